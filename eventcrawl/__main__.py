@@ -1,0 +1,3 @@
+from eventcrawl.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Rendering: the download handler, actions and scraper.py. The only Playwright."""

@@ -1,0 +1,1 @@
+"""Pure functions from a response to items, listings or markdown."""

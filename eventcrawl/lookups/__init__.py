@@ -1,0 +1,1 @@
+"""Geocoders and film databases: build a request, read a reply."""

@@ -1,0 +1,1 @@
+"""Pure functions that score pairs, form groups and choose fields."""

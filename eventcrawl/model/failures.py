@@ -1,0 +1,70 @@
+"""Why a run failed, and why a row was rejected."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+
+class Cause(StrEnum):
+    """The named causes of a failed or suspect run. The values are stored and shown."""
+
+    BLOCKED = "blocked"
+    ROBOTS = "robots_txt"
+    DNS = "dns"
+    TLS = "tls"
+    CONNECTION = "connection"
+    TIMEOUT = "timeout"
+    NOT_FOUND = "not_found"
+    UNAUTHORIZED = "unauthorized"
+    RATE_LIMITED = "rate_limited"
+    HTTP_ERROR = "http_error"
+    API_ERROR = "api_error"
+    REDIRECTS = "too_many_redirects"
+    TOO_LARGE = "too_large"
+    FORBIDDEN_ADDRESS = "forbidden_address"
+    WRONG_FORMAT = "wrong_format"
+    NO_MATCH = "selector_matched_nothing"
+    DATES_UNREADABLE = "dates_unreadable"
+    ROWS_REJECTED = "rows_rejected"
+    ALL_PAST = "all_past"
+    EMPTY = "really_empty"
+    EXPECTATION = "expectation_missed"
+    BROWSER = "browser"
+    SCRAPER = "scraper_error"
+    DEADLINE = "deadline"
+    INTERRUPTED = "interrupted"
+    LOST = "process_died"
+    OVERDUE = "overdue"
+    UNKNOWN_RECIPE = "unknown_recipe"
+    UNKNOWN_ENDPOINT = "unknown_endpoint"
+    BAD_RECIPE = "bad_recipe"
+    DISABLED = "disabled"
+    BAD_INPUT = "bad_input"
+    MISSING_SECRET = "missing_secret"
+    DATABASE = "database"
+    FEED = "feed"
+    INTERNAL = "internal_error"
+
+
+class CrawlError(Exception):
+    """A failure that is the user's to know about. The message names the place and the fix."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(cause, message)
+        self.cause = cause
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Rejected(Exception):
+    """One row cannot become a listing. `reason` is a short key to count by, such as `no_title`."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason

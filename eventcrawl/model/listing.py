@@ -1,0 +1,119 @@
+"""A listing: what one source says about one occurrence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, time, timedelta
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from eventcrawl.model.instants import format_instant
+
+Status = Literal["scheduled", "cancelled", "postponed", "rescheduled"]
+
+ASSUMED_LENGTH = timedelta(hours=3)
+"""How long a timed listing with no end counts as running."""
+
+
+@dataclass(slots=True, kw_only=True)
+class VenueData:
+    name: str
+    address: str | None = None
+    city: str | None = None
+    country: str | None = None  # ISO 3166-1 alpha-2 where the country is recognised
+    latitude: float | None = None
+    longitude: float | None = None
+    external_id: str | None = None
+    place_id: str | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Performer:
+    name: str
+    external_id: str | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Movie:
+    """The film that a showtime screens."""
+
+    title: str
+    original_title: str | None = None
+    year: int | None = None
+    runtime: int | None = None  # minutes
+    external_id: str | None = None
+    tmdb_id: int | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Listing:
+    """Times are aware and in UTC.
+
+    An all-day listing starts at local midnight, and its `ends_at`, if any, begins its last day.
+    """
+
+    source: str
+    external_id: str
+    title: str
+    starts_at: datetime
+    ends_at: datetime | None = None
+    timezone: str
+    all_day: bool = False
+    status: Status = "scheduled"
+    sold_out: bool = False
+    venue_data: VenueData
+    description: str | None = None
+    source_url: str | None = None
+    ticket_url: str | None = None
+    image_url: str | None = None
+    is_ticketed: bool = False
+    is_free: bool = False
+    min_price: float | None = None
+    max_price: float | None = None
+    currency: str | None = None
+    category: str | None = None
+    performers: list[Performer] = field(default_factory=list)
+    movie: Movie | None = None
+    title_translations: dict[str, str] = field(default_factory=dict)
+    description_translations: dict[str, str] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def local_start(self) -> datetime:
+        return self.starts_at.astimezone(ZoneInfo(self.timezone))
+
+    @property
+    def over_at(self) -> datetime:
+        """The instant from which the listing is past."""
+        if not self.all_day:
+            return self.ends_at or self.starts_at + ASSUMED_LENGTH
+        zone = ZoneInfo(self.timezone)
+        last_day = (self.ends_at or self.starts_at).astimezone(zone).date()
+        return datetime.combine(last_day + timedelta(days=1), time(), zone).astimezone(UTC)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the feed line, without `event_id`."""
+        line = _fields(self)
+        line["starts_at"] = format_instant(self.starts_at)
+        line["ends_at"] = self.ends_at and format_instant(self.ends_at)
+        line["venue_data"] = _fields(self.venue_data)
+        line["performers"] = [_fields(performer) for performer in self.performers]
+        line["movie"] = self.movie and _fields(self.movie)
+        return line
+
+    @classmethod
+    def from_json(cls, line: dict[str, Any]) -> Listing:
+        """Undo `to_json`. Nothing is checked: outside data goes through `extract.unify`."""
+        values = dict(line)
+        values["starts_at"] = datetime.fromisoformat(line["starts_at"])
+        values["ends_at"] = line.get("ends_at") and datetime.fromisoformat(line["ends_at"])
+        values["venue_data"] = VenueData(**line["venue_data"])
+        values["performers"] = [Performer(**row) for row in line.get("performers", ())]
+        values["movie"] = line.get("movie") and Movie(**line["movie"])
+        return cls(**values)
+
+
+def _fields(record: Listing | VenueData | Performer | Movie) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__slots__}

@@ -1,0 +1,1 @@
+"""Unattended running: the schedule, its nodes, and the health of sources."""

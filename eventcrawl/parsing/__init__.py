@@ -1,0 +1,1 @@
+"""Text to value: dates, prices, status words, names and transforms."""

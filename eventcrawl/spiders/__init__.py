@@ -1,0 +1,1 @@
+"""Spiders. Scrapy imports every module here at each start, so keep imports light."""
