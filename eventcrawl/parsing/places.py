@@ -1,0 +1,149 @@
+"""Countries and time zones, as sources name them."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from anyascii import anyascii
+
+MAX_LENGTH = 200
+
+_COUNTRY_ALIASES = {
+    "GB": (
+        "UK", "United Kingdom", "Great Britain", "Britain", "England", "Scotland", "Wales",
+        "Northern Ireland", "United Kingdom of Great Britain and Northern Ireland",
+    ),
+    "US": ("USA", "United States of America"),
+    "NL": ("Holland",),
+    "CZ": ("Czechia", "Česká republika"),
+    "KR": ("South Korea", "Republic of Korea", "Korea, Republic of"),
+    "TR": ("Türkiye",),
+    "AE": ("UAE",),
+    "RU": ("Russian Federation",),
+    "IE": ("Republic of Ireland",),
+    "XK": ("XK", "Kosovo"),
+}  # fmt: skip
+_NAME_LANGUAGES = (
+    "en", "pl", "de", "fr", "es", "it", "nl", "pt", "cs", "sk", "sv", "da", "no", "fi", "hu", "ro",
+)  # fmt: skip
+
+# Countries whose other zones keep the same time today, or hold almost nobody.
+_MAIN_ZONES = {
+    "AR": "America/Argentina/Buenos_Aires",
+    "CN": "Asia/Shanghai",
+    "CY": "Asia/Nicosia",
+    "DE": "Europe/Berlin",
+    "KZ": "Asia/Almaty",
+    "MH": "Pacific/Majuro",
+    "MY": "Asia/Kuala_Lumpur",
+    "NZ": "Pacific/Auckland",
+    "PS": "Asia/Hebron",
+    "UA": "Europe/Kyiv",
+    "UZ": "Asia/Tashkent",
+    "XK": "Europe/Belgrade",
+}
+
+
+@lru_cache(maxsize=2048)
+def country_code(text: str | None) -> str | None:
+    """Return the ISO 3166-1 alpha-2 code for a two- or three-letter code or a country's name."""
+    key = _name_key(text) if text and len(text) <= MAX_LENGTH else ""
+    if not key:
+        return None
+    if code := _english_names().get(key):
+        return code
+    if len(key) <= 3:
+        return _three_letter_codes().get(key)
+    for language in _NAME_LANGUAGES:
+        if code := _names_in(language).get(key):
+            return code
+    return None
+
+
+@lru_cache(maxsize=1024)
+def zone_name(text: str | None) -> str | None:
+    """Return the IANA name for one in any letter case, a Windows name or a prefixed TZID."""
+    if not text or len(text) > MAX_LENGTH:
+        return None
+    key = text.strip().strip("\"'").lower()
+    parts = key.replace(" ", "_").split("/")
+    # Calendar programs put their own name first: /mozilla.org/20050126_1/Europe/Berlin.
+    for start in range(len(parts)):
+        if name := _zones().get("/".join(parts[start:])):
+            return name
+    return "UTC" if key == "z" else _windows_zones().get(parts[-1].replace("_", " "))
+
+
+def zone_at(latitude: float, longitude: float) -> str | None:
+    """Return the zone at a position; None on the open sea and for impossible coordinates."""
+    if not (-90 <= latitude <= 90 and -180 <= longitude <= 180):
+        return None
+    from tzfpy import get_tz
+
+    name = get_tz(longitude, latitude)
+    return None if name.startswith("Etc/") else zone_name(name)
+
+
+@lru_cache(maxsize=512)
+def zone_of_country(code: str | None) -> str | None:
+    """Return the country's zone, if in practice it has only one."""
+    country = country_code(code) or ""
+    zones = [row[2] for row in _tzdata_table("zone.tab") if row[0] == country]
+    return zones[0] if len(zones) == 1 else _MAIN_ZONES.get(country)
+
+
+def _name_key(text: str) -> str:
+    words = anyascii(text).lower().replace("&", " and ").strip().removeprefix("the ")
+    return "".join(filter(str.isalnum, words))
+
+
+@cache
+def _tzdata_table(name: str) -> list[list[str]]:
+    lines = (files("tzdata") / "zoneinfo" / name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("#")]
+
+
+@cache
+def _english_names() -> dict[str, str]:
+    """The usual spellings, which are known without loading Babel."""
+    names = {_name_key(name): row[0] for row in _tzdata_table("iso3166.tab") for name in row}
+    for code, aliases in _COUNTRY_ALIASES.items():
+        names.update(dict.fromkeys(map(_name_key, aliases), code))
+    return names
+
+
+@cache
+def _three_letter_codes() -> dict[str, str]:
+    from babel.core import get_global
+
+    return {
+        alias.lower(): codes[0]
+        for alias, codes in get_global("territory_aliases").items()
+        if len(alias) == 3 and alias.isalpha() and len(codes) == 1
+        if codes[0].lower() in _english_names()
+    }
+
+
+@cache
+def _names_in(language: str) -> dict[str, str]:
+    from babel import Locale
+
+    return {
+        _name_key(name): code
+        for code, name in Locale(language).territories.items()
+        if _english_names().get(code.lower()) == code
+    }
+
+
+@cache
+def _zones() -> dict[str, str]:
+    names = (files("tzdata") / "zones").read_text("utf-8").split()
+    return {name.lower(): name for name in names if name != "Factory"}
+
+
+@cache
+def _windows_zones() -> dict[str, str]:
+    from babel.core import get_global
+
+    return {name.lower(): zone for name, zone in get_global("windows_zone_mapping").items()}
