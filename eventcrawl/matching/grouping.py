@@ -1,0 +1,122 @@
+"""Turn scored pairs and people's decisions into groups, whatever the order of the input."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from eventcrawl.matching.verdicts import Comparison, Verdict
+
+Key = TypeVar("Key", str, tuple[str, str])
+
+
+class Indexed(Protocol):
+    """If two records can match, the `probes` of each hold one of the other's `keys`."""
+
+    @property
+    def keys(self) -> tuple[int, ...]: ...
+
+    @property
+    def probes(self) -> tuple[int, ...]: ...
+
+
+Record = TypeVar("Record", bound=Indexed)
+
+DECIDED = Comparison(Verdict.SAME, 1.0, ("a person merged them",))
+SPLIT = "a person split them"
+
+
+class Pair(NamedTuple, Generic[Key]):
+    """Two record keys, `a < b`. In a refused union, the last reason is the refusal."""
+
+    a: Key
+    b: Key
+    score: float
+    reasons: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Grouping(Generic[Key]):
+    """Every record is in one of `groups`. All lists come in an order fixed by their content.
+
+    `joins` made the groups. `refused` pairs matched and `doubtful` ones nearly did; both kinds
+    ended in different groups.
+    """
+
+    groups: list[tuple[Key, ...]] = field(default_factory=list)
+    joins: list[Pair[Key]] = field(default_factory=list)
+    refused: list[Pair[Key]] = field(default_factory=list)
+    doubtful: list[Pair[Key]] = field(default_factory=list)
+
+
+def form_groups(
+    records: Mapping[Key, Record],
+    same: Iterable[tuple[Key, Key]],
+    different: Iterable[tuple[Key, Key]],
+    compare: Callable[[Record, Record], Comparison],
+    obstacle: Callable[[Record, Record], str | None],
+) -> Grouping[Key]:
+    """Apply `same` decisions, then matching pairs from best to worst.
+
+    No union crosses a `different`. A union that no person asked for is also refused if
+    `obstacle` names a reason for any two of its members. Decisions on absent records are ignored.
+    """
+    result: Grouping[Key] = Grouping()
+    group_of = {key: [key] for key in records}
+    apart: defaultdict[Key, set[Key]] = defaultdict(set)
+    for a, b in _present(different, records):
+        apart[a].add(b)
+        apart[b].add(a)
+
+    def is_split(a: Key, b: Key) -> bool:
+        return any(not apart[key].isdisjoint(group_of[b]) for key in group_of[a] if key in apart)
+
+    def first_obstacle(a: Key, b: Key) -> str | None:
+        found = (obstacle(records[x], records[y]) for x in group_of[a] for y in group_of[b])
+        return next(filter(None, found), None)
+
+    scored = [(compare(records[a], records[b]), a, b) for a, b in _candidates(records)]
+    scored.sort(key=lambda row: (-row[0].score, row[1], row[2]))
+    decided = [(DECIDED, a, b) for a, b in _present(same, records)]
+    for comparison, a, b in decided + scored:
+        if comparison.verdict is Verdict.DIFFERENT or group_of[a] is group_of[b]:
+            continue
+        pair = Pair(a, b, comparison.score, comparison.reasons)
+        refusal = SPLIT if is_split(a, b) else None
+        if comparison.verdict is Verdict.DOUBTFUL:
+            if not refusal:
+                result.doubtful.append(pair)
+            continue
+        if not refusal and comparison is not DECIDED:
+            refusal = first_obstacle(a, b)
+        if refusal:
+            result.refused.append(pair._replace(reasons=(*pair.reasons, f"refused: {refusal}")))
+            continue
+        result.joins.append(pair)
+        union = sorted(group_of[a] + group_of[b])
+        for key in union:
+            group_of[key] = union
+
+    result.doubtful = [pair for pair in result.doubtful if group_of[pair.a] is not group_of[pair.b]]
+    result.groups = sorted(tuple(group) for key, group in group_of.items() if key == group[0])
+    return result
+
+
+def _present(
+    pairs: Iterable[tuple[Key, Key]], records: Mapping[Key, Record]
+) -> list[tuple[Key, Key]]:
+    return sorted({(min(a, b), max(a, b)) for a, b in pairs if a in records and b in records})
+
+
+def _candidates(records: Mapping[Key, Record]) -> Iterator[tuple[Key, Key]]:
+    if len(records) < 2:
+        return
+    holders: defaultdict[int, list[Key]] = defaultdict(list)
+    for key, record in records.items():
+        for block in record.keys:
+            holders[block].append(key)
+    for key, record in records.items():
+        found = {other for probe in record.probes for other in holders.get(probe, ())}
+        yield from ((key, other) for other in found if key < other)
