@@ -1,0 +1,122 @@
+"""A response, decoded and parsed at most once however many readers look at it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.links import web_url
+from eventcrawl.parsing.text import shorten
+
+MAX_BYTES = 20 * 1024 * 1024
+MAX_TAGS = 500_000
+MAX_NESTING = 5000
+
+_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][^\s/<>]{0,40})", re.S)
+_NEVER_NESTED = frozenset(
+    [
+        "area",
+        "base",
+        "br",
+        "col",
+        "dd",
+        "dt",
+        "embed",
+        "hr",
+        "img",
+        "input",
+        "li",
+        "link",
+        "meta",
+        "option",
+        "p",
+        "param",
+        "source",
+        "td",
+        "th",
+        "tr",
+        "track",
+        "wbr",
+        "a",
+        "path",
+        "circle",
+        "rect",
+        "line",
+        "use",
+        "polygon",
+        "stop",
+    ]
+)
+
+
+class Page:
+    """Raises CrawlError for a body past the limits, or one that is not the format asked for."""
+
+    def __init__(self, body: bytes, url: str = "", content_type: str | None = "") -> None:
+        if len(body) > MAX_BYTES:
+            raise CrawlError(Cause.TOO_LARGE, f"{url} is over the limit of {MAX_BYTES >> 20} MB")
+        self.body = body
+        self.url = url
+        self.content_type = content_type or ""
+
+    @cached_property
+    def text(self) -> str:
+        return html_to_unicode(self.content_type, self.body)[1]
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        # Parsing takes time in the square of the depth, so depth is checked first.
+        tags = self.body.count(b"<")
+        if tags > MAX_TAGS or (tags > MAX_NESTING and _nests_too_deep(self.text)):
+            raise CrawlError(
+                Cause.TOO_LARGE,
+                f"{self.url} has over {MAX_TAGS} tags, or nests them over {MAX_NESTING} deep",
+            )
+        return LexborHTMLParser(self.text)
+
+    @cached_property
+    def is_json(self) -> bool:
+        return self.text[:200].lstrip()[:1] in ("{", "[")
+
+    @cached_property
+    def base_url(self) -> str:
+        """What the page's relative links resolve against."""
+        head = None if self.is_json else self.tree.head
+        base = head.css_first("base[href]") if head else None
+        return (base and web_url(base.attributes["href"] or "", self.url)) or self.url
+
+    @cached_property
+    def data(self) -> Any:
+        """The body as JSON."""
+        try:
+            return json.loads(self.text, strict=False)
+        except RecursionError:
+            raise CrawlError(Cause.TOO_LARGE, f"{self.url} nests its JSON too deep") from None
+        except ValueError:
+            kind = "HTML" if self.text.lstrip().startswith("<") else "something else"
+            raise CrawlError(
+                Cause.WRONG_FORMAT,
+                f"{self.url} sent {kind} where JSON belongs: {shorten(self.text)!r}",
+            ) from None
+
+
+def _nests_too_deep(html: str) -> bool:
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for closing, written in _TAG.findall(html):
+        name = written.lower()
+        if not name or name in _NEVER_NESTED or (closing and not unclosed[name]):
+            continue
+        step = -1 if closing else 1
+        unclosed[name] += step
+        depth += step
+        if depth > MAX_NESTING:
+            return True
+    return False

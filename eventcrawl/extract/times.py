@@ -1,0 +1,114 @@
+"""The zone, start and end of a draft."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from eventcrawl.extract import values
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Rejected
+from eventcrawl.model.listing import VenueData
+from eventcrawl.parsing.dates import When, localize, parse_instant, parse_when
+from eventcrawl.parsing.places import zone_at, zone_name, zone_of_country
+from eventcrawl.parsing.text import shorten
+
+_EPOCH = re.compile(r"\d{10}(?:\d{3}|\.\d+)?")
+_HAS_OFFSET = re.compile(r"\d:\d\d(?:\.\d+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)$", re.I)
+
+
+def read_zone(draft: dict[str, Any], venue: VenueData, context: Context) -> str:
+    """The row's zone, else the source's, else the venue's. Wall time with none is refused."""
+    if written := values.line(draft.get("timezone"), "timezone"):
+        if zone := zone_name(written):
+            return zone
+        raise Rejected("bad_timezone", f"{written!r} is not a zone such as Europe/Warsaw")
+    zone = context.timezone or (venue.country and zone_of_country(venue.country))
+    if not zone and venue.latitude is not None and venue.longitude is not None:
+        zone = zone_at(venue.latitude, venue.longitude)
+    if zone:
+        return zone
+    start = draft.get("starts_at") or draft.get("when")
+    if start is None or _is_absolute(start):
+        return "UTC"
+    raise Rejected("no_timezone", f"{shorten(str(start))!r} names no zone; give a timezone")
+
+
+def read_times(draft: dict[str, Any], zone: str, country: str | None, context: Context) -> When:
+    try:
+        return _read_times(draft, zone, country, context)
+    except (OverflowError, ValueError, OSError):
+        raise Rejected("unreadable_date", "a date is outside the calendar") from None
+
+
+def _read_times(draft: dict[str, Any], zone: str, country: str | None, context: Context) -> When:
+    written = draft.get("starts_at") or draft.get("when")
+    if written is None or written == "":
+        raise Rejected("no_date", "give starts_at or when")
+    start = _read(written, zone, country, context)
+    if start is None:
+        raise Rejected("unreadable_date", f"{shorten(str(written))!r} is not one clear date")
+    starts_at, ends_at = start.starts_at, start.ends_at
+    all_day = start.all_day or bool(values.flag(draft.get("all_day"), "all_day"))
+    if last := draft.get("ends_at"):
+        day = starts_at.astimezone(ZoneInfo(zone)).date()
+        end = _read(last, zone, country, context) or _read(f"{day} {last}", zone, country, context)
+        if end and end.all_day and not all_day:
+            # A bare last day: the listing runs through it, or, if it is the first, has no known end.
+            last_day = end.starts_at.astimezone(ZoneInfo(zone)).date()
+            ends_at = (
+                localize(datetime.combine(last_day, time(23, 59)), zone) if last_day > day else None
+            )
+        elif end:
+            ends_at = end.starts_at
+    if all_day:
+        starts_at, ends_at = _midnight(starts_at, zone), ends_at and _midnight(ends_at, zone)
+    ends_at = ends_at and _mend_end(starts_at, ends_at, zone)
+    return When(starts_at=starts_at, ends_at=ends_at, all_day=all_day, doors_at=start.doors_at)
+
+
+def _read(value: Any, zone: str, country: str | None, context: Context) -> When | None:
+    if isinstance(value, When):
+        return value
+    if isinstance(value, datetime):
+        instant = value.astimezone(UTC) if value.tzinfo else localize(value, zone)
+        return When(starts_at=instant.replace(microsecond=0), ends_at=None, all_day=False)
+    if isinstance(value, date):
+        return parse_instant(value.isoformat(), zone)
+    text = values.line(value, "the date") or ""
+    if _EPOCH.fullmatch(text):
+        return _read(datetime.fromtimestamp(int(text[:10]), UTC), zone, country, context)
+    return parse_instant(text, zone) or parse_when(
+        text,
+        timezone=zone,
+        language=context.language,
+        country=context.country or country,
+        now=context.now,
+    )
+
+
+def _is_absolute(value: Any) -> bool:
+    if isinstance(value, datetime):
+        return value.tzinfo is not None
+    text = str(value).strip()
+    return bool(_HAS_OFFSET.search(text) or _EPOCH.fullmatch(text))
+
+
+def _midnight(instant: datetime, zone: str) -> datetime:
+    return localize(datetime.combine(instant.astimezone(ZoneInfo(zone)).date(), time()), zone)
+
+
+def _mend_end(starts_at: datetime, ends_at: datetime, zone: str) -> datetime | None:
+    """Sites repeat the start as the end, and give a night's end the date of its start."""
+    if not 1970 < ends_at.year < 2200:  # how databases write "never"
+        return None
+    if ends_at > starts_at:
+        return ends_at
+    start, end = starts_at.astimezone(ZoneInfo(zone)), ends_at.astimezone(ZoneInfo(zone))
+    if end.date() != start.date():
+        return ends_at
+    if end.hour < 12 <= start.hour and end.time() != start.time():
+        return localize(end.replace(tzinfo=None) + timedelta(days=1), zone)
+    return None

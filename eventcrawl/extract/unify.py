@@ -1,0 +1,157 @@
+"""A draft, from a recipe, a reader or an import line, made into a listing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from eventcrawl.extract import values
+from eventcrawl.extract.times import read_times, read_zone
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Rejected
+from eventcrawl.model.instants import format_instant
+from eventcrawl.model.listing import Listing, Movie, Performer, VenueData
+from eventcrawl.parsing.places import country_code
+from eventcrawl.parsing.prices import currency_of, parse_price
+from eventcrawl.parsing.status import read_status, split_status
+
+MAX_PERFORMERS = 200
+
+
+def unify(draft: dict[str, Any], context: Context) -> Listing:
+    """Raise Rejected if the draft has no title or no clear start.
+
+    A draft has the keys of a feed line with loose values, and may give `when` and `price` as text.
+    """
+    title = values.line(draft.get("title"), "title")
+    if title is None:
+        raise Rejected("no_title", "give a title")
+    venue = _venue(draft.get("venue_data"), context)
+    zone = read_zone(draft, venue, context)
+    when = read_times(draft, zone, venue.country, context)
+    listing = Listing(
+        source=values.line(draft.get("source"), "source") or context.source,
+        external_id=values.line(draft.get("external_id"), "external_id") or "",
+        title=title,
+        starts_at=when.starts_at,
+        ends_at=when.ends_at,
+        timezone=zone,
+        all_day=when.all_day,
+        venue_data=venue,
+        description=values.paragraphs(draft.get("description")),
+        source_url=values.link(draft.get("source_url"), context.url),
+        ticket_url=values.link(draft.get("ticket_url"), context.url),
+        image_url=values.link(draft.get("image_url"), context.url),
+        category=values.line(draft.get("category"), "category"),
+        performers=_performers(draft.get("performers")),
+        movie=_movie(draft.get("movie")),
+        title_translations=values.translations(draft.get("title_translations")),
+        description_translations=values.translations(draft.get("description_translations")),
+        metadata=values.metadata(draft.get("metadata")),
+    )
+    if when.doors_at:
+        listing.metadata["doors_at"] = format_instant(when.doors_at)
+    _set_status(listing, draft, context.language)
+    _set_price(listing, draft, venue.country or context.country)
+    return listing
+
+
+def _venue(given: Any, context: Context) -> VenueData:
+    place = given if isinstance(given, dict) else {"name": given}
+    latitude, longitude = (
+        values.number(place.get("latitude")),
+        values.number(place.get("longitude")),
+    )
+    if (
+        latitude is None
+        or longitude is None
+        or latitude == longitude == 0
+        or abs(latitude) > 90
+        or abs(longitude) > 180
+    ):
+        latitude = longitude = None
+    address = values.line(place.get("address"), "venue_data.address")
+    country = values.line(place.get("country"), "venue_data.country") or context.country
+    return VenueData(
+        name=values.line(place.get("name"), "venue_data.name") or context.venue or "",
+        address=address and ", ".join(filter(None, map(str.strip, address.split(";")))),
+        city=values.line(place.get("city"), "venue_data.city") or context.city,
+        country=country and (country_code(country) or country),
+        latitude=latitude,
+        longitude=longitude,
+        external_id=values.line(place.get("external_id"), "venue_data.external_id"),
+        place_id=values.line(place.get("place_id"), "venue_data.place_id"),
+        metadata=values.metadata(place.get("metadata")),
+    )
+
+
+def _performers(given: Any) -> list[Performer]:
+    performers: dict[str, Performer] = {}
+    for member in (given if isinstance(given, list) else [given] if given else [])[:MAX_PERFORMERS]:
+        act = member if isinstance(member, dict) else {"name": member}
+        if name := values.line(act.get("name"), "a performer's name"):
+            key = values.line(act.get("external_id", act.get("id")), "a performer's id")
+            performer = Performer(
+                name=name, external_id=key, metadata=values.metadata(act.get("metadata"))
+            )
+            performers.setdefault(key or name, performer)
+    return list(performers.values())
+
+
+def _movie(given: Any) -> Movie | None:
+    film = given if isinstance(given, dict) else {"title": given}
+    if not (title := values.line(film.get("title"), "movie.title")):
+        return None
+    return Movie(
+        title=title,
+        original_title=values.line(film.get("original_title"), "movie.original_title"),
+        year=values.whole(film.get("year")),
+        runtime=values.whole(film.get("runtime")),
+        external_id=values.line(film.get("external_id"), "movie.external_id"),
+        tmdb_id=values.whole(film.get("tmdb_id")),
+    )
+
+
+def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -> None:
+    """Sites mark a cancellation in the title, in a badge, or where the price or the date was."""
+    marks = [split_status(listing.title, language)]
+    listing.title = marks[0].title or listing.title
+    for key in ("status", "price", "when"):
+        if isinstance(text := draft.get(key), str | list) and text != "scheduled":
+            marks.append(read_status(values.line(text, key) or "", language))
+    said = {mark.status for mark in marks}
+    for status in ("cancelled", "postponed", "rescheduled"):
+        if status in said:
+            listing.status = status
+            break
+    sold_out = draft.get("sold_out")
+    if isinstance(sold_out, str) and read_status(sold_out, language).sold_out:
+        sold_out = True
+    listing.sold_out = values.flag(sold_out, "sold_out") or any(mark.sold_out for mark in marks)
+
+
+def _set_price(listing: Listing, draft: dict[str, Any], country: str | None) -> None:
+    ticketed = values.flag(draft.get("is_ticketed"), "is_ticketed")
+    listing.is_free = bool(values.flag(draft.get("is_free"), "is_free"))
+    listing.currency = values.line(draft.get("currency"), "currency")
+    listing.min_price = _amount(draft.get("min_price"), country)
+    listing.max_price = _amount(draft.get("max_price"), country)
+    text = values.line(draft.get("price"), "price")
+    # A bare 0 on a ticketed event is a field that nobody filled in.
+    if text and listing.min_price is None and not (ticketed and values.number(text) == 0):
+        price = parse_price(text, country=country)
+        listing.min_price, listing.max_price = price.min_price, price.max_price
+        listing.is_free = listing.is_free or price.is_free
+        listing.currency = listing.currency or price.currency
+    priced = listing.min_price is not None or listing.max_price is not None
+    if country and not listing.currency and (priced or listing.is_free):
+        listing.currency = currency_of(country)
+    if ticketed is None:
+        ticketed = bool(listing.ticket_url or listing.min_price or listing.max_price)
+    listing.is_ticketed = ticketed
+
+
+def _amount(value: Any, country: str | None) -> float | None:
+    if not isinstance(value, str) or value.replace(".", "", 1).lstrip("-").isdecimal():
+        return values.number(value)
+    price = parse_price(value, country=country)
+    return 0.0 if price.is_free else price.min_price

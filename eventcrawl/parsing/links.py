@@ -1,0 +1,42 @@
+"""Web addresses taken from pages."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+from eventcrawl.parsing.text import clean
+
+MAX_URL_LENGTH = 4000
+_ABSOLUTE = re.compile(r"https?://[^/?#\s]")
+_TRACKING = re.compile(r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|_ga|_gl|PHPSESSID|jsessionid)=", re.I)
+
+
+def web_url(link: str, base: str = "") -> str | None:
+    """Resolve `link` to an http or https address. Any other kind, such as `javascript:`, is None."""
+    link = clean(link)
+    if not link or len(link) > MAX_URL_LENGTH:
+        return None
+    if not _ABSOLUTE.match(link):
+        try:
+            link = urljoin(base, re.sub(r"(?i)^webcals?://", "https://", link))
+        except ValueError:
+            return None
+        link = link[:6].lower() + link[6:]
+    return link.replace(" ", "%20") if _ABSOLUTE.match(link) else None
+
+
+def origin(url: str) -> str:
+    """Return `scheme://host[:port]`."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}".lower()
+
+
+def without_tracking(url: str) -> str:
+    """Drop the query parameters that differ from visit to visit."""
+    if "?" not in url:
+        return url
+    address, _, query = url.partition("?")
+    query, mark, fragment = query.partition("#")
+    kept = "&".join(part for part in query.split("&") if not _TRACKING.match(part))
+    return address + ("?" if kept else "") + kept + mark + fragment
