@@ -6,7 +6,7 @@ setup(
     packages=[*find_packages(include=["eventcrawl", "eventcrawl.*"]), "eventcrawl.recipes"],
     package_dir={"eventcrawl.recipes": "recipes"},
     package_data={
-        "": ["py.typed", "*.json", "*.yaml", "templates/*", "static/*"],
-        "eventcrawl.recipes": ["*/*.yaml", "*/*.py", "*/*.pem", "_platforms/*/*.yaml"],
+        "": ["py.typed", "*.json", "*.toml", "words/*.toml", "templates/*", "static/*"],
+        "eventcrawl.recipes": ["*/*.yaml", "*/*.py", "_platforms/*/*.yaml"],
     },
 )

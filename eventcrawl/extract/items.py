@@ -1,22 +1,21 @@
-"""An `items` block applied to a page. Static and rendered HTML, and JSON, all come through here."""
+"""An `items` block applied to a page: static HTML, rendered HTML or JSON."""
 
 from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import jmespath
-from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.nodes import select, select_in_page, sibling, visible_text
+from eventcrawl.extract.html_rows import HtmlRows
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.parsing.transforms import apply_transform
-from eventcrawl.recipe.items_schema import ItemField, Items, Join
+from eventcrawl.recipe.items_schema import ItemField, Rows
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +32,7 @@ class Row:
 
 def extract_items(
     page: Page,
-    items: Items | Join,
+    items: Rows,
     *,
     json: bool = False,
     base_url: str = "",
@@ -43,14 +42,15 @@ def extract_items(
 
     `verbatim` reads `text` as the DOM's textContent rather than as a reader sees it.
     """
-    rows = _json_rows(page, items.container) if json else _html_rows(page, items.container)
+    html = None if json else HtmlRows(page, items, verbatim)
+    rows = html.rows if html else _json_rows(page, items.container)
     if len(rows) > MAX_ROWS:
         raise CrawlError(Cause.TOO_LARGE, f"{page.url} has over {MAX_ROWS} rows")
     if json and not items.fields:
         return [Row(row if isinstance(row, dict) else {"value": row}) for row in rows]
     found = [Row({}) for _ in rows]
     for name, rule in items.fields.items():
-        find = _json_finder(page, rule) if json else _html_finder(page, rule, items, verbatim)
+        find: Finder = html.finder(rule) if html else _json_finder(page, rule)
         for row, result in zip(rows, found, strict=True):
             matches = _matches(find(row), rule)
             if not matches and not rule.optional:
@@ -74,10 +74,6 @@ def _json_rows(page: Page, container: str) -> list[Any]:
     return [row for row in rows if row is not None]
 
 
-def _html_rows(page: Page, container: str) -> list[LexborNode]:
-    return select_in_page(page.tree, container or "html")
-
-
 def _json_finder(page: Page, rule: ItemField) -> Finder:
     def find(row: Any) -> list[Any] | None:
         value = search_json(rule.selector, page.data if rule.context == "page" else row)
@@ -86,59 +82,6 @@ def _json_finder(page: Page, rule: ItemField) -> Finder:
         return value if rule.all and isinstance(value, list) else [value]
 
     return find
-
-
-def _html_finder(page: Page, rule: ItemField, items: Items | Join, verbatim: bool) -> Finder:
-    above = (
-        _nearest_above(page, rule.selector, items.container) if rule.context == "heading" else {}
-    )
-    everywhere = (
-        select_in_page(page.tree, rule.selector or "html") if rule.context == "page" else []
-    )
-
-    def find(row: LexborNode) -> Iterator[str | None]:
-        root = _root(row, rule.context)
-        if rule.context == "page":
-            nodes = everywhere
-        elif root is None:
-            nodes = []
-        else:
-            nodes = select(root, rule.selector) if rule.selector else [root]
-        if not nodes and row.mem_id in above:
-            nodes = [above[row.mem_id]]
-        return (_read(node, rule.attribute, verbatim) for node in nodes)
-
-    return find
-
-
-def _root(row: LexborNode, context: str) -> LexborNode | None:
-    if context == "parent":
-        return row.parent
-    if context.endswith("sibling"):
-        return sibling(row, forward=context == "next_sibling")
-    return row
-
-
-def _nearest_above(page: Page, selector: str, container: str) -> dict[int, LexborNode]:
-    """Map each row to the last match of `selector` that opens before it."""
-    headings = {node.mem_id for node in select_in_page(page.tree, selector)}
-    nearest: dict[int, LexborNode] = {}
-    last = None
-    for node in select_in_page(page.tree, f"{selector}, {container or 'html'}"):
-        if node.mem_id in headings:
-            last = node
-        if last is not None:
-            nearest[node.mem_id] = last
-    return nearest
-
-
-def _read(node: LexborNode, attribute: str, verbatim: bool) -> str | None:
-    if attribute == "text":
-        return node.text() if verbatim else visible_text(node)
-    if attribute == "html":
-        return node.inner_html
-    attributes, name = node.attributes, attribute.lower()
-    return (attributes[name] or "") if name in attributes else None
 
 
 def _matches(values: Iterable[Any] | None, rule: ItemField) -> list[Any]:

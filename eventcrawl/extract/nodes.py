@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -11,39 +12,11 @@ from eventcrawl.parsing.text import clean, clean_lines
 
 _SCOPE = "data-eventcrawl-scope"
 _HAS_TEXT = re.compile(r""":(?:has-text|contains)\(\s*(?:"([^"]*)"|'([^'"]*)')\s*\)""")
+_LINE_END = re.compile(r"[\r\n]")
 _UNSEEN = frozenset(("script", "style", "template", "noscript", "svg", "-comment"))
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "br",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "figcaption",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "ol",
-        "p",
-        "section",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
+BLOCKS = frozenset(
+    "address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 "
+    "header hr li ol p section table td th tr ul".split()
 )
 
 
@@ -93,21 +66,31 @@ def sibling(node: LexborNode, *, forward: bool) -> LexborNode | None:
     return other
 
 
-def visible_text(node: LexborNode) -> str:
-    """Return the text as a reader sees it: blocks on their own lines, touching elements apart."""
+def visible_text(node: LexborNode, without: Container[int] = ()) -> str:
+    """Return the text as a reader sees it: blocks on their own lines, touching elements apart.
+
+    `without` holds the `mem_id` of elements to leave out.
+    """
     first = node.first_child
     if first is not None and first.is_text_node and first.next is None:
         return node.text() if node.tag == "script" else clean(node.text())
+    return text_of([*node.iter(include_text=True)], without)
+
+
+def text_of(nodes: list[LexborNode], without: Container[int] = ()) -> str:
+    """Return the visible text of a run of siblings."""
     pieces: list[str] = []
-    pending: list[LexborNode | str] = [*node.iter(include_text=True)][::-1]
+    pending: list[LexborNode | str] = [*reversed(nodes)]
     while pending:
         child = pending.pop()
         if isinstance(child, str):
             pieces.append(child)
         elif child.is_text_node:
-            pieces.append(" ".join((child.text_content or "").split("\n")))
+            pieces.append(_LINE_END.sub(" ", child.text_content or ""))
+        elif child.mem_id in without:
+            pieces.append("\n" if child.tag in BLOCKS else " ")
         elif child.tag not in _UNSEEN:
-            block = child.tag in _BLOCKS
+            block = child.tag in BLOCKS
             touches = child.next is not None and child.next.is_element_node
             pieces.append("\n" if block else "")
             pending.append("\n" if block else " " if touches else "")

@@ -21,38 +21,8 @@ MAX_NESTING = 5000
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][^\s/<>]{0,40})", re.S)
 _NEVER_NESTED = frozenset(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "dd",
-        "dt",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "li",
-        "link",
-        "meta",
-        "option",
-        "p",
-        "param",
-        "source",
-        "td",
-        "th",
-        "tr",
-        "track",
-        "wbr",
-        "a",
-        "path",
-        "circle",
-        "rect",
-        "line",
-        "use",
-        "polygon",
-        "stop",
-    ]
+    "area base br col dd dt embed hr img input li link meta option p param source td th tr track "
+    "wbr a path circle rect line use polygon stop".split()
 )
 
 

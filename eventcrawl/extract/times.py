@@ -56,7 +56,7 @@ def _read_times(draft: dict[str, Any], zone: str, country: str | None, context: 
         day = starts_at.astimezone(ZoneInfo(zone)).date()
         end = _read(last, zone, country, context) or _read(f"{day} {last}", zone, country, context)
         if end and end.all_day and not all_day:
-            # A bare last day: the listing runs through it, or, if it is the first, has no known end.
+            # A bare last day: the listing runs through it. If it is the first, the end is unknown.
             last_day = end.starts_at.astimezone(ZoneInfo(zone)).date()
             ends_at = (
                 localize(datetime.combine(last_day, time(23, 59)), zone) if last_day > day else None

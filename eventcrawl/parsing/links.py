@@ -13,7 +13,7 @@ _TRACKING = re.compile(r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|_ga|_gl|PHPSESSID|jse
 
 
 def web_url(link: str, base: str = "") -> str | None:
-    """Resolve `link` to an http or https address. Any other kind, such as `javascript:`, is None."""
+    """Resolve `link` to an http or https address. Any other, such as `javascript:`, is None."""
     link = clean(link)
     if not link or len(link) > MAX_URL_LENGTH:
         return None

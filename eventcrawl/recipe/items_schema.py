@@ -9,13 +9,17 @@ from pydantic import BeforeValidator, Field
 from eventcrawl.parsing.transforms import Transform
 from eventcrawl.recipe.block import AnyCase, Block, Pattern
 
-FieldContext = Literal["self", "parent", "next_sibling", "previous_sibling", "heading", "page"]
+FieldContext = Literal[
+    "self", "parent", "next_sibling", "previous_sibling", "following", "heading", "page"
+]
 
 
 class ItemField(Block):
     selector: str = Field("", description='CSS, or JMESPath for JSON. "" is the row itself.')
     attribute: str = Field("text", description="`text`, `html`, or an attribute's name.")
     context: Annotated[FieldContext, AnyCase] = Field("self", description="Where to look.")
+    without: str | None = Field(None, description="Leave out the text of these descendants.")
+    line: int | None = Field(None, ge=1, description="Keep only this line of the text.")
     regex: Pattern | None = Field(None, description="Keep the first group, or the whole match.")
     transform: Annotated[Transform | None, AnyCase] = "strip"
     all: bool = Field(False, description="A list of every match.")
@@ -32,16 +36,19 @@ Fields = dict[
 ]
 
 
-class Join(Block):
-    container: str = Field(description="Other rows of the same response.")
-    fields: Fields = {}
-    where: dict[str, str] = Field(min_length=1, description="The joined row's fields, and values.")
+class Rows(Block):
+    container: str = Field("", description="One match per row. Without it the page is one row.")
+    split: Annotated[Literal["lines"] | None, AnyCase] = Field(None, description="A row per line.")
+    fields: Fields = Field({}, description="For JSON, leave out to keep whole rows.")
+    where: dict[str, str] = Field({}, description="Keep the rows whose fields have these values.")
+
+
+class Join(Rows):
+    """Other rows of the same response; each item takes the first that fits `where`."""
+
     optional: bool = False
 
 
-class Items(Block):
-    container: str = Field("", description="One match per row. Without it the page is one row.")
-    fields: Fields = Field({}, description="For JSON, leave out to keep whole rows.")
-    where: dict[str, str] = Field({}, description="Keep the rows whose fields have these values.")
+class Items(Rows):
     join: dict[str, Join] = {}
     empty: str | None = Field(None, description="Words by which the page says it has no rows.")
