@@ -1,0 +1,31 @@
+"""Readings of an export line that several formats need."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from eventcrawl.parsing.links import web_url
+
+GONE = frozenset(("withdrawn", "merged"))
+"""The statuses that only the change feed holds."""
+
+
+def local_time(event: dict[str, Any], key: str) -> datetime | None:
+    """Return the instant under `key` in the event's own zone."""
+    if not event.get(key):
+        return None
+    return datetime.fromisoformat(event[key]).astimezone(ZoneInfo(event.get("timezone") or "UTC"))
+
+
+def local_text(event: dict[str, Any], key: str) -> str | None:
+    """Return ISO 8601 with the local offset, or a bare date for an all-day event."""
+    if (instant := local_time(event, key)) is None:
+        return None
+    return (instant.date() if event.get("all_day") else instant).isoformat()
+
+
+def link(event: dict[str, Any], key: str) -> str | None:
+    """Return the address under `key` if it is http or https."""
+    return web_url(event.get(key) or "")

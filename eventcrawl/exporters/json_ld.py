@@ -1,0 +1,99 @@
+"""Export lines as one schema.org JSON-LD document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from eventcrawl.exporters.fields import GONE, link, local_text
+from eventcrawl.exporters.json_text import write_array
+
+_SCHEMA = "https://schema.org"
+_STATUSES = {
+    "scheduled": "EventScheduled",
+    "cancelled": "EventCancelled",
+    "postponed": "EventPostponed",
+    "rescheduled": "EventRescheduled",
+}
+
+
+def write_graph(events: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """Withdrawn and merged events are left out: schema.org has no word for either."""
+    yield f'{{"@context": "{_SCHEMA}", "@graph": '
+    yield from write_array(_event(event) for event in events if event["status"] not in GONE)
+    yield "}\n"
+
+
+def _event(event: dict[str, Any]) -> dict[str, Any]:
+    movie, status = event.get("movie"), event["status"]
+    return _node(
+        "ScreeningEvent" if movie else "Event",
+        identifier=event["id"],
+        name=event["title"],
+        startDate=local_text(event, "starts_at"),
+        endDate=local_text(event, "ends_at"),
+        eventStatus=f"{_SCHEMA}/{_STATUSES[status]}",
+        previousStartDate=(
+            local_text(event, "previous_starts_at") if status == "rescheduled" else None
+        ),
+        location=_place(event["venue_data"]),
+        description=event.get("description"),
+        url=link(event, "source_url"),
+        image=link(event, "image_url"),
+        keywords=event.get("category"),
+        isAccessibleForFree=event.get("is_free") or None,
+        offers=_offer(event),
+        performer=[
+            _node("PerformingGroup", name=act["name"]) for act in event.get("performers") or ()
+        ],
+        workPresented=movie and _movie(movie),
+    )
+
+
+def _place(venue: dict[str, Any]) -> dict[str, Any]:
+    latitude, longitude = venue.get("latitude"), venue.get("longitude")
+    located = latitude is not None and longitude is not None
+    return _node(
+        "Place",
+        identifier=venue.get("id"),
+        name=venue["name"],
+        address=_node(
+            "PostalAddress",
+            streetAddress=venue.get("address"),
+            addressLocality=venue.get("city"),
+            addressCountry=venue.get("country"),
+        ),
+        geo=_node("GeoCoordinates", latitude=latitude, longitude=longitude) if located else None,
+    )
+
+
+def _offer(event: dict[str, Any]) -> dict[str, Any] | None:
+    """Availability is stated only for a sell-out: no source promises that tickets remain."""
+    low, high = 0 if event.get("is_free") else event.get("min_price"), event.get("max_price")
+    ranged = high is not None and high != low
+    offer = _node(
+        "AggregateOffer" if ranged else "Offer",
+        price=None if ranged else low,
+        lowPrice=low if ranged else None,
+        highPrice=high if ranged else None,
+        priceCurrency=event.get("currency") if ranged or low is not None else None,
+        url=link(event, "ticket_url"),
+        availability=f"{_SCHEMA}/SoldOut" if event.get("sold_out") else None,
+    )
+    return offer if len(offer) > 1 else None
+
+
+def _movie(movie: dict[str, Any]) -> dict[str, Any]:
+    tmdb_id, runtime = movie.get("tmdb_id"), movie.get("runtime")
+    return _node(
+        "Movie",
+        name=movie["title"],
+        alternateName=movie.get("original_title"),
+        duration=runtime and f"PT{runtime}M",
+        sameAs=tmdb_id and f"https://www.themoviedb.org/movie/{tmdb_id}",
+    )
+
+
+def _node(kind: str, **properties: Any) -> dict[str, Any]:
+    known = {name: value for name, value in properties.items() if value not in (None, "", [])}
+    return {"@type": kind, **known}

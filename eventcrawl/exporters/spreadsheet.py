@@ -1,0 +1,69 @@
+"""CSV in which no scraped text becomes a formula: for exports, and for Scrapy's own feeds."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from typing import Any
+
+from scrapy.exporters import CsvItemExporter
+
+from eventcrawl.exporters.fields import local_text
+from eventcrawl.exporters.json_text import dumps
+from eventcrawl.parsing.text import printable
+
+COLUMNS = (
+    "id revision status title starts_at ends_at local_start local_end timezone all_day "
+    "venue_id venue_name venue_address venue_city venue_country venue_latitude venue_longitude "
+    "category performers is_free min_price max_price currency sold_out source_url ticket_url "
+    "image_url sources series_id previous_starts_at merged_into description"
+).split()
+
+# Spreadsheets for East Asian languages also act on the full-width signs.
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+
+
+def cell(value: Any) -> str:
+    """Return a cell's text. Text that would be run gains an apostrophe; numbers stay numbers."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return str(value)
+    if isinstance(value, dict | list):
+        return dumps(value) if value else ""
+    text = printable(str(value))
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def write_table(events: Iterable[dict[str, Any]]) -> Iterator[str]:
+    yield _row(COLUMNS)
+    for event in events:
+        values = event | _derived(event)
+        yield _row(values.get(column) for column in COLUMNS)
+
+
+def _derived(event: dict[str, Any]) -> dict[str, Any]:
+    sources = dict.fromkeys(listing["source"] for listing in event.get("listings") or ())
+    return {f"venue_{key}": value for key, value in (event.get("venue_data") or {}).items()} | {
+        "local_start": local_text(event, "starts_at"),
+        "local_end": local_text(event, "ends_at"),
+        "performers": ", ".join(act["name"] for act in event.get("performers") or ()),
+        "sources": ", ".join(sources),
+    }
+
+
+def _row(values: Iterable[Any]) -> str:
+    text = StringIO()
+    csv.writer(text).writerow(map(cell, values))
+    return text.getvalue()
+
+
+class SafeCsvItemExporter(CsvItemExporter):
+    """Scrapy's CSV feed, with formulas made inert and nested values written as JSON."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> str:
+        return cell(value)
