@@ -1,0 +1,100 @@
+"""Where recipes are: the user's folders, then the shipped ones."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import NamedTuple
+
+from eventcrawl.model.failures import Cause, CrawlError
+
+FILE_NAMES = ("recipe.yaml", "recipe.yml")
+
+
+class Location(NamedTuple):
+    slug: str
+    file: Traversable
+    folder: Traversable | None = None  # None for a lone file, which has no scraper.py
+    shipped: bool = False
+
+
+class Catalog:
+    """`folders` is the EVENTCRAWL_RECIPES setting: paths separated as in PATH, or a list."""
+
+    def __init__(self, folders: str | Iterable[str] | None = None) -> None:
+        paths = folders.split(os.pathsep) if isinstance(folders, str) else folders or ()
+        self.folders = [Path(path).expanduser() for path in paths if path]
+
+    def recipes(self) -> dict[str, Location]:
+        """Map each slug to its file. No file is read, so a broken recipe hides no other."""
+        found = _list(_shipped(), shipped=True)
+        for folder in reversed(self.folders):
+            found |= _list(folder)
+        return dict(sorted(found.items()))
+
+    def platforms(self) -> dict[str, Location]:
+        found = _list(_shipped() / "_platforms", shipped=True)
+        for folder in reversed(self.folders):
+            found |= _list(folder / "_platforms")
+        return found
+
+    def find(self, name: str) -> Location:
+        """Find a recipe by slug, or by the path of its file or folder."""
+        recipes = self.recipes()
+        if location := recipes.get(name.lower()) or at_path(Path(name)):
+            return location
+        from eventcrawl.recipe.document import suggestion
+
+        absent = "".join(
+            f" (EVENTCRAWL_RECIPES names {f}, which is no folder)"
+            for f in self.folders
+            if not f.is_dir()
+        )
+        raise CrawlError(
+            Cause.UNKNOWN_RECIPE,
+            f"no recipe is named {name!r}{absent}; {suggestion(name, recipes)}",
+        )
+
+    def parents_for(self, child: Location) -> dict[str, Location]:
+        """What a recipe may extend. One that hides a shipped recipe may extend that one."""
+        others = {
+            slug: at for slug, at in self.recipes().items() if str(at.file) != str(child.file)
+        }
+        shipped = {} if child.shipped else _list(_shipped(), shipped=True)
+        return shipped | others | self.platforms()
+
+
+def at_path(path: Path) -> Location | None:
+    if not os.path.exists(path):  # noqa: PTH110 (unlike Path.exists, it takes any text)
+        return None
+    if path.is_dir():
+        return _in_folder(path.resolve())
+    if path.name in FILE_NAMES:
+        return Location(path.resolve().parent.name.lower(), path, path.parent)
+    return Location(path.stem.lower(), path)
+
+
+def _shipped() -> Traversable:
+    packaged = files("eventcrawl") / "recipes"
+    return packaged if packaged.is_dir() else Path(__file__).parents[2] / "recipes"
+
+
+def _list(folder: Traversable, shipped: bool = False) -> dict[str, Location]:
+    found = {}
+    for entry in folder.iterdir() if folder.is_dir() else ():
+        stem, _, suffix = entry.name.lower().rpartition(".")
+        if entry.name.startswith(("_", ".")):
+            continue
+        if entry.is_dir() and (location := _in_folder(entry, shipped)):
+            found[location.slug] = location
+        elif suffix in ("yaml", "yml"):
+            found[stem] = Location(stem, entry, None, shipped)
+    return found
+
+
+def _in_folder(folder: Traversable, shipped: bool = False) -> Location | None:
+    present = (folder / name for name in FILE_NAMES if (folder / name).is_file())
+    return next((Location(folder.name.lower(), file, folder, shipped) for file in present), None)

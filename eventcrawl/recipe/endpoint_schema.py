@@ -1,0 +1,140 @@
+"""An endpoint: a request, how to page through it, and how to read the replies."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+
+from eventcrawl.recipe.block import AnyCase, Block, Pattern
+from eventcrawl.recipe.items_schema import Items
+
+Scalar = str | int | float | bool
+
+_ACTION_NEEDS = {
+    "wait": ("selector",),
+    "click": ("selector",),
+    "scroll": ("amount",),
+    "type": ("selector", "text"),
+    "sleep": ("ms",),
+    "evaluate": ("script",),
+}
+
+
+class Action(Block):
+    type: Annotated[Literal["wait", "click", "scroll", "type", "sleep", "evaluate"], AnyCase]
+    selector: str | None = None
+    timeout: NonNegativeInt | None = Field(None, description="Milliseconds.")
+    direction: Annotated[Literal["down", "up"], AnyCase] = "down"
+    amount: NonNegativeInt | Literal["bottom"] | None = None
+    text: str | None = None
+    ms: NonNegativeInt | None = None
+    script: str | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if lacking := [key for key in _ACTION_NEEDS[self.type] if getattr(self, key) in (None, "")]:
+            raise ValueError(f"a {self.type} action needs {' and '.join(lacking)}")
+        return self
+
+
+class Pagination(Block):
+    type: Annotated[Literal["page_param", "offset_param", "next_link", "cursor"], AnyCase] = (
+        "page_param"
+    )
+    param: str | None = Field(None, description="A note only: put {page} where the number goes.")
+    start: NonNegativeInt = 1
+    step: PositiveInt = 1
+    selector: str | None = Field(None, description="Finds the next link, or the next {cursor}.")
+    more: str | None = Field(None, description="Finds whether there is a next page.")
+    total: str | None = Field(None, description="Finds the number of rows on all pages.")
+    limit: PositiveInt | None = Field(None, description="Split the days if `total` is over this.")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.type in ("next_link", "cursor") and not self.selector:
+            raise ValueError(f"{self.type} pagination needs a selector")
+        if self.limit and not self.total:
+            raise ValueError("limit needs total, to know when the limit is passed")
+        return self
+
+
+class Param(Block):
+    description: str = ""
+    default: Scalar | None = None
+    required: bool = False
+    type: Annotated[Literal["string", "integer", "number", "boolean"] | None, AnyCase] = None
+    choices: dict[str, dict[str, Scalar]] | list[Scalar] | None = Field(
+        None, description="The allowed values; as a mapping, each sets further values."
+    )
+    enum: list[Scalar] | None = None
+    example: Scalar | None = None
+    minimum: float | None = None
+    maximum: float | None = None
+    min_length: NonNegativeInt | None = None
+    max_length: NonNegativeInt | None = None
+    pattern: Pattern | None = None
+
+
+def _from_default(given: Any) -> Any:
+    return given if isinstance(given, dict) else {"default": given}
+
+
+Params = dict[
+    str,
+    Annotated[Param, BeforeValidator(_from_default, json_schema_input_type=Scalar | Param | None)],
+]
+
+
+class GraphQL(Block):
+    query: str = Field(description="Sent as written; placeholders go in `variables`.")
+    variables: dict[str, Any] = {}
+    operation_name: str | None = None
+
+
+class Endpoint(Block):
+    url: str = Field("/", description="Absolute, or relative to `base_url`.")
+    description: str | None = None
+    tool_name: str | None = None
+    requires_query: bool = False
+    params: Params = {}
+    for_each: dict[str, str | list[Scalar]] = Field(
+        {}, description="A name, and an endpoint, `days`, `months` or a list of values."
+    )
+    session: bool = Field(False, description="Give each request, and its children, own cookies.")
+    headers: dict[str, str] = {}
+    json_body: dict[str, Any] | list[Any] | None = Field(None, alias="json")
+    form: dict[str, str] | None = None
+    graphql: GraphQL | None = None
+    format: Annotated[Literal["html", "json", "auto"] | None, AnyCase] = None
+    render: bool | None = None
+    actions: list[Action] = []
+    items: Items | None = None
+    pagination: Pagination | None = None
+    follow: Pattern | None = Field(None, description="Also read this site's links that match.")
+    event: dict[str, Any] | None = Field(None, description="What a row means.")
+
+    @property
+    def is_json(self) -> bool:
+        sends_json = self.graphql is not None or self.json_body is not None
+        return self.format == "json" or (self.format is None and sends_json)
+
+    @property
+    def is_post(self) -> bool:
+        return any(body is not None for body in (self.json_body, self.form, self.graphql))
+
+    @property
+    def templates(self) -> list[Any]:
+        """Everything in the request that may hold placeholders."""
+        variables = self.graphql and self.graphql.variables
+        return [self.url, self.headers, self.json_body, self.form, variables]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if sum(body is not None for body in (self.json_body, self.form, self.graphql)) > 1:
+            raise ValueError("give one of json, form and graphql")
+        if self.actions and self.render is False:
+            raise ValueError("actions run in the browser; remove `render: false`")
+        if self.format == "auto" and self.items:
+            raise ValueError("`format: auto` uses no selectors; remove it, or remove items")
+        return self

@@ -1,0 +1,141 @@
+"""From a file to a checked recipe."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+from pydantic import ValidationError
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.text import fold
+from eventcrawl.recipe.block import spell_key
+from eventcrawl.recipe.catalog import Catalog, Location
+from eventcrawl.recipe.document import Document, Problem, suggestion
+from eventcrawl.recipe.references import reference_problems
+from eventcrawl.recipe.schema import Recipe
+from eventcrawl.recipe.scraper import Method, load_methods
+from eventcrawl.recipe.validation import problems_of
+
+MAX_PARENTS = 3
+_OWN_KEYS = ("slug", "name", "description", "enabled", "schedule")  # never inherited
+
+
+class RecipeError(CrawlError):
+    """`lines` has each problem as `file:line: key: fix`; the message is the first."""
+
+    def __init__(self, lines: list[str]) -> None:
+        more = f" (and {len(lines) - 1} more; see `eventcrawl lint`)" if lines[1:] else ""
+        super().__init__(Cause.BAD_RECIPE, lines[0] + more)
+        self.lines = lines
+
+
+@dataclass(frozen=True)
+class Loaded:
+    recipe: Recipe
+    data: dict[str, Any]  # as written, with its parents merged in
+    documents: list[Document]  # the recipe's own first
+    methods: dict[str, Method] = field(default_factory=dict)  # scraper.py, by endpoint
+    code: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        written = json.dumps([self.data, self.code], sort_keys=True)
+        return blake2b(written.encode(), digest_size=8).hexdigest()
+
+    def refuse(self, problems: Iterable[Problem]) -> None:
+        _refuse(problems, self.documents)
+
+
+def load_recipe(location: Location, catalog: Catalog) -> Loaded:
+    """Raise CrawlError, naming file, line and fix, for a recipe that cannot run."""
+    return load_document(Document.read(location.file), location, catalog)
+
+
+def load_document(document: Document, location: Location, catalog: Catalog) -> Loaded:
+    documents, locations = [document], [location]
+    while (name := _top(documents[-1]).get("extends")) is not None:
+        parents = catalog.parents_for(locations[-1])
+        if (parent := parents.get(str(name).lower())) is None or len(documents) > MAX_PARENTS:
+            fix = "the parents form a loop" if parent else suggestion(name, parents)
+            raise _error([Problem(("extends",), f"cannot extend {name!r}; {fix}")], documents[-1:])
+        documents.append(Document.read(parent.file))
+        locations.append(parent)
+
+    data: dict[str, Any] = {}
+    for source in reversed(documents):
+        inherited = {key: value for key, value in data.items() if key not in _OWN_KEYS}
+        data = _merge(inherited, _top(source))
+    data.setdefault(
+        "slug",
+        re.sub(
+            r"[^a-z0-9_-]+", "_", location.slug if location.slug.isascii() else fold(location.slug)
+        ).strip("_-"),
+    )
+    data.setdefault("name", data["slug"])
+    recipe = _validate(data, documents)
+
+    scripts = (at.folder / "scraper.py" for at in locations if at.folder)
+    script = next((file for file in scripts if file.is_file()), None)
+    code = script.read_text(encoding="utf-8-sig", errors="replace") if script else ""
+    methods = load_methods(code, str(script), list(recipe.endpoints)) if script else {}
+    _refuse(reference_problems(recipe, methods), documents)
+    return Loaded(recipe, data, documents, methods, code)
+
+
+def load_data(data: dict[str, Any], name: str) -> Loaded:
+    """Check a recipe that was built in memory; `name` stands for its file in messages."""
+    documents = [Document(name, data)]
+    loaded = Loaded(_validate(data, documents), data, documents)
+    loaded.refuse(reference_problems(loaded.recipe))
+    return loaded
+
+
+def _top(document: Document) -> dict[str, Any]:
+    return {spell_key(key): value for key, value in document.data.items()}
+
+
+def _merge(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+    """Mappings merge key by key, anything else replaces, and null removes what is inherited."""
+    merged = dict(parent)
+    for key, value in child.items():
+        if isinstance(value, dict) and isinstance(merged.get(key), dict):
+            merged[key] = _merge(merged[key], value)
+        elif value is None and key in merged:
+            del merged[key]
+        else:
+            merged[key] = value
+    return merged
+
+
+def _validate(data: dict[str, Any], documents: list[Document]) -> Recipe:
+    try:
+        return Recipe.model_validate(
+            {key: value for key, value in data.items() if value is not None}
+        )
+    except ValidationError as error:
+        raise _error(problems_of(error), documents) from None
+
+
+def _refuse(problems: Iterable[Problem], documents: list[Document]) -> None:
+    if found := list(problems):
+        raise _error(found, documents)
+
+
+def _error(problems: list[Problem], documents: list[Document]) -> RecipeError:
+    lines = []
+    for problem in problems:
+        path = problem.path
+        places = (
+            f"{document.name}:{line}"
+            for length in range(len(path), -1, -1)
+            for document in documents
+            if (line := document.line_of(path[:length]))
+        )
+        key = ".".join(map(str, path)) or "the recipe"
+        lines.append(f"{next(places, documents[0].name)}: {key}: {problem.message}")
+    return RecipeError(lines)

@@ -1,0 +1,143 @@
+"""Checks that every name a recipe uses is defined: endpoints, placeholders and event keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any
+
+from eventcrawl.model.listing import Listing, Movie, VenueData
+from eventcrawl.recipe.document import Path, Problem, suggestion
+from eventcrawl.recipe.items_schema import Rows
+from eventcrawl.recipe.placeholders import placeholders_in
+from eventcrawl.recipe.schema import Recipe
+
+WINDOW_NAMES = frozenset(("first_day", "last_day", "window_start", "window_end"))
+PAGE_NAMES = frozenset(("page", "page_zero", "cursor"))
+PLACE_NAMES = ("timezone", "language", "city", "country", "venue")
+
+_LISTING_KEYS = {field.name for field in fields(Listing)} - {"source"}
+_INNER_KEYS = {
+    "venue_data": {field.name for field in fields(VenueData)},
+    "movie": {field.name for field in fields(Movie)},
+}
+_FILLED_KEYS = _LISTING_KEYS | {f"venue_data.{key}" for key in _INNER_KEYS["venue_data"]}
+
+Known = dict[str, set[str] | None]  # each name, and its keys where they are known
+
+
+def reference_problems(recipe: Recipe, scripted: Iterable[str] = ()) -> Iterator[Problem]:
+    """`scripted` names the endpoints that scraper.py reads, whose fields cannot be known."""
+    for key in recipe.expect.filled.keys() - _FILLED_KEYS:
+        yield Problem(("expect", "filled", key), f"unknown field; {suggestion(key, _FILLED_KEYS)}")
+    shared = _shared_names(recipe)
+    yield from _unknown(recipe.headers, shared, ("headers",))
+    for name in recipe.endpoints:
+        for problem in _endpoint_problems(recipe, name, shared, set(scripted)):
+            yield Problem(("endpoints", name, *problem.path), problem.message)
+
+
+def _shared_names(recipe: Recipe) -> Known:
+    params = recipe.all_params()
+    tables = [param.choices for param in params.values() if isinstance(param.choices, dict)]
+    chosen = [key for table in tables for values in table.values() for key in values]
+    names = [*WINDOW_NAMES, *PAGE_NAMES, *PLACE_NAMES, *params, *chosen, *recipe.secrets]
+    return dict.fromkeys([*names, "base_url", "query"], set())
+
+
+def _endpoint_problems(
+    recipe: Recipe, name: str, shared: Known, scripted: set[str]
+) -> Iterator[Problem]:
+    endpoint = recipe.endpoints[name]
+    for key, source in endpoint.for_each.items():
+        sources = [*recipe.endpoints, "days", "months"]
+        if isinstance(source, str) and source not in sources:
+            yield Problem(
+                ("for_each", key), f"{source!r} is unknown; {suggestion(source, sources)}"
+            )
+        elif (
+            isinstance(source, str)
+            and source in recipe.endpoints
+            and name in recipe.lineage(source)
+        ):
+            yield Problem(("for_each", key), f"{name} would wait for its own rows; break the loop")
+
+    known = dict(shared)
+    for ancestor in reversed(recipe.lineage(name)):
+        parents = recipe.parents(ancestor)
+        for key in recipe.endpoints[ancestor].for_each:
+            parent = parents.get(key)
+            items = recipe.endpoints[parent].items if parent and parent not in scripted else None
+            known[key] = _field_names(items)
+    for key, template in zip(
+        ("url", "headers", "json", "form", "graphql"), endpoint.templates, strict=True
+    ):
+        yield from _unknown(template, known, (key,))
+
+    known["item"] = None if name in scripted else _field_names(endpoint.items)
+    if endpoint.items:
+        for key, join in endpoint.items.join.items():
+            yield from _where_problems(join, known, ("items", "join", key, "where"))
+            known[key] = _field_names(join)
+        yield from _where_problems(endpoint.items, known, ("items", "where"))
+    if endpoint.event is not None:
+        has_rows = endpoint.items is not None or endpoint.is_json or name in scripted
+        yield from _event_problems(endpoint.event, has_rows)
+        visible = {key: keys for key, keys in known.items() if key not in recipe.secrets}
+        yield from _unknown(endpoint.event, visible, ("event",))
+
+
+def _field_names(rows: Rows | None) -> set[str] | None:
+    return set(rows.fields) if rows and rows.fields else None
+
+
+def _where_problems(rows: Rows, known: Known, path: Path) -> Iterator[Problem]:
+    for key in rows.where:
+        if rows.fields and key.partition(".")[0] not in rows.fields:
+            yield Problem((*path, key), f"no such field; {suggestion(key, rows.fields)}")
+    yield from _unknown(rows.where, known, path)
+
+
+def _unknown(value: Any, known: Known, path: Path) -> Iterator[Problem]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _unknown(inner, known, (*path, key))
+        return
+    for placeholder in placeholders_in(value):
+        head, *rest = placeholder.path
+        if head not in known:
+            yield Problem(path, f"{placeholder} is unknown here; {suggestion(head, known)}")
+        elif rest and (keys := known[head]) and rest[0] not in keys:
+            yield Problem(path, f"{placeholder} is no field of {head}; {suggestion(rest[0], keys)}")
+
+
+def _event_problems(event: dict[str, Any], has_rows: bool) -> Iterator[Problem]:
+    yield from _rule_problems(event, _LISTING_KEYS | {"when", "price"}, ("event",))
+    if has_rows and "title" not in event:
+        yield Problem(("event",), "add title")
+    if has_rows and not event.keys() & {"when", "starts_at"}:
+        yield Problem(("event",), "add when, or starts_at")
+
+
+def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[Problem]:
+    if isinstance(rule, list):
+        for number, inner in enumerate(rule):
+            yield from _rule_problems(inner, keys, (*path, number))
+    elif not isinstance(rule, dict):
+        return
+    elif "first_of" in rule:
+        if len(rule) > 1 or not isinstance(rule["first_of"], list):
+            yield Problem(path, 'write it as {first_of: ["{item.a}", "{item.b}"]}')
+        else:
+            yield from _rule_problems(rule["first_of"], keys, (*path, "first_of"))
+    elif "lookup" in rule:
+        if rule.keys() - {"default"} != {"value", "lookup"} or not isinstance(rule["lookup"], dict):
+            yield Problem(path, 'write it as {value: "{item.a}", lookup: {from: to}}')
+    elif keys is not None:
+        for key, inner in rule.items():
+            if key not in keys:
+                yield Problem(
+                    (*path, key), f"unknown key; {suggestion(key, keys or ('first_of', 'lookup'))}"
+                )
+            elif key not in ("metadata", "performers") and not key.endswith("_translations"):
+                yield from _rule_problems(inner, _INNER_KEYS.get(key, set()), (*path, key))
