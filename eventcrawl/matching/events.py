@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 
 from eventcrawl.matching.grouping import Grouping, form_groups
-from eventcrawl.matching.listing_records import ListingKey, ListingRecord
+from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
 from eventcrawl.matching.rulings import NO_RULINGS, VenueRulings
-from eventcrawl.matching.verdicts import Comparison, judged, ruled_out
+from eventcrawl.matching.title_evidence import title_evidence, titles_contradict
+from eventcrawl.matching.venues import Relation, relate_venues
+from eventcrawl.matching.verdicts import Comparison, Evidence, ruled_out, weigh
+from eventcrawl.matching.weights import EVENT_WEIGHTS
+
+_TOO_FAR_APART = ruled_out("the starts are too far apart")
+_TWO_OCCURRENCES = "one source lists them as two occurrences"
+_VENUES_SPLIT = "a person split their venues"
 
 
 def compare_events(
     a: ListingRecord, b: ListingRecord, venues: VenueRulings = NO_RULINGS
 ) -> Comparison:
-    if set(a.keys).isdisjoint(b.probes):
-        return ruled_out("title or start differ")
-    ruling = venues.ruling(a.venue.key, b.venue.key)
-    if ruling is False or not (ruling or a.venue.name == b.venue.name):
-        return ruled_out("the venues differ")
-    return judged(1.0, "same title, start and venue")
+    """Judge two listings. Swapping them changes nothing."""
+    return weigh(event_evidence(a, b, venues), EVENT_WEIGHTS)
 
 
 def group_events(
@@ -27,7 +31,145 @@ def group_events(
     different: Iterable[tuple[ListingKey, ListingKey]] = (),
     venues: VenueRulings = NO_RULINGS,
 ) -> Grouping[ListingKey]:
+    """Group listings. `same` and `different` are people's decisions, as pairs of keys."""
     by_key = {record.key: record for record in records}
-    return form_groups(
-        by_key, same, different, lambda a, b: compare_events(a, b, venues), lambda a, b: None
-    )
+    compare = partial(compare_events, venues=venues)
+    return form_groups(by_key, same, different, compare, partial(_obstacle, venues=venues))
+
+
+def event_evidence(
+    a: ListingRecord, b: ListingRecord, venues: VenueRulings = NO_RULINGS
+) -> Evidence | Comparison:
+    """Return the verdict of a rule if one applies, else the measurements to weigh."""
+    if b.key < a.key:
+        a, b = b, a
+    gap = gap_between(a, a.starts[0], b, b.starts[0])
+    moved = gap is None
+    if gap is None:
+        gaps = [gap_between(a, x, b, y) for x in a.starts for y in b.starts]
+        gap = min((gap for gap in gaps if gap is not None), default=None)
+        if gap is None:
+            return _TOO_FAR_APART
+    if reason := _two_occurrences(a, b) or _one_after_another(a, b) or _whole_and_part(a, b):
+        return ruled_out(reason)
+    ruling = venues.ruling(a.venue.key, b.venue.key)
+    if ruling is False:
+        return ruled_out(_VENUES_SPLIT)
+    relation = Relation.SAME if ruling else relate_venues(a.venue, b.venue)
+    place = f"{relation}: {a.venue.name!r} and {b.venue.name!r}"
+    if (a.screening or b.screening) and relation not in (Relation.SAME, Relation.RELATED):
+        return ruled_out(place)
+    if set(a.anchors).isdisjoint(b.anchors):
+        return ruled_out("neither titles nor venues have enough in common")
+    titles = title_evidence(a, b)
+    if isinstance(titles, str):
+        return ruled_out(titles)
+
+    measures, reasons, _ = titles
+    measures[relation.value] = 1
+    reasons.append("a person merged their venues" if ruling else place)
+    if relation in (Relation.SAME, Relation.RELATED):
+        measures.pop("routine title elsewhere", None)
+    else:
+        measures["other start elsewhere"] = gap > 0
+    _add_times(titles, a, b, gap, moved)
+    if performers := set(a.performers).intersection(b.performers):
+        measures["same performer"] = 1
+        reasons.append(f"both have {min(performers)!r} on the bill")
+    return Evidence(measures, reasons, _doubt(a, b, measures))
+
+
+def _add_times(
+    evidence: Evidence, a: ListingRecord, b: ListingRecord, gap: int, moved: bool
+) -> None:
+    measures, reasons, _ = evidence
+    if a.all_day != b.all_day:
+        measures["date only"] = 1
+        reasons.append("same day; one gives no hour")
+    elif gap:
+        measures["hours apart"] = gap / 60
+        reasons.append(f"starts {gap} minutes apart")
+    else:
+        measures["same start"] = 1
+        reasons.append("same start")
+    if moved:
+        measures["earlier start"] = 1
+        reasons[-1] += ", before one was moved"
+    measures["same end"] = a.end is not None and a.end == b.end
+
+
+def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> str | None:
+    alike = "equal" in measures
+    if a.key[0] == b.key[0] and not (alike and Relation.SAME.value in measures):
+        return "one source lists both, and not as exact doubles"
+    if a.multi_day != b.multi_day and not alike:
+        return "only one lasts several days"
+    if a.screening and b.screening and measures["longer covered"] < 0.5:
+        return "the films' titles differ"
+    return None
+
+
+def _two_occurrences(a: ListingRecord, b: ListingRecord) -> str | None:
+    if a.key[0] != b.key[0]:
+        return None
+    # One film often starts at one minute in two halls, which nothing else may tell apart.
+    double = a.starts[0] == b.starts[0] and a.hall == b.hall and not (a.screening or b.screening)
+    return None if double else _TWO_OCCURRENCES
+
+
+def _one_after_another(a: ListingRecord, b: ListingRecord) -> str | None:
+    first, second = (a, b) if a.starts[0] < b.starts[0] else (b, a)
+    if len(a.starts) + len(b.starts) > 2 or first.end is None or second.all_day:
+        return None
+    over = first.starts[0].minute < first.end < second.starts[0].minute
+    return "one ends before the other starts" if over else None
+
+
+def _whole_and_part(a: ListingRecord, b: ListingRecord) -> str | None:
+    if a.multi_day == b.multi_day:
+        return None
+    whole, part = (a, b) if a.multi_day else (b, a)
+    if part.end is None and part.all_day == whole.all_day and part.starts[0] == whole.starts[0]:
+        return None  # the same thing, from a source that gives no end
+    return "one lasts several days, and the other is at most a part of it"
+
+
+def _obstacle(
+    left: list[ListingRecord], right: list[ListingRecord], venues: VenueRulings
+) -> str | None:
+    """Stop a vague listing from bridging two that could never be joined directly."""
+    if len(left) == len(right) == 1:
+        return None
+    moved = [record for record in left + right if len(record.starts) > 1]
+    for a in left:
+        for b in right:
+            if reason := _keeps_apart(a, b, moved, venues):
+                return f"{':'.join(a.key)} and {':'.join(b.key)}: {reason}"
+    return None
+
+
+def _keeps_apart(
+    a: ListingRecord, b: ListingRecord, moved: list[ListingRecord], venues: VenueRulings
+) -> str | None:
+    if reason := _two_occurrences(a, b) or _whole_and_part(a, b) or titles_contradict(a, b):
+        return reason
+    starts_a, starts_b = _possible_starts(a, moved), _possible_starts(b, moved)
+    if all(gap_between(a, x, b, y) is None for x in starts_a for y in starts_b):
+        return _TOO_FAR_APART.reasons[0]
+    ruling = venues.ruling(a.venue.key, b.venue.key)
+    if ruling is False:
+        return _VENUES_SPLIT
+    if not ruling and relate_venues(a.venue, b.venue) is Relation.APART:
+        return Relation.APART.value
+    if a.key[0] == b.key[0] and compare_events(a, b, venues).verdict != "same":
+        return _TWO_OCCURRENCES
+    return None
+
+
+def _possible_starts(record: ListingRecord, moved: list[ListingRecord]) -> list[Start]:
+    """A listing still at the time from which another was moved may belong at the new one."""
+    return [*record.starts] + [
+        other.starts[0]
+        for other in moved
+        if gap_between(record, record.starts[0], other, other.starts[1]) is not None
+    ]

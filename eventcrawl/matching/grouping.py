@@ -56,12 +56,12 @@ def form_groups(
     same: Iterable[tuple[Key, Key]],
     different: Iterable[tuple[Key, Key]],
     compare: Callable[[Record, Record], Comparison],
-    obstacle: Callable[[Record, Record], str | None],
+    obstacle: Callable[[list[Record], list[Record]], str | None],
 ) -> Grouping[Key]:
     """Apply `same` decisions, then matching pairs from best to worst.
 
     No union crosses a `different`. A union that no person asked for is also refused if
-    `obstacle` names a reason for any two of its members. Decisions on absent records are ignored.
+    `obstacle` names a reason against its two sides. Decisions on absent records are ignored.
     """
     result: Grouping[Key] = Grouping()
     group_of = {key: [key] for key in records}
@@ -73,15 +73,15 @@ def form_groups(
     def is_split(a: Key, b: Key) -> bool:
         return any(not apart[key].isdisjoint(group_of[b]) for key in group_of[a] if key in apart)
 
-    def first_obstacle(a: Key, b: Key) -> str | None:
-        found = (obstacle(records[x], records[y]) for x in group_of[a] for y in group_of[b])
-        return next(filter(None, found), None)
+    def members(key: Key) -> list[Record]:
+        return [records[member] for member in group_of[key]]
 
-    scored = [(compare(records[a], records[b]), a, b) for a, b in _candidates(records)]
+    compared = ((compare(records[a], records[b]), a, b) for a, b in _candidates(records))
+    scored = [row for row in compared if row[0].verdict is not Verdict.DIFFERENT]
     scored.sort(key=lambda row: (-row[0].score, row[1], row[2]))
     decided = [(DECIDED, a, b) for a, b in _present(same, records)]
     for comparison, a, b in decided + scored:
-        if comparison.verdict is Verdict.DIFFERENT or group_of[a] is group_of[b]:
+        if group_of[a] is group_of[b]:
             continue
         pair = Pair(a, b, comparison.score, comparison.reasons)
         refusal = SPLIT if is_split(a, b) else None
@@ -90,7 +90,7 @@ def form_groups(
                 result.doubtful.append(pair)
             continue
         if not refusal and comparison is not DECIDED:
-            refusal = first_obstacle(a, b)
+            refusal = obstacle(members(a), members(b))
         if refusal:
             result.refused.append(pair._replace(reasons=(*pair.reasons, f"refused: {refusal}")))
             continue

@@ -1,26 +1,149 @@
-"""A listing, prepared for comparison."""
+"""A listing, prepared for comparison and for finding candidates."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from zlib import crc32
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from eventcrawl.matching.venue_records import VenueRecord, prepare_venue
+from eventcrawl.matching.titles import Title, read_title, title_anchors
+from eventcrawl.matching.venue_records import VenueRecord, hash_keys, prepare_venue
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.names import words
 
 ListingKey = tuple[str, str]
 
+MAX_GAP = 120
+"""Minutes between two starts of one event, such as doors and show time."""
 
-@dataclass(slots=True)
+MAX_SCREENING_GAP = 15
+
+_SLOT = 2 * MAX_GAP
+_DAY = 25 * 60  # the longest one, when clocks go back
+_DATE_ONLY = 1 << 60
+_LONGEST_NIGHT = timedelta(hours=30)
+_MAX_TITLES = 4
+_HALL_FIELDS = ("auditorium", "hall", "room", "screen")
+
+
+class Start(NamedTuple):
+    """Minutes since 1970, and the local day as an ordinal."""
+
+    minute: int
+    day: int
+
+
+@dataclass(slots=True, eq=False)
 class ListingRecord:
+    """`starts` holds the start, then the previous one if the listing was moved.
+
+    `titles` holds the title (a screening's is its film's), then its translations.
+    """
+
     key: ListingKey
     venue: VenueRecord
-    keys: tuple[int, ...]
-    probes: tuple[int, ...]
+    titles: tuple[Title, ...]
+    written_title: Title
+    starts: tuple[Start, ...]
+    end: int | None
+    all_day: bool
+    multi_day: bool
+    screening: bool
+    tmdb_id: int | None
+    hall: str | None
+    performers: tuple[str, ...]
+    anchors: tuple[int, ...] = ()
+
+    @property
+    def max_gap(self) -> int:
+        return MAX_SCREENING_GAP if self.screening else MAX_GAP
+
+    @property
+    def keys(self) -> tuple[int, ...]:
+        """Each anchor, in the time slot of each start."""
+        if self.all_day:
+            return self._in_slots({_DATE_ONLY | start.day << 32 for start in self.starts})
+        return self._in_slots({start.minute // _SLOT << 32 for start in self.starts})
+
+    @property
+    def probes(self) -> tuple[int, ...]:
+        """Each anchor, in every slot where a listing of the same event could start."""
+        before, after = (0, _DAY) if self.all_day else (self.max_gap, self.max_gap)
+        slots = set()
+        for minute, day in self.starts:
+            slots.add(_DATE_ONLY | day << 32)
+            for slot in range((minute - before) // _SLOT, (minute + after) // _SLOT + 1):
+                slots.add(slot << 32)
+        return self._in_slots(slots)
+
+    def _in_slots(self, slots: set[int]) -> tuple[int, ...]:
+        return tuple([slot | anchor for slot in slots for anchor in self.anchors])
 
 
 def prepare_listing(listing: Listing) -> ListingRecord:
+    """Read what matching needs from a listing, `metadata["previous_starts_at"]` included."""
     venue = prepare_venue(listing.source, listing.venue_data)
-    keys = (crc32(f"{words(listing.title)}{listing.starts_at}".encode()),)
-    return ListingRecord((listing.source, listing.external_id), venue, keys, keys)
+    movie = listing.movie
+    names: list[str | None] = [listing.title, *sorted(listing.title_translations.values())]
+    if movie:
+        names = [movie.title or listing.title, movie.original_title]
+    titles = tuple(read_title(name) for name in dict.fromkeys(names) if name)[:_MAX_TITLES]
+    zone = ZoneInfo(listing.timezone)
+    instants = filter(None, (listing.starts_at, previous_start(listing)))
+    halls = (listing.metadata.get(field) for field in _HALL_FIELDS)
+    record = ListingRecord(
+        key=(listing.source, listing.external_id),
+        venue=venue,
+        titles=titles or (read_title(""),),
+        written_title=read_title(listing.title),
+        starts=tuple(Start(_minute(at), at.astimezone(zone).toordinal()) for at in instants),
+        end=_minute(listing.ends_at) if listing.ends_at and not listing.all_day else None,
+        all_day=listing.all_day,
+        multi_day=is_multi_day(listing),
+        screening=movie is not None,
+        tmdb_id=movie.tmdb_id if movie else None,
+        hall=next(map(str, filter(None, halls)), None) if listing.metadata else None,
+        performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),
+    )
+    place = venue.city_words.union(venue.words)
+    about = [anchor for title in record.titles for anchor in title_anchors(title, place)]
+    anchors = [f"{venue.city}:{anchor}" for anchor in about]
+    if record.tmdb_id:
+        anchors.append(f"{venue.city}:film {record.tmdb_id}")
+    # A multiplex starts dozens of films in one slot, so a screening is found by its film alone.
+    record.anchors = hash_keys(anchors if movie else [*anchors, *venue.anchors])
+    return record
+
+
+def previous_start(listing: Listing) -> datetime | None:
+    """Return where the listing stood before its source moved it."""
+    text = listing.metadata.get("previous_starts_at")
+    if not isinstance(text, str):
+        return None
+    try:
+        instant = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    usable = instant.tzinfo and 1900 < instant.year < 9999 and instant != listing.starts_at
+    return instant if usable else None
+
+
+def is_multi_day(listing: Listing) -> bool:
+    """A night that runs into the next day does not count."""
+    return bool(listing.ends_at) and listing.over_at - listing.starts_at > _LONGEST_NIGHT
+
+
+def gap_between(a: ListingRecord, x: Start, b: ListingRecord, y: Start) -> int | None:
+    """Return the minutes between a's start `x` and b's start `y`; None if they are too many."""
+    if a.all_day and b.all_day:
+        return 0 if x.day == y.day else None
+    if a.all_day or b.all_day:
+        into_day = y.minute - x.minute if a.all_day else x.minute - y.minute
+        return 0 if x.day == y.day and 0 <= into_day <= _DAY else None
+    gap = abs(x.minute - y.minute)
+    return gap if gap <= (MAX_SCREENING_GAP if a.screening or b.screening else MAX_GAP) else None
+
+
+def _minute(instant: datetime) -> int:
+    return int(instant.timestamp() // 60)

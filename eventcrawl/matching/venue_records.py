@@ -1,32 +1,175 @@
-"""A source's venue, prepared for comparison."""
+"""A source's venue, prepared for comparison and for finding candidates."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
+from eventcrawl.matching import venue_words
+from eventcrawl.matching.addresses import Address, parse_address
+from eventcrawl.matching.phrases import content_words
+from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_position
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.names import words
+from eventcrawl.parsing.cities import find_city
+from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, words
+
+_PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | / | at ")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class VenueRecord:
+    """`words` name the building and `room` a part of it; neither holds the city's name.
+
+    `anchors` are what another listing of the place is likely to share exactly.
+    """
+
     key: str
     source: str
     name: str
+    external_id: str | None
+    place_id: str | None
+    city: str
+    country: str | None
     placeholder: bool
-    keys: tuple[int, ...]
-    probes: tuple[int, ...]
+    words: tuple[str, ...]
+    room: tuple[str, ...]
+    city_words: frozenset[str]
+    address: Address | None
+    address_words: frozenset[str]
+    position: Position | None
+    anchors: tuple[str, ...] = ()
+    keys: tuple[int, ...] = ()
+    probes: tuple[int, ...] = ()
 
 
 def venue_key(source: str, venue: VenueData) -> str:
-    identity = venue.external_id or (venue.name, venue.address, venue.city, venue.latitude)
-    return f"{source}:{blake2b(repr(identity).encode(), digest_size=10).hexdigest()}"
+    """Identify a source's venue by its external id, else by name, address and position.
+
+    A placeholder's id is ignored, since one id serves unrelated places.
+    """
+    return prepare_venue(source, venue).key
 
 
 def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> VenueRecord:
-    name = " ".join(words(venue.name))
-    placeholder = name in ("tba", "online")
-    keys = () if placeholder else (crc32(f"{venue.city}|{name}".encode()),)
-    return VenueRecord(key or venue_key(source, venue), source, name, placeholder, keys, keys)
+    """Pass `key` to keep the identity of a venue whose data a geocoder has since filled."""
+    place = (venue.address, venue.city, venue.country, venue.latitude, venue.longitude)
+    return _prepare(source, key, venue.name, venue.external_id, venue.place_id, *place)
+
+
+@lru_cache(maxsize=20_000)
+def _prepare(
+    source: str,
+    key: str | None,
+    name: str,
+    external_id: str | None,
+    place_id: str | None,
+    address: str | None,
+    city_name: str | None,
+    country: str | None,
+    latitude: float | None,
+    longitude: float | None,
+) -> VenueRecord:
+    city = find_city(city_name, country)
+    city_words = frozenset(words(city_name or "") + city.name.split())
+    parts = [part for part in map(_spell, _PARTS.split(to_ascii(name[:MAX_LENGTH]))) if part]
+    street = parse_address(address) or parse_address(name, needs_type=True)
+    placeholder = bool(venue_words.PLACEHOLDER.fullmatch(" ".join(words(name)))) or (
+        not street and len(parts) < 3 and find_city(name, country).name == city.name
+    )
+    if key is None:
+        where = [f"{degrees or 0:.4f}" for degrees in (latitude, longitude)]
+        described = [
+            " ".join((text or "").casefold().split()) for text in (name, address, city_name)
+        ]
+        identity = [external_id] if external_id and not placeholder else described + where
+        key = f"{source}:{digest(*identity)}"
+    building, room = _split_room(parts)
+    building = [
+        [word for word in part if word not in city_words and not _is_city(word, city.name, country)]
+        for part in building
+    ]
+    record = VenueRecord(
+        key=key,
+        source=source,
+        name=name,
+        external_id=external_id,
+        place_id=place_id,
+        city=city.name,
+        country=country,
+        placeholder=placeholder,
+        words=content_words([word for part in building for word in part] or words(name)),
+        room=content_words(room),
+        city_words=city_words,
+        address=street,
+        address_words=frozenset(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
+        position=read_position(latitude, longitude, city.centre),
+    )
+    if not placeholder:
+        _add_keys(record, building)
+    return record
+
+
+def digest(*texts: str) -> str:
+    """Return a short, stable fingerprint."""
+    joined = "\0".join(texts).encode(errors="surrogatepass")
+    return blake2b(joined, digest_size=10).hexdigest()
+
+
+def _spell(ascii_text: str) -> list[str]:
+    return [venue_words.SPELLINGS.get(word, word) for word in split_words(ascii_text)]
+
+
+def _is_city(word: str, city: str, country: str | None) -> bool:
+    return len(word) > 3 and find_city(word, country).name == city
+
+
+def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:
+    """Return the parts that name the building, and the words of those that name a room."""
+    if len(parts) == 1:
+        whole = parts[0]
+        for index, word in enumerate(whole[1:-1], 1):
+            numbered = word in venue_words.ROOMS and whole[index + 1].isdigit()
+            if numbered or word in venue_words.ROOM_OPENERS:
+                return [whole[:index]], whole[index:]
+        return parts, []
+    for index, part in enumerate(parts[1:], 1):
+        if not venue_words.ROOMS.isdisjoint(part):
+            return parts[:index], [word for part in parts[index:] for word in part]
+    if parts and parts[0][-1] in venue_words.ROOMS and venue_words.KINDS.keys() & parts[1]:
+        return parts[1:], parts[0]
+    return parts, []
+
+
+def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
+    distinctive = _distinctive(record.words)
+    core = distinctive or list(record.words)
+    names = ["".join(sorted(core)), "".join(core), "".join(core[:2]), "".join(core[-2:])]
+    names += ["".join(_distinctive(content_words(part))) for part in parts[:3]]
+    anchors = [f"{record.city}|{name}" for name in names if name]
+    if record.address and record.address.numbers:
+        anchors.append(f"{record.city}|{record.address.street[-1]} {record.address.numbers[0]}")
+    if record.place_id:
+        anchors.append(f"place {record.place_id}")
+    cells = []
+    if position := record.position:
+        # Sources disagree on whether a suburb is a city of its own.
+        anchors.append(f"{position.latitude:.1f},{position.longitude:.1f}|{names[0]}")
+        cells = cells_around(position) if position.error < NEARBY else []
+    record.anchors = tuple(dict.fromkeys(anchors))
+    beginnings = dict.fromkeys(word[:3] for word in core[:4])
+    own = [f"{cell}|{beginning}" for cell in cells[:1] for beginning in beginnings]
+    near = [f"{cell}|{beginning}" for cell in cells[1:] for beginning in beginnings]
+    record.keys = hash_keys([*record.anchors, *own])
+    record.probes = record.keys + hash_keys(near)
+
+
+def _distinctive(name: tuple[str, ...]) -> list[str]:
+    return [word for word in name if word not in venue_words.COMMON]
+
+
+def hash_keys(texts: list[str]) -> tuple[int, ...]:
+    """Return distinct 32-bit keys. A collision only costs a needless comparison."""
+    return tuple({crc32(text.encode(errors="surrogatepass")): None for text in texts})

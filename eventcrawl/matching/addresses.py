@@ -1,0 +1,91 @@
+"""The street and house number in a free-text address."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from eventcrawl.matching.phrases import LINKS, overlap
+from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, word_set
+
+_STREET_TYPES = word_set("""
+    street st road rd avenue ave av boulevard blvd drive dr lane ln place pl square sq way court ct
+    terrace crescent highway hwy parkway pkwy circle ul ulica al aleja aleje plac os osiedle
+    str strasse rue calle carrer avenida via viale piazza rua jalan jln
+""")
+_NOT_A_STREET = word_set("""
+    room rm suite ste unit floor level studio hall building sala raum lok lokal piętro box
+""")
+_DIRECTIONS = word_set("north south east west n s e w ne nw se sw św saint")
+_ORDINALS = {
+    word: f"{number}th"
+    for number, pair in enumerate(
+        ("first 1st", "second 2nd", "third 3rd", "fourth", "fifth", "sixth", "seventh"), 1
+    )
+    for word in pair.split()
+}
+_UNIT_OR_POSTCODE = re.compile(
+    r"#\s?[\w/-]+|\b\d\d-\d{3}\b|\b[a-z]{1,2}\d\w? \d[a-z]{2}\b|(?<=[a-z\d] )\d{5,6}\b"
+)
+_GERMAN_SUFFIX = re.compile(r"(?<=[a-z]{3})str(?:asse)?\b\.?")
+_PIECES = re.compile(r"[,;|()]| - ")
+_HOUSE = re.compile(r"(\d{1,5})[a-z]?")
+
+
+class Address(NamedTuple):
+    street: tuple[str, ...]
+    numbers: tuple[int, ...]
+
+
+def parse_address(text: str | None, *, needs_type: bool = False) -> Address | None:
+    """Read "12 High St", "High Street, 12" or "ul. Długa 12/3"; None if there is no street.
+
+    With `needs_type`, a street counts only beside a word like "street" and a house number.
+    """
+    if not text:
+        return None
+    plain = _GERMAN_SUFFIX.sub(" str ", _UNIT_OR_POSTCODE.sub(",", to_ascii(text[:MAX_LENGTH])))
+    pieces = [piece for piece in map(split_words, _PIECES.split(plain)) if piece]
+    unnumbered = None
+    for index, piece in enumerate(pieces):
+        typed = not _STREET_TYPES.isdisjoint(piece)
+        street = _street(piece)
+        if not street or not (typed or (not needs_type and _NOT_A_STREET.isdisjoint(piece))):
+            continue
+        numbers = _numbers(piece)
+        for neighbour in pieces[index + 1 : index + 2] + pieces[max(index - 1, 0) : index]:
+            if all(map(_HOUSE.fullmatch, neighbour)) and len(neighbour[0]) < 5:
+                numbers += _numbers(neighbour)
+        if numbers:
+            return Address(street, numbers)
+        if typed and not needs_type:
+            unnumbered = unnumbered or Address(street, ())
+    return unnumbered
+
+
+def compare_addresses(
+    a: Address | None, b: Address | None
+) -> Literal["same", "same street", "other number", "other street", "unknown"]:
+    if a is None or b is None:
+        return "unknown"
+    found = overlap(a.street, b.street, ())
+    if not found.shared_a or (found.only_a and found.only_b):
+        return "other street"
+    if not a.numbers or not b.numbers:
+        return "same street"
+    return "other number" if set(a.numbers).isdisjoint(b.numbers) else "same"
+
+
+def _street(piece: list[str]) -> tuple[str, ...]:
+    street: list[str] = []
+    for word in piece:
+        if word in _STREET_TYPES or _HOUSE.fullmatch(word):
+            if street:
+                break  # a town may follow with no comma
+        elif word not in _DIRECTIONS and word not in LINKS:
+            street.append(_ORDINALS.get(word, word))
+    return tuple(street)
+
+
+def _numbers(piece: list[str]) -> tuple[int, ...]:
+    return tuple(int(match[1]) for match in map(_HOUSE.fullmatch, piece) if match)

@@ -1,0 +1,88 @@
+"""Word-by-word comparison of two names or titles."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
+
+from eventcrawl.parsing.names import word_set
+
+LINKS = word_set("""
+    the a an and of at in on for to by with from w n
+    i z ze na we do o oraz dla pod przy
+    der die das den dem des ein eine und im am mit von vom zum zur für auf bei
+    le la les l d de du un une et au aux en avec el los las del y con il di della e da het van
+""")
+"""Articles, conjunctions and prepositions, which are never compared."""
+
+COMMON_WEIGHT = 0.35
+
+
+class Overlap(NamedTuple):
+    """The words that each side shares with the other, and those it has alone."""
+
+    shared_a: list[str]
+    shared_b: list[str]
+    only_a: list[str]
+    only_b: list[str]
+
+
+def content_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Drop links and repeats, unless nothing would remain."""
+    unique = tuple(dict.fromkeys(words))
+    return tuple(word for word in unique if word not in LINKS) or unique
+
+
+def overlap(a: Sequence[str], b: Sequence[str], common: Collection[str]) -> Overlap:
+    """Match equal words, then joined words and acronyms, then inflections and misspellings.
+
+    Two `common` words are known to be spelt right, so they match only if equal.
+    """
+    only_a = [word for word in a if word not in b]
+    only_b = [word for word in b if word not in a]
+    if only_a and only_b:
+        found = _contractions(only_a, b, only_b) | _contractions(only_b, a, only_a)
+        for x in only_a:
+            for y in only_b:
+                if x[0] == y[0] and _alike(x, y) and not (x in common and y in common):
+                    found.update((x, y))
+        if found:
+            only_a = [word for word in only_a if word not in found]
+            only_b = [word for word in only_b if word not in found]
+    shared_a = [word for word in a if word not in only_a]
+    shared_b = [word for word in b if word not in only_b]
+    return Overlap(shared_a, shared_b, only_a, only_b)
+
+
+def coverage(shared: Sequence[str], alone: Sequence[str], common: Collection[str]) -> float:
+    """Return the share of a side's words that matched, with common words counting less."""
+    matched = _weight(shared, common)
+    return matched and matched / (matched + _weight(alone, common))
+
+
+def _weight(words: Sequence[str], common: Collection[str]) -> float:
+    return sum(COMMON_WEIGHT if word in common else 1.0 for word in words)
+
+
+def _contractions(short: list[str], long: Sequence[str], unmatched: list[str]) -> set[str]:
+    """Find the words of `short` that join, or are the initials of, a run of words in `long`."""
+    found: set[str] = set()
+    for first, second in pairwise(long):
+        if first + second in short and not (first + second).isdigit():
+            found.update((first, second, first + second))
+    initials = "".join(word[0] if word in unmatched else " " for word in long)
+    for word in short:
+        if 1 < len(word) < 6 and word.isalpha() and (start := initials.find(word)) >= 0:
+            found.update((word, *long[start : start + len(word)]))
+    return found
+
+
+def _alike(x: str, y: str) -> bool:
+    shortest = min(len(x), len(y))
+    if shortest < 4 or not (x.isalpha() and y.isalpha()):
+        return False
+    stem = max(5, shortest - 1)
+    return ratio(x, y) >= 82 or (x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3)

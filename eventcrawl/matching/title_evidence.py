@@ -1,0 +1,94 @@
+"""What the titles of two listings say about whether they are one event."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from eventcrawl.matching.listing_records import ListingRecord
+from eventcrawl.matching.phrases import coverage, overlap
+from eventcrawl.matching.title_words import COMMON, ROUTINE, VERSIONS
+from eventcrawl.matching.titles import Title, contradiction
+from eventcrawl.matching.verdicts import Evidence
+
+_EQUAL = {"equal": 1.0, "shorter covered": 1.0, "longer covered": 1.0, "same lead": 1.0}
+
+
+def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
+    if a.tmdb_id and b.tmdb_id and a.tmdb_id != b.tmdb_id:
+        return "different films"
+    return contradiction(a.written_title, b.written_title)
+
+
+def title_evidence(a: ListingRecord, b: ListingRecord) -> Evidence | str:
+    """Measure the closest pair of titles, translations included, or say why they cannot match."""
+    if reason := titles_contradict(a, b):
+        return reason
+    if a.tmdb_id and a.tmdb_id == b.tmdb_id:
+        best = Evidence(_EQUAL | {"shared words": 1}, ["same film"])
+    else:
+        place = [*a.venue.words, *b.venue.words, *a.venue.city_words, *b.venue.city_words]
+        films = a.screening and b.screening
+        found = [_measure(x, y, place, films) for x in a.titles for y in b.titles]
+        measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
+        if not measured:
+            return found[0]
+        best = max(measured, key=lambda evidence: evidence.measures["longer covered"])
+    marks_a, marks_b = a.written_title.marks, b.written_title.marks
+    if any((aspect in marks_a) != (aspect in marks_b) for aspect in VERSIONS):
+        best.measures["one names a version"] = 1
+        best.reasons.append("only one names a version")
+    return best
+
+
+def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | str:
+    found = overlap(a.words, b.words, COMMON)
+    only_a, only_b = _without(found.only_a, place), _without(found.only_b, place)
+    shared_a, shared_b = found.shared_a, found.shared_b
+    if only_a or only_b:
+        # Naming the venue makes no two titles alike, unless one names nothing else.
+        named_a, named_b = _without(shared_a, place), _without(shared_b, place)
+        if (named_a or only_a) and (named_b or only_b):
+            shared_a, shared_b = named_a, named_b
+    if not shared_a or not shared_b:
+        return "the titles have nothing in common"
+    numbered = [any(word.isdigit() for word in only) for only in (only_a, only_b)]
+    if films and any(numbered):
+        return "different films"
+    own_a = [word for word in only_a if word not in COMMON]
+    own_b = [word for word in only_b if word not in COMMON]
+    if all(numbered) and all(word.isdigit() for word in own_a + own_b):
+        return f"numbered {own_a[0]} and {own_b[0]}"
+    telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
+    if not only_a and not only_b:
+        measures, reasons = dict(_EQUAL), ["same title"]
+    else:
+        covered = coverage(shared_a, only_a, COMMON), coverage(shared_b, only_b, COMMON)
+        measures = {
+            "shorter covered": max(covered),
+            "longer covered": min(covered),
+            "rival words": min(len(own_a), len(own_b), 2) / 2,
+            "same lead": _leads_with(a, only_a, b, only_b),
+        }
+        reasons = [f"titles share {' '.join(shared_a)!r}"]
+        reasons.append(f"titles differ in {' '.join(only_a + only_b)!r}")
+    measures["shared words"] = min(telling, 4) / 4
+    measures["only common words"] = not telling
+    measures["routine title elsewhere"] = not telling or not ROUTINE.isdisjoint(shared_a)
+    if films and own_a and own_b:
+        return "different films"
+    return Evidence(measures, reasons)
+
+
+def _without(words: list[str], place: Sequence[str]) -> list[str]:
+    """Drop the words that name the venue or the city, inflected or not."""
+    return overlap(words, place, COMMON).only_a if words else words
+
+
+def _leads_with(a: Title, only_a: list[str], b: Title, only_b: list[str]) -> bool:
+    """Whether each title has a whole segment, such as the headliner, that the other has too."""
+    return _has_shared_segment(a, only_a) and _has_shared_segment(b, only_b)
+
+
+def _has_shared_segment(title: Title, unmatched: list[str]) -> bool:
+    own = set(unmatched) - COMMON
+    return any(own.isdisjoint(part) and not COMMON.issuperset(part) for part in title.segments)
