@@ -16,7 +16,7 @@ from eventcrawl.recipe.items_schema import ItemField, Rows
 
 class HtmlRow(NamedTuple):
     node: LexborNode
-    line: str | None = None  # with `split: lines`
+    part: str | None = None  # with `split`
 
 
 Finder = Callable[[HtmlRow], Iterable[str | None]]
@@ -30,7 +30,10 @@ class HtmlRows:
         self._nodes = select_in_page(self._tree, self._container)
         if items.split:
             self.rows = [
-                HtmlRow(n, line) for n in self._nodes for line in visible_text(n).splitlines()
+                HtmlRow(node, match[0])
+                for node in self._nodes
+                for match in re.finditer(items.split, visible_text(node))
+                if match[0]
             ]
         else:
             self.rows = [HtmlRow(node) for node in self._nodes]
@@ -53,8 +56,8 @@ class HtmlRows:
             root = row.node.parent
         elif rule.context.endswith("sibling"):
             root = sibling(row.node, forward=rule.context == "next_sibling")
-        elif row.line is not None and not rule.selector and rule.attribute == "text":
-            return [row.line]
+        elif row.part is not None and not rule.selector and rule.attribute == "text":
+            return [row.part]
         if root is None:
             return []
         nodes = select(root, rule.selector) if rule.selector else [root]

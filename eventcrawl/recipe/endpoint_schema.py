@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from eventcrawl.recipe.block import AnyCase, Block, Pattern
 from eventcrawl.recipe.items_schema import Items
+from eventcrawl.recipe.placeholders import placeholders_in
 
 Scalar = str | int | float | bool
 
@@ -128,6 +130,16 @@ class Endpoint(Block):
         """Everything in the request that may hold placeholders."""
         variables = self.graphql and self.graphql.variables
         return [self.url, self.headers, self.json_body, self.form, variables]
+
+    @cached_property
+    def request_names(self) -> frozenset[str]:
+        """The names that the request's placeholders begin with."""
+        return frozenset(placeholder.path[0] for placeholder in placeholders_in(self.templates))
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the request itself says which page it wants."""
+        return not self.request_names.isdisjoint(("page", "page_zero"))
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

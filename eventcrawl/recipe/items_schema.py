@@ -38,7 +38,7 @@ Fields = dict[
 
 class Rows(Block):
     container: str = Field("", description="One match per row. Without it the page is one row.")
-    split: Annotated[Literal["lines"] | None, AnyCase] = Field(None, description="A row per line.")
+    split: Pattern | None = Field(None, description="A row for each match in a container's text.")
     fields: Fields = Field({}, description="For JSON, leave out to keep whole rows.")
     where: dict[str, str] = Field({}, description="Keep the rows whose fields have these values.")
 

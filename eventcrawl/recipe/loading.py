@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -42,7 +43,7 @@ class Loaded:
     methods: dict[str, Method] = field(default_factory=dict)  # scraper.py, by endpoint
     code: str = ""
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         written = json.dumps([self.data, self.code], sort_keys=True)
         return blake2b(written.encode(), digest_size=8).hexdigest()

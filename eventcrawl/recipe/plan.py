@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,21 +44,35 @@ class Plan:
     context: Context
     params: dict[str, str]  # what tells this run's listings from the same source's others
 
-    @property
+    @cached_property
     def endpoints(self) -> list[str]:
         needed = {name for target in self.targets for name in self.recipe.lineage(target)}
         return [name for name in self.recipe.endpoints if name in needed]
 
-    @property
+    @cached_property
     def gives_listings(self) -> bool:
         return any(gives_listings(self.loaded, name) for name in self.targets)
 
     @property
     def uses_window(self) -> bool:
         endpoints = [self.recipe.endpoints[name] for name in self.endpoints]
-        names = {p.path[0] for endpoint in endpoints for p in placeholders_in(endpoint.templates)}
+        names = {name for endpoint in endpoints for name in endpoint.request_names}
         by_day = any(src in ("days", "months") for e in endpoints for src in e.for_each.values())
         return by_day or not names.isdisjoint(WINDOW_NAMES)
+
+    def last_page(self, name: str) -> int | None:
+        """The one page that the run wants of an endpoint, if it chose one and this one is paged."""
+        paged = (other for other in self.endpoints if _is_paged(self.loaded, other))
+        return self.page if name == next(paged, self.endpoints[0]) else None
+
+    def shows(self, name: str, number: int) -> bool:
+        """Pages before the chosen one are read only to reach it."""
+        return self.page is None or self.last_page(name) in (None, number)
+
+
+def _is_paged(loaded: Loaded, name: str) -> bool:
+    endpoint = loaded.recipe.endpoints[name]
+    return endpoint.pagination is not None or endpoint.is_numbered or name in loaded.methods
 
 
 def is_auto(loaded: Loaded, name: str) -> bool:

@@ -42,7 +42,7 @@ def _shared_names(recipe: Recipe) -> Known:
     tables = [param.choices for param in params.values() if isinstance(param.choices, dict)]
     chosen = [key for table in tables for values in table.values() for key in values]
     names = [*WINDOW_NAMES, *PAGE_NAMES, *PLACE_NAMES, *params, *chosen, *recipe.secrets]
-    return dict.fromkeys([*names, "base_url", "query"], set())
+    return {name: set() for name in [*names, "base_url", "query"]}
 
 
 def _endpoint_problems(

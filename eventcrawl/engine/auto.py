@@ -1,0 +1,223 @@
+"""`format: auto`: a page read without selectors, then its feed, its next page and its details."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rapidfuzz.fuzz import token_set_ratio
+
+from eventcrawl.engine.account import Account
+from eventcrawl.engine.calls import scope_of
+from eventcrawl.engine.paging import brings_news, follow_link, next_step, within_cap
+from eventcrawl.engine.rows import page_text
+from eventcrawl.engine.steps import Chain, Entry, Output, Step
+from eventcrawl.extract.auto import Reading, read_page
+from eventcrawl.extract.discovery import find_feeds, find_next, site_name
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.unify import unify
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.listing import Listing
+from eventcrawl.parsing.status import says_no_events
+from eventcrawl.parsing.text import fold
+from eventcrawl.recipe.mapping import apply_mapping
+from eventcrawl.recipe.placeholders import is_missing
+from eventcrawl.recipe.plan import Plan
+
+MAX_FEEDS = 3
+
+
+@dataclass(frozen=True)
+class Found:
+    """A page that has been read, and the feeds still to try in its place."""
+
+    step: Step
+    page: Page
+    context: Context
+    reading: Reading
+    feeds: tuple[str, ...] = ()
+
+
+class AutoReader:
+    def __init__(self, plan: Plan, account: Account) -> None:
+        self._plan = plan
+        self._account = account
+        self.first: Found | None = None  # what the first listings came from
+
+    def read(self, step: Step, page: Page) -> Found:
+        context = self._context(step, page)
+        endpoint = self._plan.recipe.endpoints[step.endpoint]
+        discovers = (
+            step.role == "page"
+            and step.number == 1
+            and not (
+                endpoint.follow or endpoint.for_each or endpoint.pagination or endpoint.is_numbered
+            )
+        )
+        feeds = find_feeds(page)[:MAX_FEEDS] if discovers else []
+        return Found(step, page, context, read_page(page, context), tuple(feeds))
+
+    def try_feed(self, found: Found) -> Step:
+        rest = replace(found, feeds=found.feeds[1:])
+        return replace(
+            found.step, role="feed", url=found.feeds[0], chain=Chain(), render=False, held=rest
+        )
+
+    def covers(self, feed: Found, page: Found) -> bool:
+        """Whether a feed holds the page's own events, rather than a few of them or other ones."""
+        days = {listing.local_start.date() for listing in feed.reading.listings}
+        shown = [listing.local_start.date() for listing in page.reading.listings]
+        enough = 5 * len(feed.reading.listings) >= 4 * len(shown)
+        return bool(days) and enough and 5 * sum(day in days for day in shown) >= 4 * len(shown)
+
+    def outputs(self, found: Found) -> Iterator[Output]:
+        step, reading = found.step, found.reading
+        endpoint = self._plan.recipe.endpoints[step.endpoint]
+        if self.first is None and reading.listings:
+            self.first = found
+        for row in reading.rejections:
+            self._account.reject(Rejected(row.reason, row.detail), row.url, row.row)
+        self._account.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
+
+        marks = [(listing.title, listing.starts_at) for listing in reading.listings]
+        if step.role != "link" and not endpoint.follow and brings_news(step, marks):
+            if endpoint.pagination or endpoint.is_numbered:
+                following = next_step(step, found.page, endpoint, None)
+            else:
+                following = None if endpoint.for_each else follow_link(step, find_next(found.page))
+            held = following and replace(following, held=found.context.venue)
+            yield from within_cap(held, self._plan, self._account)
+
+        untimed: dict[str, list[Listing]] = defaultdict(list)
+        for listing in reading.listings if self._plan.shows(step.endpoint, step.number) else ():
+            link = listing.source_url
+            if (
+                listing.external_id in reading.untimed
+                and link
+                and link != found.page.url
+                and not endpoint.follow
+            ):
+                untimed[link].append(listing)
+            else:
+                yield self.entry(step, listing, found.context)
+        for link, listings in untimed.items():
+            yield replace(step, role="time", url=link, chain=Chain(), held=listings)
+
+    def timed(self, step: Step, page: Page | None) -> Iterator[Entry]:
+        """Give listings that had only a day the time that their own page gives for that day."""
+        context = replace(
+            self._plan.context, url=step.url or "", venue=step.held[0].venue_data.name
+        )
+        details = read_page(page, context).listings if page else []
+        for listing in step.held:
+            day = listing.local_start.date()
+            shows = [
+                detail
+                for detail in details
+                if not detail.all_day
+                and detail.local_start.date() == day
+                and (
+                    len(details) == 1
+                    or token_set_ratio(fold(detail.title), fold(listing.title)) >= 80
+                )
+            ]
+            for number, show in enumerate(sorted(shows, key=lambda show: show.starts_at)):
+                yield self.entry(step, _with_time(listing, show, number), context)
+            if not shows:
+                yield self.entry(step, listing, context)
+
+    def entry(self, step: Step, listing: Listing, context: Context) -> Entry:
+        event = self._plan.recipe.endpoints[step.endpoint].event
+        if not event:
+            return Entry(context=context, listing=listing)
+        gaps = apply_mapping(event, scope_of(self._plan, step) | {"item": listing.to_json()})
+        if _venue_name(gaps) not in (None, listing.venue_data.name):
+            del gaps["venue_data"]  # another venue's address would be a wrong one
+        draft = _filled(listing.to_json(), gaps)
+        try:
+            return Entry(context=context, listing=unify(draft, context), draft=draft)
+        except Rejected:
+            return Entry(context=context, draft=draft)
+
+    def why_nothing(self, found: Found) -> CrawlError:
+        page = found.page
+        calendar = "BEGIN:VCALENDAR" in page.text[:200].upper()
+        if calendar and "BEGIN:VEVENT" in page.text.upper():
+            return CrawlError(Cause.ALL_PAST, f"every event in {page.url} is past")
+        if (
+            calendar
+            or says_no_events(page.text if page.is_json else page_text(page))
+            or _is_empty_list(page)
+        ):
+            return CrawlError(Cause.EMPTY, f"{page.url} says that it has no events")
+        if (
+            page.url.partition("?")[0].lower().endswith((".ics", ".json", ".rss", ".atom"))
+            and "<html" in page.text[:2000].lower()
+        ):
+            return CrawlError(Cause.WRONG_FORMAT, f"{page.url} sent HTML where a feed belongs")
+        tried = "; ".join(found.reading.tried)
+        return CrawlError(Cause.NO_MATCH, f"found no events on {page.url}. Tried: {tried}")
+
+    def _context(self, step: Step, page: Page) -> Context:
+        event = self._plan.recipe.endpoints[step.endpoint].event
+        context = replace(self._plan.context, url=page.url)
+        if event:
+            place = apply_mapping(event, scope_of(self._plan, step)).get("venue_data")
+            place = place if isinstance(place, dict) else {"name": place}
+            context = replace(
+                context,
+                venue=place.get("name") or context.venue,
+                city=place.get("city") or context.city,
+            )
+        # A feed rarely names the site, so it takes the name from the page that linked to it.
+        if step.role == "feed":
+            return replace(context, venue=context.venue or site_name(step.held.page))
+        return replace(context, venue=context.venue or step.held)
+
+
+def _is_empty_list(page: Page) -> bool:
+    if not page.is_json:
+        return False
+    data = page.data
+    return data == [] or (
+        isinstance(data, dict) and [] in (data.get("events"), data.get("upcoming"))
+    )
+
+
+def _venue_name(draft: dict[str, Any]) -> Any:
+    venue = draft.get("venue_data")
+    return venue.get("name") if isinstance(venue, dict) else venue
+
+
+def _filled(found: dict[str, Any], gaps: dict[str, Any]) -> dict[str, Any]:
+    """What the reader found, with `gaps` wherever it found nothing."""
+    merged = dict(gaps)
+    for key, value in found.items():
+        if isinstance(value, dict) and isinstance(gaps.get(key), dict):
+            merged[key] = _filled(value, gaps[key])
+        elif key not in gaps or not (is_missing(value) or value is False or value == "scheduled"):
+            merged[key] = value
+    return merged
+
+
+def _with_time(listing: Listing, show: Listing, number: int) -> Listing:
+    """The row's id and title, the page's time, and whatever else the row lacked."""
+    lacking = ("description", "image_url", "ticket_url", "category", "performers")
+    gained = {name: getattr(show, name) for name in lacking if not getattr(listing, name)}
+    if listing.min_price is None and not listing.is_free:
+        gained |= {
+            name: getattr(show, name) for name in ("min_price", "max_price", "currency", "is_free")
+        }
+    return replace(
+        listing,
+        external_id=listing.external_id + (f"_{number + 1}" if number else ""),
+        starts_at=show.starts_at,
+        ends_at=show.ends_at or listing.ends_at and listing.over_at,
+        all_day=False,
+        status=show.status if listing.status == "scheduled" else listing.status,
+        sold_out=listing.sold_out or show.sold_out,
+        **gained,
+    )

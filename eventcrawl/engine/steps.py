@@ -1,0 +1,59 @@
+"""What the walk hands out: requests to make, and entries for the pipelines."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from eventcrawl.model.context import Context
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import Fetch
+from eventcrawl.recipe.window import Window
+
+
+@dataclass(slots=True)
+class Chain:
+    """What the pages of one paged request have brought so far."""
+
+    rows: int = 0
+    seen: set[int] = field(default_factory=set)  # hashes of rows and of addresses
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """One request. A `feed` or `time` step only improves on listings that are already in hand."""
+
+    endpoint: str
+    window: Window
+    role: Literal["page", "link", "feed", "time"] = "page"
+    bound: dict[str, Any] = field(default_factory=dict)  # the `for_each` values, ancestors' too
+    came_from: str = ""  # what a scraped link in `bound` resolves against
+    number: int = 1
+    chain: Chain = field(default_factory=Chain)
+    url: str | None = None  # a link, instead of the endpoint's template
+    cursor: Any = None
+    session: str | None = None
+    render: bool = False
+    held: Any = None  # what the step stands in for, or adds to
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry:
+    """A row on its way through the pipelines: a draft, and then a listing."""
+
+    context: Context
+    draft: dict[str, Any] = field(default_factory=dict)
+    row: dict[str, Any] = field(default_factory=dict)  # as extracted, for previews and rejections
+    listing: Listing | None = None
+    fetch: Fetch | None = None
+    replayed: bool = False  # taken from storage instead of from a response
+
+
+@dataclass(frozen=True, slots=True)
+class Paging:
+    has_next: bool = False
+    total_items: int | None = None
+    total_pages: int | None = None
+
+
+Output = Step | Entry | dict[str, Any]

@@ -1,0 +1,221 @@
+"""The walk through a plan: each reply, or failure, gives entries and further steps."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from eventcrawl.engine import paging
+from eventcrawl.engine.account import Account, evidence_of
+from eventcrawl.engine.calls import scope_of
+from eventcrawl.engine.entries import entries_of
+from eventcrawl.engine.fanout import Fanout
+from eventcrawl.engine.links import Follower
+from eventcrawl.engine.rendering import Rendering
+from eventcrawl.engine.rows import Item, read_items, why_no_rows
+from eventcrawl.engine.steps import Entry, Output, Paging, Step
+from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.values import storable
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.recipe.placeholders import fill_data
+from eventcrawl.recipe.plan import Plan, is_auto
+from eventcrawl.recipe.secrets import mask
+
+if TYPE_CHECKING:
+    from eventcrawl.engine.auto import AutoReader, Found
+
+logger = logging.getLogger(__name__)
+
+_ABSENT = {Cause.NOT_FOUND: "page_not_found", Cause.ROBOTS: "robots_txt"}
+
+
+class Walk:
+    """With `raw`, rows come out as they were extracted, even if the endpoint has an `event`."""
+
+    def __init__(self, plan: Plan, account: Account, *, raw: bool = False) -> None:
+        self.plan = plan
+        self.rendering = Rendering(plan)
+        self.paging = Paging()  # of the last page read
+        self._account = account
+        self._raw = raw
+        self._fanout = Fanout(plan)
+        self._followers = {
+            name: Follower(endpoint.follow, plan.recipe.max_pages, account)
+            for name, endpoint in plan.recipe.endpoints.items()
+            if endpoint.follow
+        }
+
+    @cached_property
+    def auto(self) -> AutoReader:
+        from eventcrawl.engine.auto import AutoReader
+
+        return AutoReader(self.plan, self._account)
+
+    def start(self) -> Iterator[Step]:
+        return self._fanout.roots()
+
+    def on_page(self, step: Step, page: Page) -> list[Output]:
+        """Raise CrawlError if the page is a block, an error or the wrong format."""
+        if self._account.first_page is None:
+            self._account.first_page = evidence_of(page)
+        if step.role == "time":
+            return [*self.auto.timed(step, page)]
+        try:
+            if is_auto(self.plan.loaded, step.endpoint):
+                outputs = [*self._on_auto(self.auto.read(step, page))]
+            else:
+                outputs = [*self._on_rows(step, page)]
+        except CrawlError as error:
+            if error.cause is Cause.WRONG_FORMAT:
+                _refuse_challenge(page)
+            raise
+        if follower := self._followers.get(step.endpoint):
+            links = [*follower.links(step, page)]
+            entries = [output for output in outputs if isinstance(output, Entry)]
+            others = [output for output in outputs if not isinstance(output, Entry)]
+            return [*links, *others, *follower.settle(step, page.url, entries)]
+        return outputs
+
+    def on_failure(self, step: Step, error: CrawlError, url: str) -> list[Output]:
+        """Return what can go on without the step. Raise the error if it fails the run."""
+        account = self._account
+        if step.role in ("feed", "time"):
+            logger.info("Going on without %s: %s", url, error)
+            if step.role == "time":
+                return [*self.auto.timed(step, None)]
+            if error.cause in (Cause.TIMEOUT, Cause.CONNECTION, Cause.RATE_LIMITED):
+                account.leave_gap(f"the page's feed could not be read: {error}")
+            return [*self._on_auto(step.held)]
+        if self.rendering.is_try(step) and error.cause is not Cause.BLOCKED:
+            why = f"no rows on {url}, and the browser could not try it: {error}"
+            account.found_nothing(CrawlError(Cause.NO_MATCH, why))
+            return [*self.rendering.learn(step, worked=False)]
+        endpoint = self.plan.recipe.endpoints[step.endpoint]
+        counted = (
+            step.url is None
+            and step.cursor is None
+            and not (endpoint.pagination and endpoint.pagination.total)
+        )
+        if error.cause is Cause.NOT_FOUND and step.number > 1 and step.chain.rows and counted:
+            return []  # many sites end a numbered list with a 404
+        if (
+            error.cause in _ABSENT
+            and step.number == 1
+            and (step.role == "link" or endpoint.for_each)
+        ):
+            account.reject(Rejected(_ABSENT[error.cause], error.message), url, step.bound)
+            follower = self._followers.get(step.endpoint)
+            return [*follower.settle(step, url, [])] if follower else []
+        raise error
+
+    def _on_auto(self, found: Found) -> Iterator[Output]:
+        step, reading = found.step, found.reading
+        if step.role == "feed" and not self.auto.covers(found, step.held):
+            yield from self._on_auto(step.held)
+        elif found.feeds:
+            yield self.auto.try_feed(found)
+        elif reading.listings or reading.rejections:
+            yield from self.rendering.learn(step, worked=True)
+            for output in self.auto.outputs(found):
+                self.paging = Paging(self.paging.has_next or isinstance(output, Step))
+                yield output
+        elif step.role == "link":
+            _refuse_challenge(found.page)
+        else:
+            yield from self._on_nothing(step, found.page, self.auto.why_nothing(found)) or ()
+
+    def _on_rows(self, step: Step, page: Page) -> Iterator[Output]:
+        plan, account = self.plan, self._account
+        endpoint = plan.recipe.endpoints[step.endpoint]
+        scope = scope_of(plan, step)
+        scripted = step.endpoint in plan.loaded.methods
+        if scripted:
+            items, total = [Item(row) for row in page.data["items"]], page.data["total_items"]
+        else:
+            items = read_items(page, endpoint, scope, verbatim=not plan.gives_listings)
+            total = paging.total_rows(page, endpoint)
+        if plan.page is None and (halves := paging.split_window(step, endpoint, total, account)):
+            yield from halves
+            return
+        if all(item.lacks for item in items):
+            why = (
+                why_no_rows(page, endpoint, total)
+                if not scripted
+                else CrawlError(Cause.EMPTY, "scraper.py gave no items")
+            )
+            again = self._on_nothing(step, page, why, has_rows=bool(items))
+            yield from again or ()
+            if again is not None and (not items or not step.render):
+                self.paging = Paging(False, total)
+                return
+        else:
+            yield from self.rendering.learn(step, worked=True)
+
+        following = None
+        if paging.brings_news(step, (item.values for item in items)):
+            if scripted:
+                following = replace(step, number=step.number + 1) if page.data["has_next"] else None
+            else:
+                following = paging.next_step(step, page, endpoint, total)
+        elif step.number > 1:
+            items = []
+        if following is None and plan.page is None and not scripted:
+            paging.check_count(step, endpoint, total, account)
+        yield from paging.within_cap(following, plan, account)
+        if plan.shows(step.endpoint, step.number):
+            self.paging = Paging(
+                following is not None, total, page.data["total_pages"] if scripted else None
+            )
+            yield from self._use(step, page, items, scope)
+
+    def _on_nothing(
+        self, step: Step, page: Page, why: CrawlError, has_rows: bool = False
+    ) -> list[Step] | None:
+        """Return steps if the page is to be looked at again, or if others waited for it."""
+        _refuse_challenge(page)
+        if why.cause is Cause.NO_MATCH and not step.chain.rows:
+            again = self.rendering.retry(step, page)
+            if again is not None:
+                return again
+        if not has_rows and not step.chain.rows:
+            self._account.found_nothing(why)
+        return self.rendering.learn(step, worked=False) or None
+
+    def _use(
+        self, step: Step, page: Page, items: list[Item], scope: dict[str, Any]
+    ) -> Iterator[Output]:
+        plan, account = self.plan, self._account
+        endpoint = plan.recipe.endpoints[step.endpoint]
+        wanted = [item for item in items if item.wanted]
+        if items and not wanted and endpoint.items:
+            where = fill_data(endpoint.items.where, scope)
+            account.found_nothing(CrawlError(Cause.NO_MATCH, f"no row on {page.url} has {where}"))
+        is_target = step.endpoint in plan.targets
+        maps = is_target and endpoint.event is not None and not self._raw
+        base = (
+            page.url if endpoint.is_json or step.endpoint in plan.loaded.methods else page.base_url
+        )
+        account.report.counts["rows"] += len(wanted) * is_target
+        for item in wanted:
+            if not item.lacks:
+                yield from self._fanout.add(step, item.values, item.joined, base)
+            elif not plan.gives_listings:
+                raise CrawlError(Cause.NO_MATCH, f"on {page.url}, {item.lacks}; is it `optional`?")
+            elif not maps:
+                account.reject(Rejected("missing_field", item.lacks), page.url, item.values)
+        if maps:
+            context = replace(plan.context, url=base)
+            yield from entries_of(wanted, endpoint.event or {}, scope, context, account)
+        elif is_target:
+            rows = [mask(storable(item.values | item.joined)) for item in wanted if not item.lacks]
+            account.report.counts["processed"] += len(rows)
+            yield from rows
+
+
+def _refuse_challenge(page: Page) -> None:
+    if wall := challenge_in(page.text):
+        raise CrawlError(Cause.BLOCKED, blocked_message(page.url, f"a challenge page from {wall}"))
