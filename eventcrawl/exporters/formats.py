@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -17,21 +16,19 @@ from eventcrawl.model.failures import Cause, CrawlError
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`write(events, now)` yields text that always encodes as UTF-8."""
+    """`write(events)` yields text that always encodes as UTF-8."""
 
     media_type: str
-    write: Callable[[Iterable[dict[str, Any]], datetime], Iterator[str]]
+    write: Callable[[Iterable[dict[str, Any]]], Iterator[str]]
     shows_removals: bool = True
 
 
 FORMATS = {
-    "jsonl": Format("application/x-ndjson", lambda events, _: write_lines(events)),
-    "json": Format("application/json", lambda events, _: write_array(events)),
+    "jsonl": Format("application/x-ndjson", write_lines),
+    "json": Format("application/json", write_array),
     "ics": Format("text/calendar", write_calendar),
-    "jsonld": Format(
-        "application/ld+json", lambda events, _: write_graph(events), shows_removals=False
-    ),
-    "csv": Format("text/csv", lambda events, _: write_table(events)),
+    "jsonld": Format("application/ld+json", write_graph, shows_removals=False),
+    "csv": Format("text/csv", write_table),
 }
 _ALIASES = {
     "jl": "jsonl",

@@ -22,24 +22,25 @@ _STATUSES = {
 _NOTICES = {"cancelled": "Cancelled.", "postponed": "Postponed."}
 
 
-def write_calendar(events: Iterable[dict[str, Any]], now: datetime) -> Iterator[str]:
+def write_calendar(events: Iterable[dict[str, Any]]) -> Iterator[str]:
     yield (
         "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//eventcrawl//eventcrawl//EN\r\n"
         "CALSCALE:GREGORIAN\r\nMETHOD:PUBLISH\r\n"
     )
-    stamp = _instant(now)
     for event in events:
-        properties = _properties(event, stamp)
+        properties = _properties(event)
         yield "".join(_fold(f"{name}:{value}") for name, value in properties if value)
     yield "END:VCALENDAR\r\n"
 
 
-def _properties(event: dict[str, Any], stamp: str) -> Iterator[tuple[str, str | None]]:
+def _properties(event: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     venue, status = event.get("venue_data") or {}, event["status"]
     yield "BEGIN", "VEVENT"
     yield "UID", _uid(event["id"])
-    yield "SEQUENCE", str(event["revision"])
-    yield "DTSTAMP", stamp
+    yield "SEQUENCE", str(event["sequence"])
+    changed = _instant(datetime.fromisoformat(event["updated_at"]))
+    yield "DTSTAMP", changed
+    yield "LAST-MODIFIED", changed
     yield from _times(event)
     yield "STATUS", _STATUSES.get(status, "CONFIRMED")
     yield "SUMMARY", _text(event.get("title"))

@@ -1,0 +1,126 @@
+"""`eventcrawl export`: the calendar, or its changes, as a file."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from eventcrawl.commands import reports_errors
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import current_time
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+    written = 0
+
+    def syntax(self) -> str:
+        return "-o FILE [--since REVISION] [options]"
+
+    def short_desc(self) -> str:
+        return "Write the events as JSON lines, iCalendar, JSON-LD or CSV"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        add = parser.add_argument
+        add("-o", "-O", "--output", metavar="FILE", required=True, help="- is standard output")
+        add("--format", help="jsonl, json, ics, jsonld or csv (default: by the file's extension)")
+        add("--since", type=_revision, metavar="REVISION", help="all that changed after it")
+        add("--city")
+        add("--venue", help="its id or its whole name")
+        add("--category")
+        add("--source", metavar="SLUG", help="events that this source lists")
+        add("--from", type=_bound, dest="start", metavar="DATE", help="on or after this day")
+        add("--to", type=_bound, dest="end", metavar="DATE", help="on or before this day")
+        add("--include-ended", action="store_true", help="past events too")
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.exporters.formats import choose_format
+        from eventcrawl.storage import calendar
+        from eventcrawl.storage.store import Store
+
+        if args:
+            raise UsageError(f"unexpected {' '.join(args)!r}")
+        assert self.settings is not None
+        form = choose_format(opts.format, opts.output)
+        _check(opts, shows_removals=form.shows_removals)
+        names = ("city", "venue", "category", "source", "start", "end", "include_ended")
+        wanted = calendar.EventFilter(**{name: getattr(opts, name) for name in names})
+        now = current_time(self.settings.get("EVENTCRAWL_NOW"))
+        url = self.settings["EVENTCRAWL_DATABASE_URL"]
+        required = self.settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
+        # Unwind, so that the unfinished file is removed.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        with (
+            Store.open(url, require_coordinates=required) as store,
+            calendar.snapshot(store) as state,
+        ):
+            if opts.since is None:
+                events = state.events(wanted, now)
+            elif opts.since <= state.revision:
+                events = state.changes(opts.since, wanted)
+            else:
+                raise CrawlError(
+                    Cause.BAD_INPUT,
+                    f"--since {opts.since} is past this database's last revision,"
+                    f" {state.revision}; if it was replaced or restored, start again from 0",
+                )
+            _write(opts.output, form.write(self._counted(events)))
+        noun = ("event" if opts.since is None else "change") + ("" if self.written == 1 else "s")
+        report = f"{self.written:,} {noun} exported; for later changes: --since {state.revision}"
+        print(report, file=sys.stderr)
+
+    def _counted(self, events: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        for event in events:
+            self.written += 1
+            yield event
+
+
+def _check(opts: Namespace, *, shows_removals: bool) -> None:
+    if opts.since is not None and not shows_removals:
+        message = "this format cannot say that an event was withdrawn; use jsonl with --since"
+        raise CrawlError(Cause.BAD_INPUT, message)
+    if opts.start and type(opts.start) is type(opts.end) and opts.start > opts.end:
+        raise CrawlError(Cause.BAD_INPUT, f"--from {opts.start} is after --to {opts.end}")
+
+
+def _write(output: str, chunks: Iterable[str]) -> None:
+    from eventcrawl.exporters.files import write_atomically
+
+    if output != "-":
+        write_atomically(Path(output), chunks)
+        return
+    try:
+        sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes the stream again as it exits, and would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CrawlError(Cause.FEED, f"cannot write standard output: {error.strerror}") from None
+
+
+def _revision(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19):
+        raise ArgumentTypeError(f"{text!r} is not a revision; give 0, or what an export printed")
+    return int(text)
+
+
+def _bound(text: str) -> date | datetime:
+    try:
+        if len(text) <= 10:
+            return date.fromisoformat(text)
+        if (instant := datetime.fromisoformat(text)).tzinfo:
+            return instant
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is neither like 2027-03-05 nor like 2027-03-05T19:00:00Z")

@@ -1,0 +1,191 @@
+"""Listings from another scraper, taken through the steps of a crawl."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from eventcrawl.exporters.fields import GONE
+from eventcrawl.extract.identity import derived_id
+from eventcrawl.extract.unify import unify
+from eventcrawl.extract.validate import validate
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.instants import format_instant
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import Rejection, RunReport, RunStart
+from eventcrawl.operations.import_lines import read_draft
+from eventcrawl.parsing.text import fold, shorten
+from eventcrawl.storage.imports import name_and_priority
+from eventcrawl.storage.store import Store
+
+MAX_SOURCES = 1000
+MAX_SOURCE_NAME = 100
+MAX_IGNORED_KEYS = 20
+
+_BATCH_LISTINGS = 2000
+_BATCH_CHARACTERS = 8_000_000
+_KEPT_REJECTIONS = 20
+
+
+@dataclass(slots=True)
+class _SourceRun:
+    id: int
+    report: RunReport = field(default_factory=lambda: RunReport(complete=False))
+
+
+class Importer:
+    """Stores a file's lines in batches, under one run for each source in it.
+
+    The runs are never complete, so they withdraw nothing. `counts` holds the file's totals.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        context: Context,
+        *,
+        name: str,
+        priority: int | None,
+        clock: Callable[[], datetime],
+        on_bad_line: Callable[[int, Rejected], None],
+    ) -> None:
+        self.counts: Counter[str] = Counter()
+        self.ignored_keys: set[str] = set()
+        self._store = store
+        self._context = context
+        self._name = name
+        self._priority = priority
+        self._clock = clock
+        self._on_bad_line = on_bad_line
+        self._runs: dict[str, _SourceRun] = {}
+        self._waiting: dict[tuple[str, str], Listing] = {}
+
+    @property
+    def sources(self) -> list[str]:
+        return list(self._runs)
+
+    def load(self, lines: Iterable[tuple[int, str]]) -> None:
+        """What was stored before an error or an interruption stays, and its runs are closed."""
+        try:
+            self._read(lines)
+        except CrawlError as error:
+            self._finish(error.cause, error.message)
+            raise
+        except KeyboardInterrupt:
+            self._finish(Cause.INTERRUPTED, "the import was stopped")
+            raise
+        self._finish()
+
+    def _read(self, lines: Iterable[tuple[int, str]]) -> None:
+        listings = characters = 0
+        for number, line in lines:
+            self._take(number, line)
+            listings, characters = listings + 1, characters + len(line)
+            if listings >= _BATCH_LISTINGS or characters >= _BATCH_CHARACTERS:
+                self._write()
+                listings = characters = 0
+        self._write()
+
+    def _take(self, number: int, line: str) -> None:
+        self.counts["rows"] += 1
+        draft: dict[str, Any] = {}
+        full = len(self.ignored_keys) >= MAX_IGNORED_KEYS
+        try:
+            draft = read_draft(line, set() if full else self.ignored_keys)
+            if isinstance(status := draft.get("status"), str) and status.lower() in GONE:
+                self.counts["gone"] += 1
+                return
+            listing = unify(draft, self._context)
+            run = self._run_of(listing.source)
+            validate(listing, self._context.now)
+        except Rejected as rejected:
+            self._reject(number, line, draft, rejected)
+            return
+        run.report.counts["rows"] += 1
+        if not listing.external_id:
+            self.counts["without_id"] += 1
+            listing.external_id = _id_for(listing)
+        key = (listing.source, listing.external_id)
+        if key in self._waiting:
+            self._count(run, "repeated")
+        self._waiting[key] = listing
+
+    def _run_of(self, source: str) -> _SourceRun:
+        if run := self._runs.get(source):
+            return run
+        if not source:
+            raise Rejected("no_source", "give source, or --source for the whole file")
+        if len(source) > MAX_SOURCE_NAME:
+            raise Rejected("bad_value", f"source is over {MAX_SOURCE_NAME} characters")
+        if len(self._runs) >= MAX_SOURCES:
+            raise Rejected("too_many_sources", f"a file may name {MAX_SOURCES:,} sources")
+        name, priority = name_and_priority(self._store, source)
+        start = RunStart(
+            source=source,
+            name=name,
+            priority=priority if self._priority is None else self._priority,
+            started_at=self._clock(),
+            params={"import": self._name},
+        )
+        run = self._runs[source] = _SourceRun(self._store.begin_run(start))
+        return run
+
+    def _reject(self, number: int, line: str, draft: dict[str, Any], rejected: Rejected) -> None:
+        source = draft.get("source") or self._context.source
+        run = self._runs.get(source) if isinstance(source, str) else None
+        if run:
+            run.report.counts["rows"] += 1
+        if rejected.reason == "past":
+            self._count(run, "past")
+            return
+        self.counts["bad"] += 1
+        self._on_bad_line(number, rejected)
+        if run:
+            run.report.rejected[rejected.reason] += 1
+            if len(run.report.rejections) < _KEPT_REJECTIONS:
+                row = {"line": number, "text": shorten(line, 500)}
+                run.report.rejections.append(
+                    Rejection(reason=rejected.reason, detail=rejected.detail, url="", row=row)
+                )
+
+    def _write(self) -> None:
+        listings, self._waiting = list(self._waiting.values()), {}
+        # A batch mixes sources, and no later run is judged by what an import saw.
+        outcomes = self._store.write(listings, run_id=None, now=self._context.now)
+        for listing, written in zip(listings, outcomes, strict=True):
+            run = self._runs[listing.source]
+            self._count(run, "processed")
+            self._count(run, written.change)
+            if written.venue_created:
+                self._count(run, "venues_created")
+            run.report.furthest = max(listing.starts_at, run.report.furthest or listing.starts_at)
+
+    def _count(self, run: _SourceRun | None, name: str) -> None:
+        self.counts[name] += 1
+        if run:
+            run.report.counts[name] += 1
+
+    def _finish(self, cause: Cause | None = None, message: str = "") -> None:
+        for run in self._runs.values():
+            report = run.report
+            report.cause, report.message = cause, message
+            bad, rows = report.rejected.total(), report.counts["rows"]
+            if not cause and is_mostly_bad(bad, rows):
+                report.cause, report.message = Cause.ROWS_REJECTED, f"{bad} of {rows} lines are bad"
+            self._store.finish_run(run.id, report, now=self._clock())
+
+
+def is_mostly_bad(bad: int, rows: int) -> bool:
+    return 2 * bad > rows
+
+
+def _id_for(listing: Listing) -> str:
+    """Depend on the line alone: a file, unlike a page, need not hold all of a link's dates."""
+    venue = listing.venue_data
+    texts = (listing.title, venue.name, venue.address or "", venue.city or "")
+    words = [fold(text) or text for text in texts]
+    return derived_id("|".join([*words, format_instant(listing.starts_at)]))
