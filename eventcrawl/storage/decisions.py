@@ -1,0 +1,116 @@
+"""People's decisions, and what those in force come to when taken together."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import product
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, func, select
+
+from eventcrawl.storage.tables.claims import decisions
+
+Kind = Literal["same", "different", "override", "hide"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    """It names listings or venue listings by public id, which is the same in every database.
+
+    `same` and `different` hold between each of `targets` and each of `others`.
+    """
+
+    id: str
+    kind: Kind
+    targets: list[str]
+    others: list[str] = field(default_factory=list)
+    fields: dict[str, Any] = field(default_factory=dict)
+    about: str = ""  # the targets in words
+    reason: str = ""
+    made_at: datetime
+    revoked_at: datetime | None = None
+
+    @property
+    def ids(self) -> list[str]:
+        return self.targets + self.others
+
+    @classmethod
+    def from_row(cls, row: Row[Any]) -> Decision:
+        return cls(**{name: getattr(row, name) for name in cls.__slots__})
+
+
+def stored_decisions(connection: Connection) -> list[Decision]:
+    """Return every decision, revoked ones too, oldest first."""
+    query = select(decisions).order_by(decisions.c.made_at, decisions.c.position)
+    return [Decision.from_row(row) for row in connection.execute(query)]
+
+
+def decisions_version(connection: Connection) -> tuple[int, ...]:
+    """Return a value that changes with any decision, as none is erased or reinstated."""
+    query = select(func.count(), func.count(decisions.c.revoked_at)).select_from(decisions)
+    return tuple(connection.execute(query).one())
+
+
+class Rulebook:
+    """The decisions in force. Where two contradict each other, the newer one holds."""
+
+    def __init__(self, history: Sequence[Decision]) -> None:
+        in_force = [decision for decision in history if not decision.revoked_at]
+        self.same: defaultdict[str, set[str]] = defaultdict(set)
+        self.different: defaultdict[str, set[str]] = defaultdict(set)
+        self.hidden: set[str] = set()
+        self._overrides: defaultdict[str, list[tuple[int, Decision]]] = defaultdict(list)
+        self._fellows: defaultdict[str, set[str]] = defaultdict(set)
+        for age, decision in enumerate(in_force):
+            for public_id in decision.ids:
+                self._fellows[public_id].update(decision.ids)
+                if decision.kind == "hide":
+                    self.hidden.add(public_id)
+                elif decision.kind == "override":
+                    self._overrides[public_id].append((age, decision))
+        self._settle_pairs(reversed(in_force))
+
+    def _settle_pairs(self, newest_first: Iterable[Decision]) -> None:
+        joined: dict[str, set[str]] = {}
+        for decision in newest_first:
+            for a, b in product(decision.targets, decision.others):
+                left, right = joined.setdefault(a, {a}), joined.setdefault(b, {b})
+                if decision.kind == "different":
+                    if left is right:
+                        continue
+                    pairs = self.different
+                elif any(not right.isdisjoint(self.different.get(each, ())) for each in left):
+                    continue
+                else:
+                    pairs = self.same
+                    joined.update(dict.fromkeys(left | right, left | right))
+                pairs[a].add(b)
+                pairs[b].add(a)
+
+    def is_paired(self, public_id: str) -> bool:
+        return public_id in self.same or public_id in self.different
+
+    def fellows(self, public_ids: Iterable[str]) -> set[str]:
+        """Return every id that a chain of decisions ties to one of these, itself included."""
+        found: set[str] = set()
+        waiting = self._fellows.keys() & public_ids if self._fellows else set()
+        while waiting:
+            found |= waiting
+            waiting = {fellow for each in waiting for fellow in self._fellows[each]} - found
+        return found
+
+    def overrides(self, members: Collection[str], stored: Collection[str]) -> dict[str, Any]:
+        """Return the fields set by hand on a group.
+
+        An override follows the first of its targets that is `stored`, so after a split it stays
+        with the part that kept the id.
+        """
+        fields: dict[str, Any] = {}
+        found = dict(entry for member in members for entry in self._overrides.get(member, ()))
+        for _, decision in sorted(found.items()):
+            if next(target for target in decision.targets if target in stored) in members:
+                fields |= decision.fields
+        return fields

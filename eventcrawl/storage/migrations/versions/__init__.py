@@ -1,0 +1,1 @@
+"""One file a migration, named `NNNN_subject.py`, with `revision = "NNNN"`."""

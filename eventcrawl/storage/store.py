@@ -1,0 +1,134 @@
+"""The database, as a crawl or an import uses it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Self
+
+from sqlalchemy import Connection, select
+
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import Fetch, RunReport, RunStart, Settlement, Written
+from eventcrawl.storage import hosts, runs, schema
+from eventcrawl.storage.bulk import among
+from eventcrawl.storage.database import Database
+from eventcrawl.storage.decisions import Rulebook, decisions_version, stored_decisions
+from eventcrawl.storage.derivation import Derivation, read_priorities
+from eventcrawl.storage.encoding import listing_id
+from eventcrawl.storage.rebuild import is_outdated, rebuild
+from eventcrawl.storage.tables.claims import listings as listings_table
+from eventcrawl.storage.writing import Batch
+
+
+class Store:
+    """Calls block, and are safe from any thread. Trouble raises CrawlError(Cause.DATABASE)."""
+
+    def __init__(self, database: Database, *, require_coordinates: bool = False) -> None:
+        self.database = database
+        self.engine = database.engine
+        self.require_coordinates = require_coordinates
+        self._rulebook: tuple[tuple[int, ...], Rulebook] | None = None
+
+    @classmethod
+    def open(cls, url: str, *, require_coordinates: bool = False) -> Self:
+        """Connect, creating or upgrading the database as needed.
+
+        With `require_coordinates`, the calendar withholds events whose venue has none.
+        """
+        store = cls(Database(url), require_coordinates=require_coordinates)
+        try:
+            schema.prepare(store.database)
+            if store.database.read(is_outdated):
+                store.database.write(store._rebuild_if_outdated)
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def begin_run(self, start: RunStart) -> int:
+        return self.database.write(
+            lambda db: runs.begin_run(db, self._deriver(db, start.started_at), start)
+        )
+
+    def write(
+        self,
+        listings: Sequence[Listing],
+        *,
+        run_id: int | None,
+        now: datetime,
+        replayed: Collection[str] = frozenset(),
+    ) -> list[Written]:
+        """Store listings of any sources in one transaction, and say what became of each.
+
+        `replayed` holds the external ids that were fed from storage rather than fetched.
+        """
+        if not listings:
+            return []
+        batch = Batch(listings, replayed)
+        return self.database.write(lambda db: batch.write(db, self._deriver(db, now), run_id, now))
+
+    def finish_run(self, run_id: int, report: RunReport, *, now: datetime) -> Settlement:
+        """Store the report. Only a complete and healthy run counts listings as missing."""
+        return self.database.write(
+            lambda db: runs.finish_run(db, self._deriver(db, now), run_id, report, now)
+        )
+
+    def fetches(self, source: str) -> dict[str, Fetch]:
+        return self.database.read(lambda db: runs.read_fetches(db, source))
+
+    def listings(self, source: str, external_ids: Iterable[str]) -> list[Listing]:
+        """Return those of the listings that are stored, withdrawn or not, in the order asked."""
+        ids = [listing_id(source, each) for each in external_ids]
+        field = listings_table.c
+
+        def read(connection: Connection) -> dict[str, str]:
+            query = select(field.public_id, field.payload)
+            rows = connection.execute(query.where(among(connection, field.public_id, ids)))
+            return {row.public_id: row.payload for row in rows}
+
+        found = self.database.read(read)
+        return [Listing.from_json(json.loads(found[each])) for each in ids if each in found]
+
+    def priorities(self) -> dict[str, int]:
+        """Return the priority of every known source."""
+        return self.database.read(read_priorities)
+
+    def reserve_host(self, host: str, seconds: float) -> float:
+        """Book a request `seconds` before the host's next one, and return how long to wait."""
+        return self.database.write(lambda db: hosts.reserve(db, host, seconds), lock=False)
+
+    def defer_host(self, host: str, seconds: float) -> None:
+        """Keep every process away from a host for a time, as Retry-After asks."""
+        self.database.write(lambda db: hosts.defer(db, host, seconds), lock=False)
+
+    def rebuild(self, *, now: datetime) -> int:
+        """Group everything afresh in one transaction, and count the events that changed."""
+        return self.database.write(lambda db: rebuild(self.derivation(db, now)))
+
+    def rulebook(self, connection: Connection) -> Rulebook:
+        """Return the committed decisions, which are read again only when they change."""
+        version, cached = decisions_version(connection), self._rulebook
+        if cached is None or cached[0] != version:
+            cached = self._rulebook = version, Rulebook(stored_decisions(connection))
+        return cached[1]
+
+    def derivation(self, connection: Connection, now: datetime) -> Derivation:
+        return Derivation(connection, self.rulebook(connection), now)
+
+    def _deriver(self, connection: Connection, now: datetime) -> Callable[[], Derivation]:
+        return lambda: self.derivation(connection, now)
+
+    def _rebuild_if_outdated(self, connection: Connection) -> None:
+        if is_outdated(connection):
+            rebuild(self.derivation(connection, datetime.now(UTC)))

@@ -1,0 +1,78 @@
+"""The terms that find an event: its words, and one term for each thing that it is filtered by.
+
+SQLite indexes them with FTS5, whose row ids are the events' positions, so matches come out in
+calendar order. PostgreSQL has a GIN index on `events.terms`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection
+
+from eventcrawl.model.listing import Listing
+from eventcrawl.parsing.cities import find_city
+from eventcrawl.parsing.names import words
+from eventcrawl.storage.bulk import insert_rows, is_sqlite
+from eventcrawl.storage.encoding import digest
+
+MAX_WORDS = 200
+MAX_WORD_LENGTH = 40
+
+# Scripts written without spaces are searched a character at a time.
+_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+
+
+def word_terms(text: str) -> list[str]:
+    spaced = text if text.isascii() else _UNSPACED.sub(r" \1 ", text)
+    return [word[:MAX_WORD_LENGTH] for word in words(spaced)[:MAX_WORDS]]
+
+
+@lru_cache(maxsize=4096)
+def name_term(kind: str, name: str) -> str:
+    """Return the term for a venue's or a category's name, whatever its case and accents."""
+    return f"{kind}_{digest(*words(name))[:12]}"
+
+
+@lru_cache(maxsize=1024)
+def city_terms(city: str | None, country: str | None = None) -> tuple[str, ...]:
+    """Return the terms for a city as written and as known, so that Cracow finds Kraków."""
+    return (name_term("c", city), name_term("c", find_city(city, country).name)) if city else ()
+
+
+@lru_cache(maxsize=1024)
+def source_term(source: str) -> str:
+    return f"s_{digest(source.casefold())[:12]}"
+
+
+def terms_of(line: dict[str, Any], listings: Iterable[Listing]) -> str:
+    """Return the terms of an export line and of the listings that it was made from."""
+    venue = line["venue_data"]
+    texts = [line["title"], venue["name"], *line["title_translations"].values()]
+    texts += [performer["name"] for performer in line["performers"]]
+    terms = {venue["id"], name_term("v", venue["name"])}
+    terms.update(city_terms(venue["city"], venue["country"]))
+    if line["category"]:
+        terms.add(name_term("k", line["category"]))
+    for listing in listings:
+        texts.append(listing.title)
+        terms.add(source_term(listing.source))
+        terms.add(name_term("v", listing.venue_data.name))
+        terms.update(city_terms(listing.venue_data.city, listing.venue_data.country))
+    terms.update(word_terms(" ".join(dict.fromkeys(texts))))
+    return " ".join(sorted(terms))
+
+
+def reindex(
+    connection: Connection, old: Sequence[tuple[int, str]], new: Sequence[tuple[int, str]]
+) -> None:
+    """Replace some events' `(position, terms)` in the index."""
+    if not is_sqlite(connection):
+        return
+    # FTS5 writes a new segment whenever a row id is lower than the one before.
+    removed = [("delete", *entry) for entry in sorted(set(old).difference(new))]
+    insert_rows(connection, "event_terms", ("event_terms", "rowid", "terms"), removed)
+    insert_rows(connection, "event_terms", ("rowid", "terms"), sorted(set(new).difference(old)))
