@@ -1,0 +1,290 @@
+"""Read a page or feed with no selectors: best evidence first, each occurrence once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from eventcrawl.extract.discovery import kind_of, site_name
+from eventcrawl.extract.identity import assign_ids
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.readers import REFUSED, Draft, shown, tidy
+from eventcrawl.extract.readers.hours import find_hour
+from eventcrawl.extract.readers.merging import distinct, merge
+from eventcrawl.extract.readers.offsets import correct_offsets
+from eventcrawl.extract.unify import unify
+from eventcrawl.extract.validate import validate
+from eventcrawl.extract.values import storable
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.instants import format_instant
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import Rejection
+from eventcrawl.parsing.places import zone_name
+from eventcrawl.parsing.status import split_status
+
+if TYPE_CHECKING:
+    from eventcrawl.extract.plain import Induced
+
+MAX_ROWS = 20_000
+
+# Each reader's name, its function under `readers`, and how far its listings are trusted.
+_READERS = {
+    "icalendar": ("ical.read", 1.0),
+    "events-calendar": ("events_calendar.read", 1.0),
+    "squarespace": ("squarespace.read", 1.0),
+    "json-ld": ("json_ld.read", 0.95),
+    "microdata": ("microdata.read", 0.9),
+    "h-event": ("h_event.read", 0.9),
+    "rss": ("rss.read", 0.8),
+    "json": ("embedded.read_reply", 0.8),
+    "embedded-json": ("embedded.read", 0.8),
+}
+_FEED_READERS = {
+    "ical": ("icalendar",),
+    "xml": ("rss",),
+    "json": ("events-calendar", "squarespace", "json-ld", "json"),
+}
+_MARKUP_READERS = ("json-ld", "microdata", "h-event")
+_UNTIMED_FACTOR = 0.8
+
+
+@dataclass(slots=True)
+class Reading:
+    """What a page gave."""
+
+    listings: list[Listing] = field(default_factory=list)
+    reader: str | None = None  # the one that gave the most
+    tried: list[str] = field(default_factory=list)  # a line for each reader
+    rejections: list[Rejection] = field(default_factory=list)  # those that are past included
+    induced: Induced | None = None  # if plain HTML gave listings
+    untimed: set[str] = field(default_factory=set)  # ids of listings whose row gave only a day
+
+
+def read_events(
+    body: bytes | str,
+    *,
+    url: str | None = None,
+    content_type: str | None = None,
+    timezone: str | None = None,
+    language: str | None = None,
+    city: str | None = None,
+    country: str | None = None,
+    now: datetime,
+) -> list[Listing]:
+    """Return the upcoming or running listings of a page or feed.
+
+    A page that cannot be read gives none. Raises CrawlError for one past a documented limit, and
+    for an unknown `timezone`.
+    """
+    if isinstance(body, str):
+        body, content_type = body.encode(errors="replace"), "text/html; charset=utf-8"
+    zone = zone_name(timezone)
+    if timezone and not zone:
+        raise CrawlError(Cause.BAD_INPUT, f"{timezone!r} is not a zone such as Europe/Warsaw")
+    context = Context(
+        source="auto",
+        now=now.astimezone(UTC) if now.tzinfo else now.replace(tzinfo=UTC),
+        url=url or "",
+        timezone=zone,
+        language=language,
+        city=city,
+        country=country,
+    )
+    return _PageReader(Page(body, url or "", content_type), context, lenient=True).read().listings
+
+
+def read_page(page: Page, context: Context) -> Reading:
+    """Return the page's valid listings with their ids, and the account of how they were found."""
+    return _PageReader(page, context, lenient=False).read()
+
+
+class _PageReader:
+    """`lenient` keeps listings with no known venue or city, which only storage needs."""
+
+    def __init__(self, page: Page, context: Context, *, lenient: bool) -> None:
+        self._page = page
+        self._kind = kind_of(page)
+        self._lenient = lenient
+        base = page.base_url if self._kind == "html" else page.url
+        # The venue comes last, so that any reader that names one goes before the default.
+        self._context = replace(context, url=base or context.url, venue=None)
+        self._venue = context.venue
+        self._reading = Reading()
+        self._found: list[Listing] = []  # past ones included
+        self._refused: dict[str, list[Rejection]] = {}
+
+    def read(self) -> Reading:
+        if self._kind == "html":
+            self._read_html()
+        else:
+            for name in _FEED_READERS[self._kind]:
+                self._found = self._run(name)
+                if self._found or self._refused[name]:
+                    break
+        return self._finish()
+
+    def _read_html(self) -> None:
+        for name in _MARKUP_READERS:
+            self._found += merge(self._found, found) if (found := self._run(name)) else []
+        if self._is_enough():
+            return
+        self._add_lesser(self._run("embedded-json"))
+        if not self._is_enough():
+            self._add_lesser(self._induce())
+
+    def _is_enough(self) -> bool:
+        """True if no lesser reader can add an event or an hour."""
+        if not self._found:
+            return False
+        if self._is_about_one():
+            self._read_own_page()
+            return True
+        current = [listing for listing in self._found if listing.over_at > self._context.now]
+        untimed = sum(map(_lacks_time, current))
+        if not current or (2 * untimed > len(current) and shown.shows_times(self._page, untimed)):
+            return False
+        rows = shown.count_rows(self._page, [x.source_url or "" for x in self._found])
+        return len(current) > 3 if rows is None else not _is_many_more(rows, len(self._found))
+
+    def _is_about_one(self) -> bool:
+        """True for the page of one event or production, where other events are only teasers."""
+        first = self._found[0]
+        if len(self._found) == 1 and shown.is_own_address(self._page, first.source_url):
+            return True
+        same = sum(listing.title == first.title for listing in self._found)
+        return 2 * same > len(self._found) and shown.is_page_title(self._page, first.title)
+
+    def _read_own_page(self) -> None:
+        """Take from the page's text the hour and the status that its data leaves out."""
+        if len(self._found) > 1:
+            return
+        listing = self._found[0]
+        for heading in shown.headings(self._page)[:1]:
+            marked = split_status(heading, self._context.language)
+            listing.sold_out = listing.sold_out or marked.sold_out
+            if marked.status and listing.status == "scheduled":
+                listing.status = marked.status
+        if _lacks_time(listing):
+            lines, day = shown.shown_lines(self._page), listing.local_start.date()
+            if when := find_hour(lines, day, listing.timezone, self._context):
+                listing.starts_at, listing.ends_at = when.starts_at, when.ends_at
+                listing.all_day = False
+                if when.doors_at:
+                    listing.metadata["doors_at"] = format_instant(when.doors_at)
+
+    def _add_lesser(self, listings: list[Listing]) -> None:
+        """A lesser reader fills gaps, and adds events only if the better ones missed many."""
+        now = self._context.now
+        new = merge(self._found, listings)
+        known = sum(listing.over_at > now for listing in self._found)
+        if not known or _is_many_more(known + sum(x.over_at > now for x in new), known):
+            self._found += new
+
+    def _run(self, name: str) -> list[Listing]:
+        path, trust = _READERS[name]
+        module, _, function = path.partition(".")
+        read = getattr(import_module(f"eventcrawl.extract.readers.{module}"), function)
+        drafts: list[Draft] = read(self._page, self._context)
+        if len(drafts) > MAX_ROWS:
+            raise CrawlError(Cause.TOO_LARGE, f"{self._page.url} has over {MAX_ROWS:,} events")
+        for draft in drafts:
+            tidy.tidy_values(draft, self._context)
+        if self._kind == "html":
+            correct_offsets(drafts, self._page, self._context)
+        for draft in drafts:
+            tidy.tidy_times(draft, self._context)
+            if self._kind == "html":
+                tidy.tidy_title(draft, lambda: self._site_name, self._context)
+        tidy.separate_ids(drafts)
+        return self._unify(drafts, name, trust)
+
+    def _induce(self) -> list[Listing]:
+        from eventcrawl.extract.plain import induce
+
+        try:
+            induced = induce(self._page, replace(self._context, venue=self._venue))
+        except CrawlError as error:
+            if not self._found:
+                raise
+            self._reading.tried.append(f"plain: {error}")
+            return []
+        self._reading.induced = induced
+        drafts = tidy.with_row_dates(induced.drafts, self._context) if induced else []
+        return self._unify(drafts, "plain", induced.quality if induced else 0)
+
+    def _unify(self, drafts: list[Draft], name: str, trust: float) -> list[Listing]:
+        listings = []
+        refused = self._refused[name] = []
+        for draft in drafts:
+            try:
+                if REFUSED in draft:
+                    raise Rejected(*draft.pop(REFUSED))
+                listing = unify(draft, self._context)
+            except Rejected as error:
+                refused.append(self._rejection(error, storable(draft)))
+            else:
+                listing.metadata |= {"reader": name, "quality": trust}
+                listings.append(listing)
+        listings = distinct(listings)
+        unread = f", {len(refused)} unreadable ({refused[0].reason})" if refused else ""
+        self._reading.tried.append(f"{name}: {len(listings) or 'no'} events{unread}")
+        return listings
+
+    def _finish(self) -> Reading:
+        reading = self._reading
+        for listing in self._found:
+            venue = listing.venue_data
+            street = venue.address and venue.address.partition(",")[0]
+            venue.name = venue.name or self._venue or street or self._site_name or ""
+        # Past dates count too, so that an id stays the same as its neighbours pass.
+        assign_ids(self._found, self._page.url)
+        for listing in {x.external_id: x for x in reversed(self._found)}.values():
+            try:
+                self._validate(listing)
+            except Rejected as error:
+                reading.rejections.append(self._rejection(error, listing.to_json()))
+                continue
+            if _lacks_time(listing) and self._kind in ("html", "xml"):
+                reading.untimed.add(listing.external_id)
+                listing.metadata["quality"] *= _UNTIMED_FACTOR
+            listing.metadata["quality"] = round(listing.metadata["quality"], 2)
+            reading.listings.append(listing)
+        reading.listings.reverse()
+        reading.rejections.reverse()
+        used = [listing.metadata["reader"] for listing in reading.listings or self._found]
+        reading.reader = max(dict.fromkeys(used), key=used.count, default=None)
+        if "plain" not in used:
+            reading.induced = None
+        # Rows that one reader could not read are no loss if another has read the page.
+        for name, refused in self._refused.items():
+            if name in used or not used:
+                reading.rejections += refused
+        return reading
+
+    def _validate(self, listing: Listing) -> None:
+        venue = listing.venue_data
+        if self._lenient and not (venue.name and venue.city):
+            listing.venue_data = replace(venue, name="unknown", city="unknown")
+        try:
+            validate(listing, self._context.now)
+        finally:
+            listing.venue_data = venue
+
+    def _rejection(self, error: Rejected, row: Draft) -> Rejection:
+        return Rejection(reason=error.reason, detail=error.detail, url=self._page.url, row=row)
+
+    @cached_property
+    def _site_name(self) -> str | None:
+        return site_name(self._page)
+
+
+def _lacks_time(listing: Listing) -> bool:
+    return listing.all_day and listing.ends_at is None
+
+
+def _is_many_more(total: int, known: int) -> bool:
+    return total >= 1.5 * known + 2

@@ -1,0 +1,252 @@
+"""Where a page leads: its own event feeds, its next page, and its site's name."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+from urllib.parse import parse_qsl, quote, urlencode
+
+from selectolax.lexbor import LexborNode
+
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.readers.values import as_dict, as_text
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.links import web_url
+from eventcrawl.parsing.text import clean, decode_entities, fold
+
+MAX_FEEDS = 10
+
+_OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
+_XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
+_CALENDAR = re.compile(r"^\s?BEGIN:VCALENDAR\s*$", re.IGNORECASE | re.MULTILINE)
+_CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:(.+)", re.MULTILINE)
+_FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
+_TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
+
+_ICAL_LINK = re.compile(
+    r"^webcals?:|\.(?:ics|ical)(?:$|[?#])|[/?&=]i(?:cal(?:endar)?|cs)(?:=1|/?$|/?[?&])"
+    r"|ai1ec_exporter_controller&.*export_events|[=/]eo-events|mec-ical-feed",
+    re.IGNORECASE,
+)
+_ONE_EVENT = re.compile(
+    r"/event/|[?&](?:e|ev|event|post|occurrence)?_?ids?=|[?&]eid=|format=ical|method=ical"
+    r"|/\d{3,}(?:\.ics|/ical|/ics)|\d{4}-\d\d-\d\d[^?]*\.ics",
+    re.IGNORECASE,
+)
+_WHOLE_CALENDAR = re.compile(r"subscri|abonn|subskry|suscri|\bfeed\b|\ball\b|\balle\b", re.I)
+_EVENT_WORD = re.compile(
+    "event|calendar|kalend|calendr|agenda|termine|veranstaltung|wydarzeni|program|concert|konzert"
+    "|gigs|whats-?on|spielplan",
+    re.IGNORECASE,
+)
+_NOT_EVENTS = re.compile("comment|kommentar|komentarz|blog|news|podcast", re.IGNORECASE)
+_NEXT_WORDS = re.compile(
+    r"(?:next|weiter|nachste|suivante?|page suivante|siguiente|successiv[ao]|avanti|volgende|dalej"
+    r"|nastepn[aey]|dalsi|proxim[ao]|seguinte|naeste|nasta|neste"
+    r"|(?:load|show|view) more|mehr laden)"
+    r"(?: (?:page|events|month|week|seite|monat|veranstaltungen|strona|pagina|strana))?"
+)
+_NEXT_CLASS = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-])", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"(?:page?d?|seite|strona|pagina|pg|[?&]p|pno)[=/_-]?(\d{1,4})\b", re.I)
+_NEXT_KEYS = ("next_rest_url", "next_page_url", "nextPageUrl", "next_url", "nextUrl", "next")
+
+
+def kind_of(page: Page) -> Literal["html", "ical", "xml", "json"]:
+    """Tell the format by the body, since feeds are served under any content type."""
+    head = page.text[:2000].lstrip("\ufeff \t\r\n")
+    if head[:9].lower() == "<!doctype" and "html" in head[:20].lower():
+        return "html"
+    if _CALENDAR.search(head) and "<html" not in head:
+        return "ical"
+    opening = _OPENING.match(head)
+    if opening and _XML_FEED.match(head, opening.end()):
+        return "xml"
+    if page.is_json:
+        try:
+            return "json" if page.data is not None else "html"
+        except CrawlError as error:
+            if error.cause is not Cause.WRONG_FORMAT:
+                raise
+    return "html"
+
+
+def find_feeds(page: Page) -> list[str]:
+    """Return the feeds that are likely to hold this page's own events, best first."""
+    if kind_of(page) != "html":
+        return []
+    links = [*_platform_feeds(page), *_calendars(page), *_google_calendars(page), *_event_rss(page)]
+    feeds = dict.fromkeys(web_url(link, page.base_url) for link in links)
+    return [feed for feed in feeds if feed and feed != page.url][:MAX_FEEDS]
+
+
+def find_next(page: Page) -> str | None:
+    """Return the address of the list's next page."""
+    kind = kind_of(page)
+    if kind == "html":
+        links, base = _next_in_html(page), page.base_url
+    else:
+        links, base = _next_in_json(page) if kind == "json" else _next_in_xml(page), page.url
+    here = page.url.partition("#")[0]
+    found = (web_url(link.partition("#")[0], base) for link in links)
+    return next((link for link in found if link and link != here), None)
+
+
+def site_name(page: Page) -> str | None:
+    """Return what the site calls itself, or else its host."""
+    kind = kind_of(page)
+    if kind == "html":
+        name = _declared_name(page)
+    elif kind == "json":
+        name = as_text(as_dict(as_dict(page.data).get("website")).get("siteTitle"))
+    else:
+        found = (_CALENDAR_NAME if kind == "ical" else _FEED_TITLE).search(page.text[:5000])
+        name = found[1].replace("\\", "") if found else None
+    return clean(decode_entities(name or ""))[:200] or _host(page.url) or None
+
+
+def _host(url: str) -> str:
+    return re.split("[/?#]", url.partition("//")[2])[0].rpartition("@")[2].removeprefix("www.")
+
+
+def _declared_name(page: Page) -> str | None:
+    for selector in ('meta[property="og:site_name"]', 'meta[name="application-name"]'):
+        if (meta := page.tree.css_first(selector)) and (name := meta.attributes.get("content")):
+            return _own_part(name, page.url) or _TITLE_BREAK.split(name)[0]
+    title = page.tree.css_first("title")
+    return _own_part(title.text()[:300], page.url) if title else None
+
+
+def _own_part(title: str, url: str) -> str | None:
+    """Return the short part of a title that the host's name echoes, else the last of several."""
+    host = fold(_host(url).rpartition(".")[0]).replace(" ", "")
+    parts = _TITLE_BREAK.split(clean(title))
+    short = [part for part in parts if len(part.split()) <= 6 and not re.search(r"\d{4}", part)]
+
+    def echo(part: str) -> int:
+        return sum(len(word) for word in fold(part).split() if len(word) > 2 and word in host)
+
+    best = max(reversed(short), key=echo, default=None)
+    return best if best and (echo(best) or (len(parts) > 1 and best == parts[-1])) else None
+
+
+def _href(element: LexborNode) -> str:
+    return (element.attributes.get("href") or "").strip()
+
+
+def _platform_feeds(page: Page) -> Iterator[str]:
+    tree = page.tree
+    classes = (tree.body.attributes.get("class") or "").split() if tree.body else []
+    if "view-item" not in classes and (
+        any(name.startswith("collection-type-events") for name in classes)
+        or tree.css_first(".sqs-events-collection-list, .eventlist--upcoming")
+    ):
+        yield _with_query(page.url, format="json")
+    # The API lists the whole site, so it stands only for a list that is not narrowed.
+    narrowed = {"single-tribe_events", "single-tribe_venue", "tax-tribe_events_cat"}
+    if narrowed.isdisjoint(classes) and (
+        "post-type-archive-tribe_events" in classes or tree.css_first(".tribe-events-view")
+    ):
+        if root := tree.css_first('link[rel="https://theeventscalendar.com/"]'):
+            yield _href(root).rstrip("/") + "/events"
+        elif root := tree.css_first('link[rel="https://api.w.org/"]'):
+            yield _href(root).rstrip("/") + "/tribe/events/v1/events"
+
+
+def _calendars(page: Page) -> Iterator[str]:
+    is_one_event = page.tree.css_first("body.single-tribe_events, body.view-item")
+    for link in [] if is_one_event else page.tree.css('link[type="text/calendar"]'):
+        if not _ONE_EVENT.search(_href(link)):
+            yield _href(link)
+    anchors = [anchor for anchor in page.tree.tags("a") if _ICAL_LINK.search(_href(anchor)[:2000])]
+    for anchor in [] if is_one_event else anchors:
+        link = _href(anchor)
+        if link.startswith("data:") or _ONE_EVENT.search(link) or "=webcal" in link:
+            continue
+        # A link in every row adds that row's event. A calendar says that it is one.
+        name = link.partition("?")[0].rstrip("/").rpartition("/")[2].removesuffix(".ics")
+        is_named = len(name) < 20 and (_EVENT_WORD.search(name) or name in ("basic", "feed"))
+        if (
+            link.lower().startswith("webcal")
+            or _WHOLE_CALENDAR.search(anchor.text()[:100])
+            or "export_events" in link
+            or (is_named and name != "event" and len(anchors) <= 3)
+        ):
+            yield link
+
+
+def _google_calendars(page: Page) -> Iterator[str]:
+    for frame in page.tree.tags("iframe"):
+        source = frame.attributes.get("src") or frame.attributes.get("data-src") or ""
+        if re.match(r"(?:https?:)?//(?:calendar|www)\.google\.com/calendar/[\w/]*embed\?", source):
+            for key, name in parse_qsl(source.partition("?")[2]):
+                if key == "src" and "@" not in name:
+                    with suppress(ValueError):
+                        name = base64.urlsafe_b64decode(name + "==").decode()
+                # Names with a # are Google's own calendars, such as public holidays.
+                if key == "src" and "@" in name and "#" not in name:
+                    name = quote(name, safe="")
+                    yield f"https://calendar.google.com/calendar/ical/{name}/public/basic.ics"
+
+
+def _event_rss(page: Page) -> Iterator[str]:
+    for link in page.tree.css(
+        'link[type="application/rss+xml"], link[type="application/atom+xml"]'
+    ):
+        path = re.sub(r"^(?:https?:)?//[^/]*", "", _href(link))
+        label = (link.attributes.get("title") or "").rpartition("»")[2]
+        said = f"{path} {label}"
+        if _EVENT_WORD.search(said) and not _NOT_EVENTS.search(said) and "/event/" not in path:
+            yield _href(link)
+
+
+def _next_in_html(page: Page) -> Iterator[str]:
+    yield from map(_href, page.tree.css('link[rel~="next" i], a[rel~="next" i]'))
+    here = _PAGE_NUMBER.search(page.url)
+    following = str(int(here[1]) + 1 if here else 2)
+    numbered = []
+    for anchor in page.tree.tags("a"):
+        attributes, link = anchor.attributes, _href(anchor)
+        holder = (anchor.parent.attributes.get("class") or "") if anchor.parent else ""
+        classes = f"{attributes.get('class') or ''} {holder}"
+        if not link or re.search("disabled|carousel|slide|swiper|slick|post-nav", classes):
+            continue
+        text = anchor.text()[:100].strip()
+        labels = (text, attributes.get("aria-label") or "", attributes.get("title") or "")
+        number = _PAGE_NUMBER.search(link)
+        if _NEXT_CLASS.search(classes) or any(_NEXT_WORDS.fullmatch(fold(x)) for x in labels):
+            # "More" and "weiter" also lead from a row to its own page.
+            if number or "?" in link or "pag" in classes or re.search(r"\d{4}[-/]\d\d/?$", link):
+                yield link
+        elif number and number[1] == following and text in (following, ">", "›", "»", "→"):
+            numbered.append(link)
+    yield from numbered
+
+
+def _next_in_json(page: Page) -> Iterator[str]:
+    reply = page.data if isinstance(page.data, dict) else {}
+    is_squarespace = "website" in reply and "collection" in reply
+    if is_squarespace and reply.get("past"):
+        return  # upcoming events come first, so later pages hold only past ones
+    holders = [
+        reply,
+        *(as_dict(reply.get(key)) for key in ("pagination", "links", "_links", "meta")),
+    ]
+    for holder in holders:
+        for key in _NEXT_KEYS:
+            link = as_text(holder.get(key), "href", "url") or ""
+            if link.startswith(("http", "/", "?")):
+                yield _with_query(link, format="json") if is_squarespace else link
+
+
+def _next_in_xml(page: Page) -> Iterator[str]:
+    for tag in re.findall(r"<(?:atom:)?link\b[^<>]*>", page.text[:10_000]):
+        if re.search("rel=.next.", tag) and (link := re.search(r"""href=["']([^"']+)""", tag)):
+            yield decode_entities(link[1])
+
+
+def _with_query(url: str, **values: str) -> str:
+    address, _, query = url.partition("#")[0].partition("?")
+    return f"{address}?{urlencode(dict(parse_qsl(query)) | values)}"

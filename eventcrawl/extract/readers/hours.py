@@ -1,0 +1,55 @@
+"""The hour of an event whose data gives only its day, from the text of the event's own page."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from eventcrawl.extract.readers.shown import clocks_in
+from eventcrawl.model.context import Context
+from eventcrawl.parsing.dates import When, parse_when, scan_text
+
+_SHORT = 100  # longer pieces are prose
+_REACH = 8  # pieces between a date and its time
+
+
+def find_hour(lines: list[str], day: date, zone: str, context: Context) -> When | None:
+    """Return the time that stands next to a mention of `day`."""
+
+    def read(text: str) -> When | None:
+        when = parse_when(
+            text, timezone=zone, language=context.language, country=context.country, now=context.now
+        )
+        return when if when and when.starts_at.astimezone(ZoneInfo(zone)).date() == day else None
+
+    number = re.compile(rf"(?<![\d:])0?{day.day}(?![\d:])")
+    mentions = [n for n, line in enumerate(lines) if len(line) <= _SHORT and number.search(line)]
+    for start in mentions[:20]:
+        # A date may be split over elements.
+        if not any(read(" ".join(lines[start : start + length])) for length in (1, 2, 3)):
+            continue
+        hours = _labelled_clocks(lines[start + 1 : start + 1 + _REACH], context.language)
+        alone = read(lines[start])
+        if alone and not alone.all_day and not alone.doors_at:
+            return alone
+        if hours and (when := read(f"{day} {hours}")) and not when.all_day:
+            return when
+        if alone and not alone.all_day:
+            return alone
+    return None
+
+
+def _labelled_clocks(lines: list[str], language: str | None) -> str:
+    """Join the times with their labels, such as Doors and Start, up to the next date."""
+    found: list[str] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        if len(line) > _SHORT:
+            break
+        shape = scan_text(line, language)
+        if clocks_in(line) and shape.has_time and not shape.has_date and not shape.has_weekday:
+            is_label = len(before) < 20 and not any(map(str.isdigit, before))
+            found += [before, line] if is_label and line[0].isdigit() else [line]
+        elif shape.has_date:
+            break
+    return " ".join(found)
