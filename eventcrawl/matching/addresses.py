@@ -78,6 +78,10 @@ def compare_addresses(
 
 def _street(piece: list[str]) -> tuple[str, ...]:
     street: list[str] = []
+    for index, word in enumerate(piece[1:-2], 1):
+        if word.isdigit() and not _STREET_TYPES.isdisjoint(piece[index + 2 :]):
+            piece = piece[index:]  # a building's name came before the house number
+            break
     for word in piece:
         if word in _STREET_TYPES or _HOUSE.fullmatch(word):
             if street:

@@ -8,13 +8,17 @@ from functools import partial
 from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
 from eventcrawl.matching.rulings import NO_RULINGS, VenueRulings
-from eventcrawl.matching.title_evidence import title_evidence, titles_contradict
+from eventcrawl.matching.title_evidence import MAX_SHARED_WORDS, title_evidence, titles_contradict
+from eventcrawl.matching.venue_records import VenueRecord
 from eventcrawl.matching.venues import Relation, relate_venues
-from eventcrawl.matching.verdicts import Comparison, Evidence, ruled_out, weigh
+from eventcrawl.matching.verdicts import SAME_FROM, Comparison, Evidence, Verdict, ruled_out, weigh
 from eventcrawl.matching.weights import EVENT_WEIGHTS
 
 _TOO_FAR_APART = ruled_out("the starts are too far apart")
 _TWO_OCCURRENCES = "one source lists them as two occurrences"
+_SHARED_BILL = Comparison(
+    Verdict.DOUBTFUL, 0.3, ("one source lists two acts at one venue and time",)
+)
 _VENUES_SPLIT = "a person split their venues"
 
 
@@ -55,27 +59,28 @@ def event_evidence(
     ruling = venues.ruling(a.venue.key, b.venue.key)
     if ruling is False:
         return ruled_out(_VENUES_SPLIT)
-    relation = Relation.SAME if ruling else relate_venues(a.venue, b.venue)
+    relation = Relation.SAME if ruling else _relate(a, b)
+    one_venue = relation in (Relation.SAME, Relation.RELATED)
     place = f"{relation}: {a.venue.name!r} and {b.venue.name!r}"
-    if (a.screening or b.screening) and relation not in (Relation.SAME, Relation.RELATED):
+    if (a.screening or b.screening) and not one_venue:
         return ruled_out(place)
     if set(a.anchors).isdisjoint(b.anchors):
         return ruled_out("neither titles nor venues have enough in common")
-    titles = title_evidence(a, b)
+    if one_venue and _shared_bill(a, b):
+        return _SHARED_BILL
+    titles = title_evidence(a, b, one_venue)
     if isinstance(titles, str):
         return ruled_out(titles)
 
     measures, reasons, _ = titles
     measures[relation.value] = 1
     reasons.append("a person merged their venues" if ruling else place)
-    if relation in (Relation.SAME, Relation.RELATED):
+    if one_venue:
         measures.pop("routine title elsewhere", None)
+        measures["same start and venue"] = gap == 0
     else:
         measures["other start elsewhere"] = gap > 0
     _add_times(titles, a, b, gap, moved)
-    if performers := set(a.performers).intersection(b.performers):
-        measures["same performer"] = 1
-        reasons.append(f"both have {min(performers)!r} on the bill")
     return Evidence(measures, reasons, _doubt(a, b, measures))
 
 
@@ -95,11 +100,12 @@ def _add_times(
     if moved:
         measures["earlier start"] = 1
         reasons[-1] += ", before one was moved"
-    measures["same end"] = a.end is not None and a.end == b.end
 
 
 def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> str | None:
     alike = "equal" in measures
+    if not _one_place_is_likely(a, b, measures):
+        return "one title may be at two places"
     if a.key[0] == b.key[0] and not (alike and Relation.SAME.value in measures):
         return "one source lists both, and not as exact doubles"
     if a.multi_day != b.multi_day and not alike:
@@ -109,12 +115,44 @@ def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> st
     return None
 
 
+def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:
+    """The less the venues agree, the more distinctive words the titles must share."""
+    telling = measures["shared words"] * MAX_SHARED_WORDS
+    routine = measures.get("routine title elsewhere")
+    if Relation.UNRELATED.value in measures:
+        return telling >= 3 and not routine
+    if Relation.UNKNOWN.value in measures:
+        placeholders = a.venue.placeholder + b.venue.placeholder
+        return telling >= max(1, placeholders + bool(routine))
+    return Relation.APART.value not in measures
+
+
 def _two_occurrences(a: ListingRecord, b: ListingRecord) -> str | None:
     if a.key[0] != b.key[0]:
         return None
     # One film often starts at one minute in two halls, which nothing else may tell apart.
-    double = a.starts[0] == b.starts[0] and a.hall == b.hall and not (a.screening or b.screening)
+    double = a.starts[0] == b.starts[0] and a.hall == b.hall and not (a.at_cinema or b.at_cinema)
     return None if double else _TWO_OCCURRENCES
+
+
+def _shared_bill(a: ListingRecord, b: ListingRecord) -> bool:
+    """Some sources give each act of a show a row. Another source's full bill can join the rows."""
+    acts = len(a.performers) == len(b.performers) == 1 and a.performers != b.performers
+    return acts and a.key[0] == b.key[0] and a.titles[0].words != b.titles[0].words
+
+
+def _relate(a: ListingRecord, b: ListingRecord) -> Relation:
+    relation = relate_venues(a.venue, b.venue)
+    if relation in (Relation.UNKNOWN, Relation.UNRELATED) and (
+        _names_venue(a, b.venue) or _names_venue(b, a.venue)
+    ):
+        return Relation.RELATED
+    return relation
+
+
+def _names_venue(record: ListingRecord, venue: VenueRecord) -> bool:
+    named = not venue.placeholder and len(venue.words) > 1
+    return named and set(venue.words).issubset(record.written_title.words)
 
 
 def _one_after_another(a: ListingRecord, b: ListingRecord) -> str | None:
@@ -161,8 +199,10 @@ def _keeps_apart(
         return _VENUES_SPLIT
     if not ruling and relate_venues(a.venue, b.venue) is Relation.APART:
         return Relation.APART.value
-    if a.key[0] == b.key[0] and compare_events(a, b, venues).verdict != "same":
-        return _TWO_OCCURRENCES
+    if a.key[0] == b.key[0]:
+        comparison = compare_events(a, b, venues)
+        if comparison.score < SAME_FROM and comparison is not _SHARED_BILL:
+            return _TWO_OCCURRENCES
     return None
 
 

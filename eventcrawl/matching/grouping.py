@@ -60,11 +60,14 @@ def form_groups(
 ) -> Grouping[Key]:
     """Apply `same` decisions, then matching pairs from best to worst.
 
-    No union crosses a `different`. A union that no person asked for is also refused if
-    `obstacle` names a reason against its two sides. Decisions on absent records are ignored.
+    No union crosses a `different`. A matching pair is also refused if `obstacle` names a reason
+    against the records that matching has gathered on its two sides. What only a person added is
+    no obstacle, or a merge would expel the records that it was meant to bring along.
+    Decisions on absent records are ignored.
     """
     result: Grouping[Key] = Grouping()
     group_of = {key: [key] for key in records}
+    matched_with = dict(group_of)
     apart: defaultdict[Key, set[Key]] = defaultdict(set)
     for a, b in _present(different, records):
         apart[a].add(b)
@@ -74,14 +77,14 @@ def form_groups(
         return any(not apart[key].isdisjoint(group_of[b]) for key in group_of[a] if key in apart)
 
     def members(key: Key) -> list[Record]:
-        return [records[member] for member in group_of[key]]
+        return [records[member] for member in matched_with[key]]
 
     compared = ((compare(records[a], records[b]), a, b) for a, b in _candidates(records))
     scored = [row for row in compared if row[0].verdict is not Verdict.DIFFERENT]
     scored.sort(key=lambda row: (-row[0].score, row[1], row[2]))
     decided = [(DECIDED, a, b) for a, b in _present(same, records)]
     for comparison, a, b in decided + scored:
-        if group_of[a] is group_of[b]:
+        if matched_with[a] is matched_with[b]:
             continue
         pair = Pair(a, b, comparison.score, comparison.reasons)
         refusal = SPLIT if is_split(a, b) else None
@@ -94,14 +97,21 @@ def form_groups(
         if refusal:
             result.refused.append(pair._replace(reasons=(*pair.reasons, f"refused: {refusal}")))
             continue
-        result.joins.append(pair)
-        union = sorted(group_of[a] + group_of[b])
-        for key in union:
-            group_of[key] = union
+        if comparison is not DECIDED:
+            _unite(matched_with, a, b)
+        if group_of[a] is not group_of[b]:
+            _unite(group_of, a, b)
+            result.joins.append(pair)
 
-    result.doubtful = [pair for pair in result.doubtful if group_of[pair.a] is not group_of[pair.b]]
+    for pairs in (result.refused, result.doubtful):
+        pairs[:] = [pair for pair in pairs if group_of[pair.a] is not group_of[pair.b]]
     result.groups = sorted(tuple(group) for key, group in group_of.items() if key == group[0])
     return result
+
+
+def _unite(group_of: dict[Key, list[Key]], a: Key, b: Key) -> None:
+    union = sorted(group_of[a] + group_of[b])
+    group_of.update(dict.fromkeys(union, union))
 
 
 def _present(

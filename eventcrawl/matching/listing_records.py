@@ -50,6 +50,7 @@ class ListingRecord:
     all_day: bool
     multi_day: bool
     screening: bool
+    at_cinema: bool
     tmdb_id: int | None
     hall: str | None
     performers: tuple[str, ...]
@@ -102,6 +103,7 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         all_day=listing.all_day,
         multi_day=is_multi_day(listing),
         screening=movie is not None,
+        at_cinema=movie is not None or "cinema" in venue.kinds,
         tmdb_id=movie.tmdb_id if movie else None,
         hall=next(map(str, filter(None, halls)), None) if listing.metadata else None,
         performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),

@@ -44,10 +44,12 @@ def overlap(a: Sequence[str], b: Sequence[str], common: Collection[str]) -> Over
     only_a = [word for word in a if word not in b]
     only_b = [word for word in b if word not in a]
     if only_a and only_b:
+        if "".join(only_a) == "".join(only_b) and not only_a[0].isdigit():
+            return Overlap(list(a), list(b), [], [])
         found = _contractions(only_a, b, only_b) | _contractions(only_b, a, only_a)
         for x in only_a:
             for y in only_b:
-                if x[0] == y[0] and _alike(x, y) and not (x in common and y in common):
+                if ratio(x, y) >= 70 and _alike(x, y) and not (x in common and y in common):
                     found.update((x, y))
         if found:
             only_a = [word for word in only_a if word not in found]
@@ -82,7 +84,8 @@ def _contractions(short: list[str], long: Sequence[str], unmatched: list[str]) -
 
 def _alike(x: str, y: str) -> bool:
     shortest = min(len(x), len(y))
-    if shortest < 4 or not (x.isalpha() and y.isalpha()):
+    if shortest < 3 or not (x.isalpha() and y.isalpha()):
         return False
     stem = max(5, shortest - 1)
-    return ratio(x, y) >= 82 or (x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3)
+    inflected = x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3
+    return inflected or (x[0] == y[0] and ratio(x, y) >= 82)

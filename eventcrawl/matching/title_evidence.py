@@ -4,13 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rapidfuzz.fuzz import partial_ratio
+
 from eventcrawl.matching.listing_records import ListingRecord
 from eventcrawl.matching.phrases import coverage, overlap
 from eventcrawl.matching.title_words import COMMON, ROUTINE, VERSIONS
 from eventcrawl.matching.titles import Title, contradiction
 from eventcrawl.matching.verdicts import Evidence
 
-_EQUAL = {"equal": 1.0, "shorter covered": 1.0, "longer covered": 1.0, "same lead": 1.0}
+MAX_SHARED_WORDS = 4
+
+_EQUAL = {
+    "equal": 1.0,
+    "shorter covered": 1.0,
+    "longer covered": 1.0,
+    "same lead": 1.0,
+    "same opening": 1.0,
+    "titles contained": 1.0,
+    "letters contained": 1.0,
+}
+_SAME_BILL = {"shorter covered": 1.0, "longer covered": 0.3, "same lead": 1.0, "shared words": 0.5}
 
 
 def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
@@ -19,7 +32,7 @@ def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
     return contradiction(a.written_title, b.written_title)
 
 
-def title_evidence(a: ListingRecord, b: ListingRecord) -> Evidence | str:
+def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evidence | str:
     """Measure the closest pair of titles, translations included, or say why they cannot match."""
     if reason := titles_contradict(a, b):
         return reason
@@ -29,15 +42,21 @@ def title_evidence(a: ListingRecord, b: ListingRecord) -> Evidence | str:
         place = [*a.venue.words, *b.venue.words, *a.venue.city_words, *b.venue.city_words]
         films = a.screening and b.screening
         found = [_measure(x, y, place, films) for x in a.titles for y in b.titles]
+        if one_venue and (performers := set(a.performers).intersection(b.performers)):
+            found.append(Evidence(dict(_SAME_BILL), [f"both have {min(performers)!r} on the bill"]))
         measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
         if not measured:
             return found[0]
-        best = max(measured, key=lambda evidence: evidence.measures["longer covered"])
+        best = max(measured, key=lambda evidence: _closeness(evidence.measures))
     marks_a, marks_b = a.written_title.marks, b.written_title.marks
     if any((aspect in marks_a) != (aspect in marks_b) for aspect in VERSIONS):
         best.measures["one names a version"] = 1
         best.reasons.append("only one names a version")
     return best
+
+
+def _closeness(measures: dict[str, float]) -> float:
+    return measures["shorter covered"] + measures["longer covered"]
 
 
 def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | str:
@@ -68,10 +87,13 @@ def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | st
             "longer covered": min(covered),
             "rival words": min(len(own_a), len(own_b), 2) / 2,
             "same lead": _leads_with(a, only_a, b, only_b),
+            "same opening": a.words[0] in shared_a and b.words[0] in shared_b,
+            "titles contained": not own_a or not own_b,
+            "letters contained": partial_ratio(" ".join(a.words), " ".join(b.words)) / 100,
         }
         reasons = [f"titles share {' '.join(shared_a)!r}"]
         reasons.append(f"titles differ in {' '.join(only_a + only_b)!r}")
-    measures["shared words"] = min(telling, 4) / 4
+    measures["shared words"] = min(telling, MAX_SHARED_WORDS) / MAX_SHARED_WORDS
     measures["only common words"] = not telling
     measures["routine title elsewhere"] = not telling or not ROUTINE.isdisjoint(shared_a)
     if films and own_a and own_b:

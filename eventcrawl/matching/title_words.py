@@ -8,33 +8,40 @@ from eventcrawl.parsing.names import word_classes, word_set
 
 NOISE = word_set("""
     cancelled canceled postponed rescheduled odwołany odwołane przełożony abgesagt verschoben
-    ausverkauft wyprzedane presents present presented presenta présente präsentiert prezentuje
-    pres feat featuring ft plus vs v x am pm uhr godz
+    ausverkauft wyprzedane presents present presented presenta présente präsentiert prezentuje pres
+    feat featuring ft plus vs v x am pm uhr godz
 """)
 """Never compared."""
 
 ROUTINE = word_set("""
     quiz pubquiz trivia karaoke bingo mic jam brunch yoga joga pilates zumba meditation storytime
     story meeting meetup club class workshop warsztaty kurs lesson craft lego chess worship service
-    mass msza gottesdienst führung oprowadzanie zwiedzanie stammtisch flohmarkt happy sale
-    rehearsal practice conversation help game games board
+    mass msza gottesdienst führung oprowadzanie zwiedzanie stammtisch flohmarkt happy sale rehearsal
+    practice conversation help game games board
 """)
 """Things that many venues hold at the same hour under the same name."""
 
-COMMON = ROUTINE | word_set("""
-    live concert koncert konzert concierto concerto tour trasa tournee world show event night
-    nights evening afternoon morning day weekend party festival festiwal fest music muzyka musik
-    special guest guests support gość goście band trio quartet orchestra dj set free new annual
-    weekly monthly series session open opening reception performance spektakl film movie screening
-    seans pokaz premiera premiere exhibition exhibit wystawa ausstellung talk lecture wykład vortrag
+CALENDAR = word_set("""
+    monday tuesday wednesday thursday friday saturday sunday january february march april may june
+    july august september october november december
+""")
+
+COMMON = (
+    ROUTINE
+    | CALENDAR
+    | word_set("""
+    live concert koncert konzert concierto concerto tour trasa tournee world show event night nights
+    evening afternoon morning day weekend party festival festiwal fest music muzyka musik special
+    guest guests support gość goście band trio quartet orchestra dj set free new annual weekly
+    monthly series session open opening reception performance spektakl film movie screening seans
+    pokaz premiera premiere exhibition exhibit wystawa ausstellung talk lecture wykład vortrag
     lesung reading spotkanie wieczór abend noc nacht soirée noche comedy stand up standup tickets
     ticket bilety official all ages hour time group community public öffentliche book library pub
-    family kids children dzieci kinder teen adult art arts dance market commission committee
-    council university state college school your you our my is it this no not us celebration
-    summer winter spring fall autumn anniversary edition experience tribute musical theatre theater
-    monday tuesday wednesday thursday friday saturday sunday january february march april may june
-    july august september october november december online virtual
+    family kids children dzieci kinder teen adult art arts dance market commission committee council
+    university state college school your you our my is it this no not us celebration summer winter
+    spring fall autumn anniversary edition experience tribute musical theatre theater online virtual
 """)
+)
 
 ADD_ON = re.compile(
     r"\b(?:(?P<parking>parking\w*|parkplatz|parkticket|parkovani|car park)"
@@ -85,8 +92,8 @@ VERSIONS = {
 """Versions of a film. A source may leave them out, so only a contradiction rules a pair out."""
 
 COUNTERS = word_set("""
-    part pt day night week vol volume episode ep season session chapter round game no nr act
-    część cz dzień odcinek teil tag folge partie jour parte dia
+    part pt day night week vol volume episode ep season session chapter round game no nr act część
+    cz dzień odcinek teil tag folge partie jour parte dia
 """)
 """A number after one of these counts the parts of something."""
 

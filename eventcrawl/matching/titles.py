@@ -20,7 +20,8 @@ from eventcrawl.matching.title_words import (
 from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii
 
 _TIME_DATE_OR_AGE = re.compile(
-    r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[2-9]\d)\b|\b\d\d\+"
+    r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[2-9]\d)\b"
+    r"|\b(?:1[2-8]|21)(?:\+| (?:and|&) (?:over|up)\b)"
 )
 _SEGMENTS = re.compile(r"[,:;|()\[\]@+/&\"!]| -+ | (?:with|w|and|at|feat|ft|featuring|presents?) ")
 _MARKS = {
@@ -30,7 +31,7 @@ _MARKS = {
 }
 _VERSION_WORDS = frozenset(word for sides in VERSIONS.values() for word in sides)
 _IGNORED = NOISE | _VERSION_WORDS
-_MAX_ANCHORS = 8
+_MAX_ANCHORS = 12
 
 
 @dataclass(slots=True, frozen=True)
@@ -77,9 +78,11 @@ def title_anchors(title: Title, venue_words: frozenset[str]) -> list[str]:
     Single words are too widely shared, and serve only where they stand alone.
     """
     telling = [word for word in title.words if word not in COMMON and word not in venue_words]
+    neighbours = [pair for pair in pairwise(title.words) if not COMMON.issuperset(pair)]
+    pairs = dict.fromkeys([*pairwise(telling), *neighbours])
+    anchors = [a + b if a < b else b + a for a, b in pairs][:_MAX_ANCHORS]
     if len(telling) < 2:
-        return telling or [" ".join(title.words)]
-    anchors = [a + b if a < b else b + a for a, b in pairwise(telling)][:_MAX_ANCHORS]
+        return [*anchors, *telling, "".join(sorted(title.words))]
     for segment in title.segments[:2]:
         alone = [word for word in segment if word in telling]
         if len(alone) == 1:

@@ -15,8 +15,11 @@ from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_p
 from eventcrawl.model.listing import VenueData
 from eventcrawl.parsing.cities import find_city
 from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, words
+from eventcrawl.parsing.places import country_code
 
-_PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | / | at ")
+# One "to be announced" venue id serves unrelated places.
+_ID_IS_SHARED = re.compile(r"\b(?:tb[adc]|secret location|online)\b", re.IGNORECASE)
+_PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | [/+] | at ")
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +39,7 @@ class VenueRecord:
     placeholder: bool
     words: tuple[str, ...]
     room: tuple[str, ...]
+    kinds: frozenset[str]
     city_words: frozenset[str]
     address: Address | None
     address_words: frozenset[str]
@@ -48,21 +52,41 @@ class VenueRecord:
 def venue_key(source: str, venue: VenueData) -> str:
     """Identify a source's venue by its external id, else by name, address and position.
 
-    A placeholder's id is ignored, since one id serves unrelated places.
+    Public ids and people's decisions are built on this key, so it must never change, and it
+    depends on no word list that may grow.
     """
-    return prepare_venue(source, venue).key
+    place = (venue.address, venue.city, venue.latitude, venue.longitude)
+    return _identify(source, venue.name, venue.external_id, *place)
+
+
+@lru_cache(maxsize=20_000)
+def _identify(
+    source: str,
+    name: str,
+    external_id: str | None,
+    address: str | None,
+    city: str | None,
+    latitude: float | None,
+    longitude: float | None,
+) -> str:
+    if external_id and not _ID_IS_SHARED.search(name):
+        return f"{source}:{digest(external_id)}"
+    described = [" ".join((text or "").casefold().split()) for text in (name, address, city)]
+    where = [f"{degrees or 0:.4f}" for degrees in (latitude, longitude)]
+    return f"{source}:{digest(*described, *where)}"
 
 
 def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> VenueRecord:
     """Pass `key` to keep the identity of a venue whose data a geocoder has since filled."""
     place = (venue.address, venue.city, venue.country, venue.latitude, venue.longitude)
+    key = key or venue_key(source, venue)
     return _prepare(source, key, venue.name, venue.external_id, venue.place_id, *place)
 
 
 @lru_cache(maxsize=20_000)
 def _prepare(
     source: str,
-    key: str | None,
+    key: str,
     name: str,
     external_id: str | None,
     place_id: str | None,
@@ -77,20 +101,14 @@ def _prepare(
     parts = [part for part in map(_spell, _PARTS.split(to_ascii(name[:MAX_LENGTH]))) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
     placeholder = bool(venue_words.PLACEHOLDER.fullmatch(" ".join(words(name)))) or (
-        not street and len(parts) < 3 and find_city(name, country).name == city.name
+        not street and (city_words.issuperset(words(name)) or _names_city(name, city.name, country))
     )
-    if key is None:
-        where = [f"{degrees or 0:.4f}" for degrees in (latitude, longitude)]
-        described = [
-            " ".join((text or "").casefold().split()) for text in (name, address, city_name)
-        ]
-        identity = [external_id] if external_id and not placeholder else described + where
-        key = f"{source}:{digest(*identity)}"
     building, room = _split_room(parts)
     building = [
         [word for word in part if word not in city_words and not _is_city(word, city.name, country)]
         for part in building
     ]
+    name_words = content_words([word for part in building for word in part] or words(name))
     record = VenueRecord(
         key=key,
         source=source,
@@ -100,7 +118,8 @@ def _prepare(
         city=city.name,
         country=country,
         placeholder=placeholder,
-        words=content_words([word for part in building for word in part] or words(name)),
+        words=name_words,
+        kinds=frozenset(filter(None, map(venue_words.KINDS.get, name_words))),
         room=content_words(room),
         city_words=city_words,
         address=street,
@@ -122,8 +141,16 @@ def _spell(ascii_text: str) -> list[str]:
     return [venue_words.SPELLINGS.get(word, word) for word in split_words(ascii_text)]
 
 
+def _names_city(name: str, city: str, country: str | None) -> bool:
+    """Whether the name is "Krakau" or "Kraków, Poland", as against "Kraków, Tauron Arena"."""
+    first, _, rest = name.partition(",")
+    if not _is_city(" ".join(words(first)), city, country):
+        return False
+    return len(rest.strip()) < 3 or country_code(rest) is not None
+
+
 def _is_city(word: str, city: str, country: str | None) -> bool:
-    return len(word) > 3 and find_city(word, country).name == city
+    return len(word) > 3 and word[-1].isalpha() and find_city(word, country).name == city
 
 
 def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:
@@ -148,6 +175,8 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
     core = distinctive or list(record.words)
     names = ["".join(sorted(core)), "".join(core), "".join(core[:2]), "".join(core[-2:])]
     names += ["".join(_distinctive(content_words(part))) for part in parts[:3]]
+    if len(record.words) > 2:
+        names.append("".join(word[0] for word in content_words(words(record.name))))
     anchors = [f"{record.city}|{name}" for name in names if name]
     if record.address and record.address.numbers:
         anchors.append(f"{record.city}|{record.address.street[-1]} {record.address.numbers[0]}")
@@ -159,7 +188,7 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
         anchors.append(f"{position.latitude:.1f},{position.longitude:.1f}|{names[0]}")
         cells = cells_around(position) if position.error < NEARBY else []
     record.anchors = tuple(dict.fromkeys(anchors))
-    beginnings = dict.fromkeys(word[:3] for word in core[:4])
+    beginnings = dict.fromkeys(word[:3] for word in (*record.words[:1], *core[:3]))
     own = [f"{cell}|{beginning}" for cell in cells[:1] for beginning in beginnings]
     near = [f"{cell}|{beginning}" for cell in cells[1:] for beginning in beginnings]
     record.keys = hash_keys([*record.anchors, *own])

@@ -11,8 +11,9 @@ KINDS = word_classes(
         "club or restaurant": """
             bar pub club klub klubokawiarnia tavern inn saloon lounge cafe caffe coffee kawiarnia
             restaurant restauracja restaurante ristorante bistro brasserie grill kitchen eatery
-            diner dining takeaway kneipe gasthaus gaststätte brewery brewing browar taproom
-            winery vineyard distillery nightclub bakery cuisine клуб бар кафе
+            diner dining takeaway kneipe gasthaus gaststätte brewery brewing browar taproom winery
+            vineyard distillery nightclub bakery cuisine piwnica trattoria pizzeria canteen клуб бар
+            кафе
         """,
         "hotel": "hotel hostel motel resort guesthouse apartments",
         "cinema": "cinema kino cine kinoteatr multiplex filmtheater bioscoop кинотеатр кінотеатр",
@@ -31,7 +32,7 @@ KINDS = word_classes(
         "school": "school college university academy szkoła uniwersytet schule universität école",
         "park": "park garden ogród parc parque garten preserve playground",
         "stadium": "stadium stadion stade estadio arena hala field gym pool",
-        "shop": "shop store books bookshop bookstore księgarnia buchhandlung market supermarket",
+        "shop": "shop store books bookshop bookstore księgarnia buchhandlung market supermarket outlet",
         "mall": "mall plaza shopping",
         "station": "station dworzec bahnhof gare mrt interchange",
         "clinic": "hospital clinic surgery practice pharmacy szpital",
@@ -39,11 +40,12 @@ KINDS = word_classes(
 )
 
 COMMON = frozenset(KINDS) | word_set("""
-    centre hall house building room venue space place auditorium ballroom campus branch
-    music concert art arts performing culture cultural community public regional county state city
-    town national memorial event live food beer wine co company ltd inc llc gmbh ev sp pte group
-    st street road avenue square dom kultury miejski miejska ośrodek muzyczny muzyki sztuki im
-    imienia sala saal haus halle stadt kultur maison salle casa palais office
+    centre hall house building room venue space place auditorium ballroom campus branch music
+    concert art arts performing culture cultural community public regional county state city town
+    national memorial event live food beer wine co company ltd inc llc gmbh ev sp pte group st
+    street road avenue square dom kultury miejski miejska ośrodek muzyczny muzyki sztuki im imienia
+    sala saal haus halle stadt kultur maison salle casa palais office former downtown high senior
+    middle elementary sanctuary
 """)
 
 SPELLINGS = word_classes(
@@ -52,6 +54,8 @@ SPELLINGS = word_classes(
         "centre": "center centrum zentrum centro ctr",
         "st": "saint street",
         "road": "rd",
+        "junior": "jr",
+        "cafe": "caffe coffee kawiarnia",
         "club": "klub",
         "1": "one",
         "2": "two",
@@ -60,6 +64,8 @@ SPELLINGS = word_classes(
         "5": "five",
     }
 )
+
+CAMPUS = word_set("university college campus uniwersytet universität université")
 
 ROOMS = word_set("""
     room rm auditorium stage screen foyer atrium lobby hall studio sala scena saal raum bühne salle
@@ -74,11 +80,12 @@ PLACEHOLDER = re.compile(
         (?:tba|tbd|tbc|to\ be\ (?:announced|confirmed|determined|decided)|wird\ (?:noch\ )?bekannt
           |(?:secret|undisclosed|private|variou|multiple|unknown)\ (?:location|venu|addres|place)
           |(?:see|check)\ (?:description|website|event|detail)|rozne\ (?:miejsca|lokalizacje)
-          |verschiedene\ orte|tajn[ae]\ (?:lokalizacja|miejsce)|(?:online|virtual|zoom)\ via).*
+          |off\ ?site|verschiedene\ orte
+          |tajn[ae]\ (?:lokalizacja|miejsce)|(?:online|virtual|zoom)\ via).*
         |(?:(?:online|on\ line|virtual|virtull|zoom|webinar|livestream|live\ stream|streaming
           |internet|remote|hybrid|microsoft\ team|google\ meet|youtube|facebook\ live|en\ ligne
           |en\ linea|onlayn|wydarzenie|event|meeting|only|via|link)(?:\ |$))+
-        |unknown|none|null|n\ a|na|other|secret|variou|general\ use|general\ admission|off\ ?site
+        |unknown|none|null|n\ a|na|other|secret|variou|general\ use|general\ admission
         |no\ (?:venu|location)|not\ (?:specified|available)|citywide|venu|location|do\ ustalenia
         |wkrotce|brak|unbekannt|a\ (?:confirmer|definir)|por\ (?:confirmar|anunciar)|.*\ tb[adc]|
     )""",

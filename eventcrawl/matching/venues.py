@@ -5,19 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
+from itertools import product
 from math import log2
 
-from eventcrawl.matching.addresses import compare_addresses
+from rapidfuzz.fuzz import partial_ratio, ratio
+
+from eventcrawl.matching.addresses import compare_addresses, parse_address
 from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.phrases import Overlap, coverage, overlap
 from eventcrawl.matching.positions import NEARBY, metres_between
 from eventcrawl.matching.venue_records import VenueRecord
-from eventcrawl.matching.venue_words import COMMON, KINDS, ROOMS
+from eventcrawl.matching.venue_words import CAMPUS, COMMON, KINDS, ROOMS
 from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out, weigh
 from eventcrawl.matching.weights import VENUE_WEIGHTS
 
 MAX_METRES = 500
 MAX_METRES_AT_ONE_ADDRESS = 5000
+
+_MAX_SHARED_WORDS = 3
+_EQUAL = dict.fromkeys(
+    ("equal", "shorter covered", "longer covered", "letters alike", "letters contained"), 1.0
+)
 
 
 class Relation(StrEnum):
@@ -73,18 +81,36 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
         return Relation.APART
     addresses = compare_addresses(a.address, b.address)
     metres = _metres(a, b)
-    if verdict is Verdict.DOUBTFUL or addresses == "same":
+    if addresses == "same" or _lies_in(a, b) or _lies_in(b, a):
         return Relation.RELATED
     names = overlap(a.words, b.words, COMMON)
-    rivals = _own_words(names.only_a, b) and _own_words(names.only_b, a)
-    if addresses.startswith("other") and (rivals or metres is None):
+    own_a, own_b = _own_words(names.only_a, b), _own_words(names.only_b, a)
+    rivals = any(map(str.isalpha, own_a)) and any(map(str.isalpha, own_b))
+    numbered = a.address and a.address.numbers and b.address and b.address.numbers
+    if numbered and addresses.startswith("other") and (rivals or metres is None):
         return Relation.APART
-    shares_name = not COMMON.issuperset(names.shared_a)
-    if rivals and (shares_name or _kinds(a) & _kinds(b)):
-        return Relation.APART
-    if shares_name or (metres is not None and metres < 50):
+    shared = set(names.shared_a) - COMMON
+    if rivals:
+        # Branches begin with their brand; two descriptions of one place share words further on.
+        if shared and a.words[0] == b.words[0]:
+            return Relation.APART
+        if len(shared) < 2 and a.kinds & b.kinds:
+            return Relation.APART
+    if verdict is Verdict.DOUBTFUL or len(shared) > rivals or (metres is not None and metres < 50):
         return Relation.RELATED
-    return Relation.UNRELATED
+    return Relation.UNKNOWN if _is_vague(a, b) or _is_vague(b, a) else Relation.UNRELATED
+
+
+def _lies_in(inner: VenueRecord, outer: VenueRecord) -> bool:
+    """Whether one venue gives the other's name as its address."""
+    return len(outer.words) > 1 and inner.address_words.issuperset(outer.words)
+
+
+def _is_vague(venue: VenueRecord, other: VenueRecord) -> bool:
+    """Whether a name, such as "Auditorium", a campus or a bare address, could mean the other."""
+    bare_address = parse_address(venue.name, needs_type=True)
+    campus = not CAMPUS.isdisjoint(venue.words) and CAMPUS.isdisjoint(other.words)
+    return bool(bare_address) or campus or COMMON.issuperset(venue.words)
 
 
 def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
@@ -102,39 +128,59 @@ def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
         reasons.append("no exact coordinates to compare")
     else:
         measures["doublings of 50 m"] = log2(min(max(metres, 50), MAX_METRES) / 50)
+        measures["doublings of 100 m"] = max(measures["doublings of 50 m"] - 1, 0)
         reasons.append(f"{metres:.0f} m apart")
     doubt = None
     if bool(a.room) != bool(b.room):
         doubt = "one is a room of the other"
     elif a.source == b.source and a.external_id and b.external_id and "equal" not in measures:
         doubt = "the source gives them different ids"
+    elif metres is None and addresses != "same" and _may_be_a_branch(measures):
+        doubt = "the names differ and nothing shows that the place is the same"
     return Evidence(measures, reasons, doubt)
+
+
+def _may_be_a_branch(measures: dict[str, float]) -> bool:
+    one_word_shared = measures["shared words"] < 2 / _MAX_SHARED_WORDS
+    return "rival words" in measures or ("more words" in measures and one_word_shared)
 
 
 def _measure_names(
     a: VenueRecord, b: VenueRecord, names: Overlap
 ) -> tuple[dict[str, float], list[str]]:
+    distinctive = set(names.shared_a) - COMMON
+    shared = {"shared words": min(len(distinctive), _MAX_SHARED_WORDS) / _MAX_SHARED_WORDS}
     if not names.only_a and not names.only_b:
-        return {"equal": 1, "shorter covered": 1, "longer covered": 1}, ["same name"]
+        return _EQUAL | shared, ["same name"]
     covered = (
         coverage(names.shared_a, names.only_a, COMMON),
         coverage(names.shared_b, names.only_b, COMMON),
     )
-    measures = {"shorter covered": max(covered), "longer covered": min(covered)}
+    letters = "".join(a.words), "".join(b.words)
+    measures = shared | {
+        "shorter covered": max(covered),
+        "longer covered": min(covered),
+        "letters alike": ratio(*letters) / 100,
+        "letters contained": partial_ratio(*letters) / 100,
+    }
     reasons = [f"names share {' '.join(names.shared_a)!r}" if names.shared_a else "other names"]
     own_a, own_b = _own_words(names.only_a, b), _own_words(names.only_b, a)
     if own_a or own_b:
         measures["rival words" if own_a and own_b else "more words"] = 1
         reasons.append(f"names differ in {' '.join(own_a + own_b)!r}")
     streets = {word for venue in (a, b) if venue.address for word in venue.address.street}
-    distinctive = set(names.shared_a) - COMMON
     measures["only common words"] = not distinctive
     measures["only the street"] = bool(distinctive) and distinctive <= streets
-    measures["other first word"] = a.words[0] in names.only_a or b.words[0] in names.only_b
-    kinds_a, kinds_b = _kinds(a), _kinds(b)
-    if kinds_a and kinds_b and kinds_a.isdisjoint(kinds_b):
+    measures["begins otherwise"] = (a.words[0] in names.only_a) != (b.words[0] in names.only_b)
+    added = [] if names.only_a and names.only_b else names.only_a + names.only_b
+    measures["adds words"] = bool(added)
+    measures["adds a kind"] = any(word in KINDS for word in added)
+    shorter, longer = (a, b) if names.only_b else (b, a)
+    measures["in address"] = bool(added) and longer.address_words.issuperset(shorter.words)
+    measures["same kind"] = bool(a.kinds & b.kinds)
+    if a.kinds and b.kinds and a.kinds.isdisjoint(b.kinds):
         measures["other kind"] = 1
-        reasons.append(f"a {min(kinds_a)} and a {min(kinds_b)}")
+        reasons.append(f"kinds of place: {min(a.kinds)} and {min(b.kinds)}")
     if any(word.isdigit() for word in own_a) and any(word.isdigit() for word in own_b):
         measures["other number"] = 1
     return measures, reasons
@@ -147,10 +193,6 @@ def _own_words(unmatched: list[str], other: VenueRecord) -> list[str]:
         for word in unmatched
         if word not in COMMON and word not in other.address_words and word not in other.room
     ]
-
-
-def _kinds(venue: VenueRecord) -> set[str]:
-    return {KINDS[word] for word in venue.words if word in KINDS}
 
 
 def _metres(a: VenueRecord, b: VenueRecord) -> float | None:
@@ -188,12 +230,14 @@ def _obstacle(left: list[VenueRecord], right: list[VenueRecord]) -> str | None:
     """Stop a vague listing, such as a chain's bare name, from bridging two places."""
     if len(left) == len(right) == 1:
         return None
-    for a in left:
-        for b in right:
-            if relate_venues(a, b) is Relation.APART and _metres(a, b) is None:
-                return f"{a.name!r} and {b.name!r} are different places"
-            if (not a.place_id or a.place_id != b.place_id) and (
-                reason := _far_apart(a, b) or _other_room(a, b)
-            ):
-                return f"{a.name!r} and {b.name!r}: {reason}"
+    for a, b in product(left, right):
+        if a.place_id and a.place_id == b.place_id:
+            continue
+        reason = _far_apart(a, b) or _other_room(a, b)
+        if not reason and relate_venues(a, b) is not Relation.SAME:
+            well_placed = _metres(a, b) is not None and not (a.place_id or b.place_id)
+            if well_placed or relate_venues(a, b) is Relation.APART:
+                reason = "they do not match"
+        if reason:
+            return f"{a.name!r} and {b.name!r}: {reason}"
     return None

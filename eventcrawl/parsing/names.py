@@ -13,7 +13,7 @@ MAX_LENGTH = 300
 _WORD = re.compile(r"[a-z0-9]+")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _SYMBOL = re.compile("[©®™\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
-_INITIALS = re.compile(r"\b(?:[a-z]\.)+[a-z]\b")
+_INITIALS = re.compile(r"\b(?:[a-z](?:\. ?| ))+[a-z]\b")
 
 
 def to_ascii(text: str) -> str:
@@ -23,8 +23,7 @@ def to_ascii(text: str) -> str:
         text = _SYMBOL.sub(" ", unicodedata.normalize("NFC", text))
         text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", text))
     text = text.lower().replace("'", "").replace("`", "")
-    if "." in text:
-        text = _INITIALS.sub(lambda match: match[0].replace(".", ""), text)
+    text = _INITIALS.sub(lambda match: match[0].replace(".", "").replace(" ", ""), text)
     return text.replace("ue", "u").replace("oe", "o").replace("ae", "a")
 
 
