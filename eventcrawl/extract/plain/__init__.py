@@ -1,0 +1,33 @@
+"""Events in HTML that has no structured data, read by working out a recipe for the page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.plain.outline import Outline
+from eventcrawl.extract.plain.search import search
+from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.model.context import Context
+
+__all__ = ["Induced", "induce"]
+
+
+@dataclass(frozen=True, slots=True)
+class Induced:
+    """A recipe's `items` and `event` blocks, and the drafts that they give on this page."""
+
+    items: dict[str, Any]
+    event: dict[str, Any]
+    drafts: list[dict[str, Any]]
+    quality: float  # 0 to 1
+
+
+def induce(page: Page, context: Context) -> Induced | None:
+    """Return None if the page shows no events. Raise CrawlError if it is too large to search."""
+    trial = search(Outline(page), Texts(context))
+    if trial is None:
+        return None
+    layout = trial.layout
+    return Induced(layout.items_block(), layout.event_block(), trial.drafts, trial.quality)

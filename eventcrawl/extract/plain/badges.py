@@ -1,0 +1,96 @@
+"""The field that reads "cancelled", "postponed" and "sold out" badges."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from eventcrawl.extract.plain.columns import MAX_ROW_ELEMENTS, Column, Rule, run_after
+from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.hints import roles_of
+from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.selectors import near_selectors
+from eventcrawl.parsing.status import read_status
+
+MAX_BADGE = 40
+MAX_NOTICE = 120
+MAX_ROWS = 1000
+MAX_KINDS = 3
+
+_HIDING_CLASS = re.compile(r"(?:[a-z]+-)*(?:hidden|hide|invisible)|d-none")
+_HIDING_STYLE = re.compile(r"display: ?none")
+
+
+def choose_status(group: Group, title: Column, language: str | None) -> Rule | None:
+    """Search every row, since a badge is rare. One that the page hides says nothing."""
+
+    @cache
+    def is_status(text: str) -> bool:
+        marked = read_status(text, language)
+        return marked.sold_out or marked.status not in (None, "scheduled")
+
+    flat = title.rule.context == "following"
+    titles = set(group.rows[0].outline.select(title.rule.selector or "html"))
+    shown, hidden = [], []
+    for row in group.rows[:MAX_ROWS]:
+        for box in _reach(row, group, flat):
+            if box.own and box.size <= MAX_NOTICE and is_status(box.text) and _is_badge(box):
+                if _hider(box, row):
+                    hidden.append((row, box))
+                elif not any(above in titles for above in (box, *box.ancestors(2))):
+                    shown.append((row, box))
+    selectors: list[str] = []
+    covered: set[Box] = set()
+    for _, box in shown:
+        if box not in covered and len(selectors) < MAX_KINDS:
+            covered.add(box)
+            if selector := _selector(box, hidden, group, titles):
+                selectors.append(selector)
+                covered.update(box.outline.select(selector))
+    if not selectors:
+        return None
+    return Rule(", ".join(selectors), "following" if flat else "self", all=True, optional=True)
+
+
+def _reach(row: Box, group: Group, flat: bool) -> Iterator[Box]:
+    for top in run_after(row, group) if flat else [row]:
+        yield from [top] * flat
+        yield from top.descendants(min(MAX_ROW_ELEMENTS, 60) if flat else MAX_ROW_ELEMENTS * 4)
+
+
+def _is_badge(box: Box) -> bool:
+    return box.size <= MAX_BADGE or "status" in roles_of(box)
+
+
+def _hider(box: Box, row: Box) -> str | None:
+    """Return a selector for what hides the box within its row, if anything does."""
+    for inner in (box, *box.ancestors(3)):
+        if inner is row:
+            break
+        classes = inner.get("class").split()
+        # "hidden md:block" is hidden on a phone only.
+        responsive = any(":" in name or re.match(r"d-\w\w-", name) for name in classes)
+        if not responsive and (name := next(filter(_HIDING_CLASS.fullmatch, classes), None)):
+            return f".{name}"
+        if style := _HIDING_STYLE.search(inner.get("style")):
+            return f'[style*="{style[0]}"]'
+        if "hidden" in inner.attributes:
+            return "[hidden]"
+    return None
+
+
+def _selector(
+    box: Box, hidden: list[tuple[Box, Box]], group: Group, titles: set[Box]
+) -> str | None:
+    """Return the cheapest selector that takes in no hidden badge, no title and no long text."""
+    hiders = sorted({hider for row, badge in hidden if (hider := _hider(badge, row))})
+    unless = "".join(f":not({hider}):not({hider} *)" for hider in hiders[:2])
+    unwanted = {badge for _, badge in hidden} | titles
+    for _, selector in sorted(near_selectors(box)):
+        for written in dict.fromkeys((selector, selector + unless)):
+            matches = box.outline.select(written)
+            inside = [match for match in matches if group.row_of(match) or not group.row_of(box)]
+            if box in matches and not any(m in unwanted or m.size > 300 for m in inside):
+                return written
+    return None

@@ -1,0 +1,71 @@
+"""Regular expressions that part the date from the title where one line holds both."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from eventcrawl.extract.plain.columns import Column
+from eventcrawl.extract.plain.texts import CLOCK, Texts
+
+_MARKS = (r" [-–—|·•/@] |: ", r", ")
+_MAX_WORDS = 9
+_TRAILING_CLOCK = rf"[ ,(@|–—-]+(?:\w+\.? )??{CLOCK}.*"
+
+
+def cuts(column: Column, texts: Texts) -> Iterator[Column]:
+    """Yield the pieces of a column whose lines mix a date or a time with other words."""
+
+    def is_mixed(value: str) -> bool:
+        shape = texts.shape(value)
+        return "\n" not in value and (shape.has_date or shape.has_time) and shape.coverage < 0.85
+
+    if column.fill < 0.5 or column.share(is_mixed) < 0.6:
+        return
+    yield column.matching(rf"{CLOCK}(?: ?[-–] ?{CLOCK})?", 3)
+    for when, rest in (_best_cut(column, texts, _leading()), _best_cut(column, texts, _trailing())):
+        if when:
+            yield column.matching(when, 2)
+            yield _trimmed(column, rest, texts)
+    if column.share(lambda value: re.search(rf"\w.*{_TRAILING_CLOCK}", value)) > 0.6:
+        yield _trimmed(column, "^(.+)", texts)
+
+
+def _leading() -> Iterator[tuple[str, str]]:
+    """Yield pairs of patterns, for a date that opens the line and for what follows it."""
+    for mark in _MARKS:
+        yield rf"^(.+?)(?:{mark})", rf"(?:{mark})(.+)"
+        yield rf"^(.+?(?:{mark}).+?)(?:{mark})", rf"(?:{mark}).+?(?:{mark})(.+)"
+    yield rf"^.*?{CLOCK}", rf"{CLOCK}\W+(.+)"
+    for count in range(1, _MAX_WORDS):
+        yield rf"^(?:\S+ ){{{count}}}", rf"^(?:\S+ ){{{count}}}\W*(.+)"
+
+
+def _trailing() -> Iterator[tuple[str, str]]:
+    for mark in (*_MARKS, r" \("):
+        yield rf".+(?:{mark})(.+)", rf"^(.+)(?:{mark})"
+        yield rf"(?:{mark})(.+)", rf"^(.+?)(?:{mark})"
+    for count in range(1, _MAX_WORDS):
+        yield rf"(?: \S+){{{count}}}$", rf"^(.+)(?: \S+){{{count}}}$"
+
+
+def _best_cut(column: Column, texts: Texts, pairs: Iterator[tuple[str, str]]) -> tuple[str, str]:
+    """Return the pair that takes the most of the date and nothing else, or two empty patterns."""
+    best, most = ("", ""), 0.0
+    for number, (when, rest) in enumerate(pairs):
+        pieces = column.matching(when).filled
+        pure = [piece for piece in pieces if texts.shape(piece).coverage > 0.95]
+        pure = [piece for piece in pure if texts.is_when(piece)]
+        # Among equals the earlier pair wins: a mark outlasts a count of words.
+        taken = sum(sum(map(str.isalnum, piece)) for piece in pure) * (1 - number / 200)
+        if len(pure) >= 0.7 * len(column.filled) and taken > most:
+            best, most = (when, rest), taken
+    return best
+
+
+def _trimmed(column: Column, rest: str, texts: Texts) -> Column:
+    """Cut out the title, less any time that ends the line."""
+    whole = column.matching(rest, 2)
+    if rest.endswith("(.+)") and whole.share(lambda value: texts.shape(value).has_time) > 0.4:
+        return column.matching(rf"{rest.removesuffix('(.+)')}(.+?)(?:{_TRAILING_CLOCK}|$)", 2)
+    return whole

@@ -1,0 +1,82 @@
+"""Columns that stand above the rows: a day, a month, or the title of a card of showtimes."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from eventcrawl.extract.plain.columns import Column, Rule
+from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.selectors import page_selectors
+
+MAX_SELECTORS = 40
+
+
+def boxes_above(group: Group, reach: int) -> Iterator[Box]:
+    """Yield, nearest first, what precedes or encloses the first rows of a few runs of rows."""
+    leaders = [row for row in group.rows if not _follows_a_row(row, group)] or group.rows
+    for row in dict.fromkeys((leaders[0], leaders[len(leaders) // 2], leaders[-1])):
+        before = row.outline.boxes[max(row.order - reach, 0) : row.order]
+        yield from (box for box in reversed(before) if not group.row_of(box))
+        yield from row.ancestors(5)
+
+
+def _follows_a_row(row: Box, group: Group) -> bool:
+    before = row.sibling(-1)
+    return before is not None and group.rows_in(before) > 0
+
+
+def heading_columns(group: Group, examples: Iterable[Box], attribute: str = "text") -> list[Column]:
+    """Return a column for each kind of element, like the examples, that governs the rows."""
+    outline = group.rows[0].outline
+    selectors = {pair for box in examples for pair in page_selectors(box)[:10]}
+    if attribute != "text":
+        selectors = {(2.0, f"[{attribute}]")} if selectors else set()
+    columns: dict[tuple[Box | None, ...], Column] = {}
+    for cost, selector in sorted(selectors)[:MAX_SELECTORS]:
+        matches = [box for box in outline.select(selector) if _read(box, attribute)]
+        governing = _governing(group, matches)
+        boxes = [governing.get(row) for row in group.sample]
+        if any(boxes) and (key := tuple(boxes)) not in columns:
+            values = [_read(box, attribute) if box else "" for box in boxes]
+            columns[key] = Column(Rule(selector, "heading", attribute), cost, values, boxes)
+    return list(columns.values())
+
+
+def _read(box: Box, attribute: str) -> str:
+    return (box.text or "…" * bool(box.size)) if attribute == "text" else box.get(attribute)
+
+
+def _governing(group: Group, matches: list[Box]) -> dict[Box, Box]:
+    """Map rows to the match above each, or return nothing if the matches are not headings."""
+    orders = [box.order for box in matches]
+    places = {row: bisect_right(orders, row.last) - 1 for row in group.rows}
+    used = {place for place in places.values() if place >= 0}
+    # Tabs, day pickers and a table's head put many days in a line, and only the last is "above".
+    if not used or (len(used) == 1 and _has_twin(matches, min(used), group)):
+        return {}
+    governing = {row: matches[place] for row, place in places.items() if place >= 0}
+    for row in group.sample:
+        following = matches[places[row] + 1 : places[row] + 2]
+        if (
+            row in governing
+            and following
+            and _belongs_with(row, following[0], governing[row], group)
+        ):
+            return {}
+    return governing
+
+
+def _has_twin(matches: list[Box], place: int, group: Group) -> bool:
+    if place == 0:
+        return False
+    before, box = matches[place - 1], matches[place]
+    shared = next((above for above in box.ancestors(5) if above.holds(before)), None)
+    return shared is not None and (not group.rows_in(shared) or before.sibling(1) is box)
+
+
+def _belongs_with(row: Box, below: Box, above: Box, group: Group) -> bool:
+    """Is the match below the row in the row's own card, and the one above in another's?"""
+    card = next((box for box in row.ancestors(8) if box.holds(below)), None)
+    return card is not None and not card.holds(above) and not group.row_of(below)

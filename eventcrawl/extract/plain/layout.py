@@ -1,0 +1,78 @@
+"""A way to read a page, written as a recipe's `items` and `event` blocks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from eventcrawl.extract.items import extract_items
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.plain.columns import Rule
+from eventcrawl.recipe.items_schema import Items
+from eventcrawl.recipe.mapping import apply_mapping
+
+_EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
+_EVENT_KEYS |= {"venue": "venue_data"}
+_WHEN = ("date", "day", "month", "year", "clock", "time", "show")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`event` maps each of a draft's keys to templates, of which the first that is filled counts."""
+
+    container: str
+    fields: dict[str, Rule]
+    event: dict[str, list[str]]
+    split: str | None = None
+
+    @classmethod
+    def of(cls, container: str, fields: dict[str, Rule], split: str | None = None) -> Layout:
+        when = " ".join(f"{{item.{name}}}" for name in fields if name in _WHEN)
+        event: dict[str, list[str]] = {}
+        for name in fields:
+            key = "when" if name in _WHEN else _EVENT_KEYS.get(name, name)
+            event[key] = [when if name in _WHEN else f"{{item.{name}}}"]
+        return cls(container, fields, event, split)
+
+    def items_block(self) -> dict[str, Any]:
+        block: dict[str, Any] = {"container": self.container, "split": self.split}
+        fields = {name: rule.written() for name, rule in self.fields.items()}
+        return {key: value for key, value in block.items() if value} | {"fields": fields}
+
+    def event_block(self) -> dict[str, Any]:
+        block: dict[str, Any] = {
+            key: templates[0] if len(templates) == 1 else {"first_of": templates}
+            for key, templates in self.event.items()
+        }
+        if "venue_data" in block:
+            block["venue_data"] = {"name": block["venue_data"]}
+        return block
+
+    def drafts(self, page: Page) -> list[dict[str, Any]]:
+        """Read the page as a recipe would, less the rows that lack a required field."""
+        rows = extract_items(page, Items.model_validate(self.items_block()))
+        event = self.event_block()
+        return [apply_mapping(event, {"item": row.values}) for row in rows if not row.missing]
+
+
+def combine(first: Layout, second: Layout) -> Layout:
+    """Return one layout for both kinds of row. The caller checks that neither disturbs the other."""
+    fields = _scoped(first)
+    renamed = {name: f"other_{name}" for name in second.fields}
+    fields |= {renamed[name]: rule for name, rule in _scoped(second).items()}
+    event = {key: list(templates) for key, templates in first.event.items()}
+    for key, templates in second.event.items():
+        event.setdefault(key, []).extend(t.replace("{item.", "{item.other_") for t in templates)
+    return Layout(f"{first.container or 'html'}, {second.container or 'html'}", fields, event)
+
+
+def _scoped(layout: Layout) -> dict[str, Rule]:
+    """Tie each field to its own kind of row."""
+    scope = f":scope:is({layout.container or 'html'})"
+    fields = {}
+    for name, rule in layout.fields.items():
+        selector = rule.selector
+        if selector and rule.context == "self":
+            selector = f"{scope} {selector if selector[0] == '>' else f':is({selector})'}"
+        fields[name] = replace(rule, selector=selector, optional=True)
+    return fields

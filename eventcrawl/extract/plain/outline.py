@@ -1,0 +1,152 @@
+"""A page as plain Python objects, which are cheap to walk again and again."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from eventcrawl.extract.nodes import BLOCKS, select_in_page
+from eventcrawl.extract.page import Page
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.text import clean_lines
+
+MAX_ELEMENTS = 50_000
+LONG_TEXT = 1500  # characters; longer text is never a field, so it is never put together
+MANY_PIECES = 1500
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_UNSEEN = frozenset(("script", "style", "template", "noscript", "svg"))
+_NOT_ENTERED = frozenset(("head", "select", "textarea", "iframe"))
+_MARGINS = frozenset(("nav", "aside", "footer"))
+
+
+class Box:
+    """An element. `order` and `last` number it and its last descendant in document order."""
+
+    def __init__(self, node: LexborNode, tag: str, parent: Box | None, outline: Outline) -> None:
+        self.node = node
+        self.tag = tag
+        self.parent = parent
+        self.outline = outline
+        self.children: list[Box] = []
+        self.index = len(parent.children) if parent else 0
+        self.order = self.last = len(outline.boxes)
+        self.start = self.end = len(outline.pieces)
+        self.size = 0  # characters of text, its descendants' included
+        self.own: list[str] = []  # the text nodes that are its children
+        self.in_margin: bool = tag in _MARGINS or bool(parent and parent.in_margin)
+        self.roles: frozenset[str] | None = None  # kept here by `hints.roles_of`
+        self.names: list[tuple[float, str]] | None = None  # and by `selectors.names_of`
+
+    @cached_property
+    def attributes(self) -> dict[str, str | None]:
+        return self.node.attributes
+
+    def get(self, attribute: str) -> str:
+        return (self.attributes.get(attribute) or "").strip()
+
+    @cached_property
+    def text(self) -> str:
+        """What a field would read here, or "" if that is too long to be of use."""
+        return self.outline.text(self.start, self.end) if 0 < self.size <= LONG_TEXT else ""
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """Each child's place among those with its tag, as `:nth-of-type` counts."""
+        seen: Counter[str] = Counter()
+        ranks = []
+        for child in self.children:
+            seen[child.tag] += 1
+            ranks.append(seen[child.tag])
+        return ranks
+
+    def holds(self, other: Box) -> bool:
+        """A box holds itself."""
+        return self.order <= other.order <= self.last
+
+    def descendants(self, limit: int) -> list[Box]:
+        return self.outline.boxes[self.order + 1 : min(self.last, self.order + limit) + 1]
+
+    def ancestors(self, limit: int) -> Iterator[Box]:
+        box = self.parent
+        while box is not None and limit:
+            yield box
+            box, limit = box.parent, limit - 1
+
+    def sibling(self, step: int) -> Box | None:
+        siblings = self.parent.children if self.parent else []
+        return siblings[self.index + step] if 0 <= self.index + step < len(siblings) else None
+
+    def fragment(self, text: str) -> Box:
+        """Return a childless stand-in for one of the rows that `split` makes of this box."""
+        part = Box(self.node, self.tag, self.parent, self.outline)
+        part.index, part.order, part.last = self.index, self.order, self.order
+        part.text, part.size = text, len(text)
+        return part
+
+
+class Outline:
+    """Raises CrawlError for a page of over MAX_ELEMENTS visible elements."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.boxes: list[Box] = []
+        self.pieces: list[str] = []
+        self._selected: dict[str, list[Box]] = {}
+        if root := page.tree.root:
+            self._walk(root)
+        self._by_node = {box.node.mem_id: box for box in self.boxes}
+
+    def text(self, start: int, end: int) -> str:
+        return clean_lines("".join(self.pieces[start : min(end, start + MANY_PIECES)]))
+
+    def select(self, selector: str) -> list[Box]:
+        if selector not in self._selected:
+            self._selected[selector] = self.boxes_of(select_in_page(self.page.tree, selector))
+        return self._selected[selector]
+
+    def boxes_of(self, nodes: list[LexborNode]) -> list[Box]:
+        return [box for node in nodes if (box := self._by_node.get(node.mem_id))]
+
+    def _walk(self, root: LexborNode) -> None:
+        """Lay the text out in pieces as `nodes.visible_text` does, once for every element."""
+        boxes, pieces = self.boxes, self.pieces
+        box = Box(root, "html", None, self)
+        boxes.append(box)
+        node = root.first_child
+        while True:
+            if node is None:
+                box.last, box.end = len(boxes) - 1, len(pieces)
+                if box.parent is None:
+                    return
+                box.parent.size += box.size
+                node = box.node.next
+                touches = node is not None and node.is_element_node
+                pieces.append("\n" if box.tag in BLOCKS else " " if touches else "")
+                box = box.parent
+            elif node.is_text_node:
+                text = node.text_content or ""
+                if words := " ".join(text.split()):
+                    box.size += len(words)
+                    box.own.append(words)
+                pieces.append(text.replace("\n", " ") if words else " ")
+                node = node.next
+            elif (tag := node.tag or "") in _UNSEEN or not node.is_element_node:
+                node = node.next
+            else:
+                if len(boxes) >= MAX_ELEMENTS:
+                    raise CrawlError(
+                        Cause.TOO_LARGE,
+                        f"{self.page.url} has over {MAX_ELEMENTS} elements, too many to search "
+                        "for events; write a recipe with selectors for it",
+                    )
+                if tag in BLOCKS:
+                    pieces.append("\n")
+                child = Box(node, tag, box, self)
+                box.children.append(child)
+                boxes.append(child)
+                box = child
+                node = None if tag in _NOT_ENTERED else node.first_child

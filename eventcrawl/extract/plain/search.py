@@ -1,0 +1,100 @@
+"""The search for a page's best list, and for what else on the page is an event."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows, rows_by_title
+from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
+from eventcrawl.extract.plain.layout import combine
+from eventcrawl.extract.plain.outline import Outline
+from eventcrawl.extract.plain.single import fit_single
+from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.extract.plain.verdict import Trial, try_layout
+
+MAX_FITS = 14
+MAX_TRIALS = 4
+
+
+def search(outline: Outline, texts: Texts) -> Trial | None:
+    seeds = find_seeds(outline, texts)
+    fits = _fits(find_groups(seeds, texts), texts)
+    trials = (try_layout(fit, fit.layout(texts), texts) for fit in fits[:MAX_TRIALS])
+    main = next(filter(None, trials), None)
+    lists = [fit.group for fit in fits if fit.title.rule.context != "heading" or main]
+    single = fit_single(outline, seeds, lists, texts)
+    if main is None:
+        return single and try_layout(single, single.layout(texts, ""), texts)
+    others = [fit for fit in fits if _is_another_list(fit, main.fit)][:1]
+    if single and _leads(single, main.fit):
+        others.insert(0, single)
+    for other in others:
+        trial = try_layout(other, other.layout(texts, "" if other is single else None), texts)
+        if trial and (both := _joined(main, trial, texts)):
+            return both
+    return main
+
+
+def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
+    """Return the groups that read as events, best first."""
+    fits: list[tuple[float, Fit]] = []
+    tried = 0
+    for group in groups:
+        if any(_cannot_beat(group, fit, value) for value, fit in fits):
+            continue
+        if (tried := tried + 1) > MAX_FITS:
+            break
+        if fit := fit_rows(group, texts):
+            finer = rows_by_title(fit)
+            for found in filter(None, (fit, finer and fit_rows(finer, texts))):
+                fits.append((found.value(texts), found))
+    return [fit for _, fit in sorted(fits, key=lambda pair: -pair[0])]
+
+
+def _cannot_beat(group: Group, fit: Fit, value: float) -> bool:
+    """Is the group some of the fit's rows over again, or too few to do better in their place?"""
+    if set(group.rows) <= set(fit.group.rows):
+        return True
+    return len(group.rows) * (1 + TIME_BONUS) <= value and _touch(group, fit.group)
+
+
+def _touch(a: Group, b: Group) -> bool:
+    return any(b.row_of(row) or b.rows_in(row) for row in a.sample)
+
+
+def _is_another_list(fit: Fit, main: Fit) -> bool:
+    rules = [fit.title.rule, *(column.rule for column in fit.schedule.parts.values())]
+    self_contained = all(rule.context == "self" for rule in rules)
+    sure = fit.confidence >= 0.8 and not fit.group.rows[0].in_margin
+    return self_contained and sure and not _touch(fit.group, main.group)
+
+
+def _leads(single: Fit, main: Fit) -> bool:
+    """An event's own page puts it first, then the suggestions; a list may open with a highlight."""
+    first = main.group.rows[0].order
+    used = {
+        box for column in [main.title, *main.schedule.parts.values()] for box in column.examples
+    }
+    boxes = [
+        b for column in [single.title, *single.schedule.parts.values()] for b in column.examples
+    ]
+    apart = not any(box.holds(other) or other.holds(box) for box in boxes for other in used)
+    return apart and single.schedule.timed == 1 and all(box.order < first for box in boxes)
+
+
+def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:
+    """Return one trial for both, if the other's events are new and one block can read them all."""
+    if main.layout.split or other.layout.split or main.days(texts) & other.days(texts):
+        return None
+    if not any(texts.is_upcoming(when) for _, when in other.dated):
+        return None
+    page = main.fit.group.rows[0].outline.page
+    wanted = main.drafts + other.drafts
+    for layout in (combine(main.layout, other.layout), combine(other.layout, main.layout)):
+        drafts = layout.drafts(page)
+        if len(drafts) == len(wanted) and all(
+            draft in drafts for draft in wanted[:50] + wanted[-50:]
+        ):
+            whens = texts.when_rows([draft["when"] for draft in drafts])
+            return replace(main, layout=layout, drafts=drafts, whens=whens)
+    return None

@@ -1,0 +1,112 @@
+"""A page, or the part of one outside its list, that is about one event."""
+
+from __future__ import annotations
+
+import re
+
+from eventcrawl.extract.plain.columns import Column, Rule, element_columns
+from eventcrawl.extract.plain.fit import Fit, with_parts
+from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.hints import names_a_page, roles_of
+from eventcrawl.extract.plain.outline import HEADINGS, Box, Outline
+from eventcrawl.extract.plain.schedule import choose_schedule
+from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.extract.plain.titles import is_prominent, looks_like_title
+from eventcrawl.parsing.text import clean, fold
+
+MAX_PAGE_ELEMENTS = 4000
+BEFORE, AFTER = 40, 250  # how many elements from the title its details may stand
+
+_BEFORE_SITE_NAME = r"^(.+?)(?: [|–—·-] [^|–—·]*)?$"
+
+
+def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Texts) -> Fit | None:
+    """Read the event that the page's main heading names, keeping out of the rows of `lists`."""
+
+    def is_free(box: Box) -> bool:
+        return not any(group.row_of(box) for group in lists)
+
+    seeds = [seed for seed in seeds if is_free(seed) and not _is_chrome(seed)]
+    page_title = _page_title(outline)
+    anchor = _anchor(outline, seeds, page_title, texts) if seeds else None
+    if anchor is None or not is_free(anchor):
+        return None
+
+    def is_near(box: Box | None) -> bool:
+        if box is None or not -BEFORE <= box.order - anchor.order <= AFTER:
+            return False
+        return is_free(box) and not _is_chrome(box) and not any(g.rows_in(box) for g in lists)
+
+    group = Group([outline.boxes[0]])
+    everything = element_columns(group, "self", min(anchor.order + AFTER, MAX_PAGE_ELEMENTS))
+    columns = with_parts([c for c in everything if is_near(c.boxes[0])], texts)
+    title = _title(anchor, columns, page_title, texts)
+    if title is None:
+        return None
+
+    def nearness(column: Column) -> float:
+        box = column.boxes[0] or anchor
+        return 1 / (1 + abs(box.order - anchor.order) / 300)
+
+    schedule = choose_schedule(group, columns, texts, nearness)
+    return schedule and Fit(group, columns, schedule, title, 0.8)
+
+
+def _is_chrome(box: Box) -> bool:
+    """An article's own sidebar often holds its date; the site's menu and footer never do."""
+    if not box.in_margin:
+        return False
+    around = [above.tag for above in (box, *box.ancestors(30))]
+    return "nav" in around or ("footer" in around and not {"article", "main"} & set(around))
+
+
+def _page_title(outline: Outline) -> str:
+    node = outline.page.tree.css_first("head > title")
+    return clean(node.text()[:300]) if node else ""
+
+
+def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -> Box | None:
+    """Return the element that most looks like the name of the page's one event."""
+    named = fold(page_title)
+    orders = [seed.order for seed in seeds[:200]]
+
+    def score(box: Box) -> float:
+        text = " ".join(box.own) if box.own and not is_prominent(box) else box.text
+        words = fold(text)
+        repeated = len(words) > 3 and words in named
+        if not (repeated or box.tag in HEADINGS) or _is_chrome(box):
+            return 0
+        near = [order - box.order for order in orders if -BEFORE <= order - box.order <= AFTER]
+        if not near or not looks_like_title(text, texts) or names_a_page(text):
+            return 0
+        around = [box, *box.ancestors(2), *box.descendants(2)]
+        if any(_is_home_link(other) or "decoration" in roles_of(other) for other in around[:3]):
+            return 0
+        if any(map(_is_home_link, around)):
+            return 0
+        carded = any("row" in roles_of(other) for other in (box, *box.ancestors(3)))
+        distance = min(map(abs, near))
+        strength = 2.0 * (box.tag == "h1") + 1.0 * is_prominent(box)
+        strength += 2.0 * (repeated and named.startswith(words))
+        strength += 1.5 * (carded and distance < 12 and is_prominent(box))
+        return strength - distance / 100 if strength >= 2 else 0
+
+    short = (box for box in outline.boxes[:MAX_PAGE_ELEMENTS] if 0 < box.size < 200)
+    scored = [(score(box), box) for box in short if box.own or box.tag in HEADINGS]
+    strength, anchor = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return anchor if strength > 0 else None
+
+
+def _is_home_link(box: Box) -> bool:
+    return box.tag == "a" and bool(re.fullmatch(r"(?:https?://[^/]+)?/?", box.get("href") or "#"))
+
+
+def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) -> Column | None:
+    """A mere mention of the page's title gives way to the title itself, less the site's name."""
+    if not is_prominent(anchor):
+        whole = Column(Rule("head > title"), 1, [page_title], [anchor])
+        return whole.matching(_BEFORE_SITE_NAME)
+    own = [column for column in columns if column.boxes[0] is anchor and column.filled]
+    dateless = [c for c in own if not texts.shape(c.values[0]).has_date and c.rule.line is None]
+    usable = [column for column in dateless or own if looks_like_title(column.values[0], texts)]
+    return min(usable, key=lambda column: column.cost, default=None)

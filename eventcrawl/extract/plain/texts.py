@@ -1,0 +1,69 @@
+"""What a piece of text looks like, and when it says an event is."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from eventcrawl.model.context import Context
+from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
+
+MAX_WHEN = 200  # characters; a date in longer text is part of a story
+
+CLOCK = r"\b\d\d?(?:[:.h]\d\d\b(?: ?(?:[apAP]\.?[mM]\b\.?|Uhr|h\b))?| ?(?:[apAP][mM]|Uhr|h)\b)"
+_DAY = re.compile(r"\D{0,14}\b(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er|º)?\b\D{0,14}")
+_YEAR = re.compile(r"\b20\d\d\b")
+
+
+class Texts:
+    """Reads each text once, in one page's language, country and zone."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.now = context.now
+        self.zone = context.timezone or "UTC"
+        self.shape = cache(self._shape)
+        self.when = cache(self._when)
+
+    def _shape(self, text: str) -> Shape:
+        return scan_text(text if len(text) <= MAX_WHEN else "", self.context.language)
+
+    def _when(self, text: str) -> When | None:
+        language, country = self.context.language, self.context.country
+        return parse_when(
+            text, timezone=self.zone, language=language, country=country, now=self.now
+        )
+
+    def when_rows(self, texts: list[str]) -> list[When | None]:
+        language, country = self.context.language, self.context.country
+        return parse_when_rows(
+            texts, timezone=self.zone, language=language, country=country, now=self.now
+        )
+
+    def is_when(self, text: str) -> bool:
+        """Is this mostly a date, a time or a piece of one?"""
+        shape = self.shape(text)
+        named = shape.has_date or shape.has_time or shape.has_weekday or shape.has_month
+        return (named and shape.coverage >= 0.7) or self.is_day(text)
+
+    def is_day(self, text: str) -> bool:
+        """Is this a day of the month, perhaps with its weekday, and no more?"""
+        if not _DAY.fullmatch(text):
+            return False
+        shape = self.shape(text)
+        bare = sum(map(str.isalpha, text)) <= 2
+        return (bare or shape.has_weekday) and not (shape.has_date or shape.has_time)
+
+    def is_month(self, text: str) -> bool:
+        """Is this a month's name, perhaps with its year and a word or two, but with no day?"""
+        if len(text) > 40 or any(map(str.isdigit, _YEAR.sub("", text))):
+            return False
+        shape = self.shape(text)
+        return shape.has_month and (shape.coverage >= 0.7 or has_year(text))
+
+    def is_upcoming(self, when: When) -> bool:
+        return (when.ends_at or when.starts_at) > self.now
+
+
+def has_year(text: str) -> bool:
+    return bool(_YEAR.search(text))
