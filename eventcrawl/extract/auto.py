@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from eventcrawl.extract.discovery import kind_of, site_name
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.readers import REFUSED, Draft, shown, tidy
+from eventcrawl.extract.readers import REFUSED, Draft, tidy
 from eventcrawl.extract.readers.hours import find_hour
 from eventcrawl.extract.readers.merging import distinct, merge
 from eventcrawl.extract.readers.offsets import correct_offsets
+from eventcrawl.extract.readers.shown import Shown
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.extract.values import storable
@@ -23,6 +24,7 @@ from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection
+from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.places import zone_name
 from eventcrawl.parsing.status import split_status
 
@@ -108,6 +110,7 @@ class _PageReader:
     def __init__(self, page: Page, context: Context, *, lenient: bool) -> None:
         self._page = page
         self._kind = kind_of(page)
+        self._shown = Shown(page)
         self._lenient = lenient
         base = page.base_url if self._kind == "html" else page.url
         # The venue comes last, so that any reader that names one goes before the default.
@@ -145,31 +148,32 @@ class _PageReader:
             return True
         current = [listing for listing in self._found if listing.over_at > self._context.now]
         untimed = sum(map(_lacks_time, current))
-        if not current or (2 * untimed > len(current) and shown.shows_times(self._page, untimed)):
+        if not current or (2 * untimed > len(current) and self._shown.has_times(untimed)):
             return False
-        rows = shown.count_rows(self._page, [x.source_url or "" for x in self._found])
+        rows = self._shown.count_rows([x.source_url or "" for x in self._found])
         return len(current) > 3 if rows is None else not _is_many_more(rows, len(self._found))
 
     def _is_about_one(self) -> bool:
         """True for the page of one event or production, where other events are only teasers."""
         first = self._found[0]
-        if len(self._found) == 1 and shown.is_own_address(self._page, first.source_url):
+        if len(self._found) == 1 and self._shown.is_at(first.source_url):
             return True
         same = sum(listing.title == first.title for listing in self._found)
-        return 2 * same > len(self._found) and shown.is_page_title(self._page, first.title)
+        return 2 * same > len(self._found) and self._shown.is_headed(first.title)
 
     def _read_own_page(self) -> None:
         """Take from the page's text the hour and the status that its data leaves out."""
         if len(self._found) > 1:
             return
         listing = self._found[0]
-        for heading in shown.headings(self._page)[:1]:
+        listing.source_url = listing.source_url or web_url(self._page.url)
+        for heading in self._shown.headings[:1]:
             marked = split_status(heading, self._context.language)
             listing.sold_out = listing.sold_out or marked.sold_out
             if marked.status and listing.status == "scheduled":
                 listing.status = marked.status
         if _lacks_time(listing):
-            lines, day = shown.shown_lines(self._page), listing.local_start.date()
+            lines, day = self._shown.lines, listing.local_start.date()
             if when := find_hour(lines, day, listing.timezone, self._context):
                 listing.starts_at, listing.ends_at = when.starts_at, when.ends_at
                 listing.all_day = False
@@ -194,11 +198,11 @@ class _PageReader:
         for draft in drafts:
             tidy.tidy_values(draft, self._context)
         if self._kind == "html":
-            correct_offsets(drafts, self._page, self._context)
+            for draft in drafts:
+                tidy.tidy_title(draft, lambda: self._site_name, self._context)
+            correct_offsets(drafts, self._shown, self._context)
         for draft in drafts:
             tidy.tidy_times(draft, self._context)
-            if self._kind == "html":
-                tidy.tidy_title(draft, lambda: self._site_name, self._context)
         tidy.separate_ids(drafts)
         return self._unify(drafts, name, trust)
 
@@ -236,10 +240,12 @@ class _PageReader:
 
     def _finish(self) -> Reading:
         reading = self._reading
-        for listing in self._found:
-            venue = listing.venue_data
-            street = venue.address and venue.address.partition(",")[0]
-            venue.name = venue.name or self._venue or street or self._site_name or ""
+        unnamed = [x.venue_data for x in self._found if not x.venue_data.name]
+        # Several addresses cannot all be the site's own venue.
+        is_scattered = len({venue.address for venue in unnamed if venue.address}) > 1
+        for venue in unnamed:
+            street = is_scattered and venue.address and venue.address.partition(",")[0]
+            venue.name = street or self._venue or self._site_name or ""
         # Past dates count too, so that an id stays the same as its neighbours pass.
         assign_ids(self._found, self._page.url)
         for listing in {x.external_id: x for x in reversed(self._found)}.values():

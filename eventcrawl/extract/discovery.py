@@ -156,12 +156,12 @@ def _platform_feeds(page: Page) -> Iterator[str]:
 
 
 def _calendars(page: Page) -> Iterator[str]:
-    is_one_event = page.tree.css_first("body.single-tribe_events, body.view-item")
-    for link in [] if is_one_event else page.tree.css('link[type="text/calendar"]'):
-        if not _ONE_EVENT.search(_href(link)):
-            yield _href(link)
+    if page.tree.css_first("body.single-tribe_events, body.view-item"):
+        return
+    declared = map(_href, page.tree.css('link[type="text/calendar"]'))
+    yield from (link for link in declared if not _ONE_EVENT.search(link))
     anchors = [anchor for anchor in page.tree.tags("a") if _ICAL_LINK.search(_href(anchor)[:2000])]
-    for anchor in [] if is_one_event else anchors:
+    for anchor in anchors:
         link = _href(anchor)
         if link.startswith("data:") or _ONE_EVENT.search(link) or "=webcal" in link:
             continue

@@ -24,7 +24,7 @@ from eventcrawl.extract.readers.records import (
     start_of,
     title_of,
 )
-from eventcrawl.extract.readers.shown import is_page_title, links_by_slug
+from eventcrawl.extract.readers.shown import Shown
 from eventcrawl.extract.readers.values import as_dict, as_text
 from eventcrawl.model.context import Context
 
@@ -62,7 +62,7 @@ class _Record:
 def read(page: Page, context: Context) -> list[Draft]:
     drafts = _read(payloads(page), context, page)
     unlinked = [draft for draft in drafts if draft["slug"] and not draft["source_url"]]
-    links = links_by_slug(page) if unlinked else {}
+    links = Shown(page).links_by_slug() if unlinked else {}
     for draft in unlinked:
         draft["source_url"] = links.get(draft["slug"])
     return drafts
@@ -81,7 +81,11 @@ def _read(data: Iterable[tuple[str, Any]], context: Context, page: Page | None) 
     ]
     everything = [record for records in lists for record in records]
     alone = {record.title for record in everything if not record.listed}
-    if page and (subject := next((t for t in sorted(alone) if is_page_title(page, t)), None)):
+    if (
+        page
+        and len(alone) <= 3
+        and (subject := next(filter(Shown(page).is_headed, sorted(alone)), None))
+    ):
         chosen = [record for record in everything if record.title == subject]
     else:
         # Lists of the same design, such as this week's and later, belong with the longest.

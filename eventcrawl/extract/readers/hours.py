@@ -6,12 +6,9 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.readers.shown import clocks_in
+from eventcrawl.extract.readers.shown import REACH, SHORT
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import When, parse_when, scan_text
-
-_SHORT = 100  # longer pieces are prose
-_REACH = 8  # pieces between a date and its time
 
 
 def find_hour(lines: list[str], day: date, zone: str, context: Context) -> When | None:
@@ -24,12 +21,12 @@ def find_hour(lines: list[str], day: date, zone: str, context: Context) -> When 
         return when if when and when.starts_at.astimezone(ZoneInfo(zone)).date() == day else None
 
     number = re.compile(rf"(?<![\d:])0?{day.day}(?![\d:])")
-    mentions = [n for n, line in enumerate(lines) if len(line) <= _SHORT and number.search(line)]
+    mentions = [n for n, line in enumerate(lines) if len(line) <= SHORT and number.search(line)]
     for start in mentions[:20]:
         # A date may be split over elements.
         if not any(read(" ".join(lines[start : start + length])) for length in (1, 2, 3)):
             continue
-        hours = _labelled_clocks(lines[start + 1 : start + 1 + _REACH], context.language)
+        hours = _labelled_clocks(lines[start + 1 : start + 1 + REACH], context.language)
         alone = read(lines[start])
         if alone and not alone.all_day and not alone.doors_at:
             return alone
@@ -44,10 +41,10 @@ def _labelled_clocks(lines: list[str], language: str | None) -> str:
     """Join the times with their labels, such as Doors and Start, up to the next date."""
     found: list[str] = []
     for before, line in zip(["", *lines], lines, strict=False):
-        if len(line) > _SHORT:
+        if len(line) > SHORT:
             break
         shape = scan_text(line, language)
-        if clocks_in(line) and shape.has_time and not shape.has_date and not shape.has_weekday:
+        if shape.has_time and not shape.has_date and not shape.has_weekday:
             is_label = len(before) < 20 and not any(map(str.isdigit, before))
             found += [before, line] if is_label and line[0].isdigit() else [line]
         elif shape.has_date:

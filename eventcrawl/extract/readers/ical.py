@@ -160,7 +160,7 @@ class _Feed:
         if length and length > timedelta():
             # DTEND is exclusive, and an all-day listing's end is its last day.
             end = start + length if isinstance(start, datetime) else start + (length - DAY)
-        draft = details | {"starts_at": start, "ends_at": end}
+        draft: Draft = details | {"starts_at": start, "ends_at": end}
         if original and details.get("external_id"):
             if isinstance(original, datetime) and original.tzinfo:
                 original = original.astimezone(UTC)

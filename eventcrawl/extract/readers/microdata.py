@@ -63,17 +63,17 @@ def _items(page: Page, syntax: _Syntax) -> list[Node]:
     for element in page.tree.css("[itemscope][itemref]"):
         item: Node = {}
         owners[element.mem_id] = item
-        for name in (element.attributes["itemref"] or "").split()[:10]:
-            if target := texts.by_id.get(name):
+        for target_id in (element.attributes["itemref"] or "").split()[:10]:
+            if target := texts.by_id.get(target_id):
                 owners.setdefault(-target.mem_id, item)
     roots: list[Node] = []
     bare: list[tuple[Node, LexborNode]] = []
     for element in page.tree.css(syntax.selector):
         attributes = element.attributes
         names = [
-            name
+            known
             for written in (attributes.get(syntax.property) or "").lower().split()
-            if (name := _NAMES.get(written.rpartition("/")[2].rpartition(":")[2]))
+            if (known := _NAMES.get(written.rpartition("/")[2].rpartition(":")[2]))
         ]
         is_item = syntax.type in attributes or "itemscope" in attributes
         owner = owner_of(element, owners) if names else None

@@ -1,74 +1,137 @@
-"""Offsets that a template stamped on local time, found out by the times that the page shows."""
+"""Times that a template put in the wrong zone, found out by the times that the page shows."""
 
 from __future__ import annotations
 
-from datetime import datetime, time, timedelta
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import Draft
-from eventcrawl.extract.readers.shown import clocks_in, shown_lines
+from eventcrawl.extract.readers.shown import Shown, clocks_in
 from eventcrawl.model.context import Context
+from eventcrawl.parsing.dates import scan_text
 from eventcrawl.parsing.places import zone_of_country
 from eventcrawl.parsing.text import fold
 
+Fault = Callable[[datetime, ZoneInfo], datetime]
+
+_SAMPLE = 8
 _NIGHT = range(1, 7)
 
 
-def correct_offsets(drafts: list[Draft], page: Page, context: Context) -> None:
-    """Drop the offsets that contradict the venue's zone, if the page shows the times as written.
+def _as_written(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment.astimezone(zone) if moment.tzinfo else moment
 
-    One template writes a whole page, so its events decide together.
+
+def _stamped_on_wall_time(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment.replace(tzinfo=None)
+
+
+def _left_in_utc(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment.replace(tzinfo=UTC).astimezone(zone)
+
+
+def _converted_twice(moment: datetime, zone: ZoneInfo) -> datetime:
+    return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None)
+
+
+def correct_offsets(drafts: list[Draft], shown: Shown, context: Context) -> None:
+    """Move times by their offset if the page shows them so, and not as they are written.
+
+    One template writes a whole page, so a sample of its events decides for all.
     """
-    suspects = [(draft, zone) for draft in drafts if (zone := _contradicted(draft, context))]
-    if not suspects:
-        return
-    shown = clocks_in(" ".join(shown_lines(page)))
-    written = converted = 0
-    for draft, zone in suspects:
-        for moment in (draft["starts_at"], draft.get("ends_at")):
-            if isinstance(moment, datetime) and moment.tzinfo:
-                local = moment.astimezone(zone)
-                as_written = (moment.hour, moment.minute) in shown
-                as_converted = (local.hour, local.minute) in shown
-                written += as_written and not as_converted and moment.hour not in _NIGHT
-                converted += as_converted and not as_written
-    # Midnight UTC throughout is how a database writes a day with no time.
-    only_days = all(draft["starts_at"].time() == time() for draft, _ in suspects) and (
-        len(suspects) > 2 or bool(shown) or _local_hour(*suspects[0]) in _NIGHT
-    )
-    if written > 2 * converted or (only_days and not converted):
-        for draft, _ in suspects:
+    timed = [
+        (draft, ZoneInfo(name))
+        for draft in drafts
+        if isinstance(draft["starts_at"], datetime)
+        and (name := draft.get("timezone") or context.timezone)
+    ]
+    suspects = [(draft, zone, _possible_faults(draft, zone, context)) for draft, zone in timed]
+    suspects = [suspect for suspect in suspects if suspect[2]]
+    votes: Counter[Fault] = Counter()
+    for draft, zone, faults in suspects[:: len(suspects) // _SAMPLE + 1]:
+        votes.update(_confirmed(draft, zone, faults, shown, context))
+    fault = max(votes, key=votes.__getitem__, default=_as_written)
+    if votes[fault] <= 2 * votes[_as_written]:
+        # Midnight UTC throughout is how a database writes a day with no time.
+        if votes[_as_written] or not _are_days(drafts, [suspect[1] for suspect in suspects]):
+            return
+        fault = _stamped_on_wall_time
+    for draft, zone, faults in suspects:
+        if fault in faults:
             draft.setdefault("metadata", {})["written_start"] = draft["starts_at"].isoformat()
             for key in ("starts_at", "ends_at"):
                 if isinstance(draft.get(key), datetime):
-                    draft[key] = draft[key].replace(tzinfo=None)
+                    draft[key] = fault(draft[key], zone)
 
 
-def _local_hour(draft: Draft, zone: ZoneInfo) -> int:
-    return int(draft["starts_at"].astimezone(zone).hour)
+def _confirmed(
+    draft: Draft, zone: ZoneInfo, faults: list[Fault], shown: Shown, context: Context
+) -> list[Fault]:
+    """Return the readings of the event's times that the text around its title bears out best."""
+    text = shown.around(draft["title"])
+    clocks = clocks_in(text)
+    moments = [draft[key] for key in ("starts_at", "ends_at") if isinstance(draft[key], datetime)]
+
+    def seen(fault: Fault) -> list[bool]:
+        return [(t.hour, t.minute) in clocks for t in (fault(moment, zone) for moment in moments)]
+
+    written = seen(_as_written)
+    better = [
+        fault
+        for fault in faults
+        if seen(fault)[0]
+        and sum(seen(fault)) > sum(written)
+        # A server that renders in UTC shows American evenings as small hours.
+        and fault(moments[0], zone).hour not in _NIGHT
+    ]
+    if _is_consistent(moments[0], zone):  # a sound-looking time needs both of its ends moved
+        better = [fault for fault in better if seen(fault) == [True, True]]
+    if better and len(clocks) == 1 and scan_text(text[:300], context.language).has_doors:
+        return []  # doors open an hour or two early, which is also the size of many offsets
+    return better or ([_as_written] if written[0] else [])
 
 
-def _contradicted(draft: Draft, context: Context) -> ZoneInfo | None:
-    """Return the event's zone if its start has an offset that cannot be that zone's."""
-    start = draft.get("starts_at")
-    if not isinstance(start, datetime) or start.tzinfo is None:
-        return None
+def _possible_faults(draft: Draft, zone: ZoneInfo, context: Context) -> list[Fault]:
+    start: datetime = draft["starts_at"]
+    if start.tzinfo is None:
+        return [_left_in_utc] if zone.utcoffset(start) else []
+    if _is_consistent(start, zone):
+        has_end = isinstance(draft["ends_at"], datetime)
+        return [_left_in_utc, _converted_twice] if has_end and start.utcoffset() else []
+    is_wrong = start.utcoffset() == timedelta() or _is_local(draft, zone, context)
+    return [_stamped_on_wall_time] if is_wrong else []
+
+
+def _is_consistent(start: datetime, zone: ZoneInfo) -> bool:
+    return start.tzinfo is not None and start.astimezone(zone).utcoffset() == start.utcoffset()
+
+
+def _is_local(draft: Draft, zone: ZoneInfo, context: Context) -> bool:
+    """False where another offset may simply be right: on a tour, or across a wide country."""
     venue = draft.get("venue_data") or {}
-    name = draft.get("timezone") or context.timezone
-    if not name:
-        return None
-    zone = ZoneInfo(name)
-    if start.astimezone(zone).utcoffset() == start.utcoffset():
-        return None
-    if start.utcoffset() == timedelta() or draft.get("timezone"):
-        return zone
-    # Elsewhere in a wide country, or on a tour, another offset is simply right.
-    if venue.get("country") and zone_of_country(venue["country"]) == name:
-        return zone
+    if draft.get("timezone") or zone_of_country(venue.get("country")) == zone.key:
+        return True
     if venue.get("city"):
-        return zone if fold(venue["city"]) == fold(context.city or "") else None
+        return fold(venue["city"]) == fold(context.city or "")
+    if not (venue.get("name") or venue.get("address")):
+        return True
+    start = draft["starts_at"]
     seasons = {zone.utcoffset(datetime(start.year, month, 1)) for month in (1, 7)}
-    is_own_stage = not (venue.get("name") or venue.get("address"))
-    in_one_zone = zone_of_country(context.country) == name
-    return zone if is_own_stage or (in_one_zone and start.utcoffset() in seasons) else None
+    return start.utcoffset() in seasons and zone_of_country(context.country) == zone.key
+
+
+def _are_days(drafts: list[Draft], zones: list[ZoneInfo]) -> bool:
+    """In New York midnight UTC is 8 pm, so there it counts only with an end that agrees."""
+    starts = [draft["starts_at"] for draft in drafts]
+    if len(starts) < 2 or not zones:
+        return False
+    if not all(
+        isinstance(start, datetime) and start.timetz() == time(tzinfo=UTC) for start in starts
+    ):
+        return False
+    ends = [draft["ends_at"] for draft in drafts if isinstance(draft["ends_at"], datetime)]
+    if ends:
+        return all(not time() < end.time() < time(23, 59) for end in ends)
+    return not 17 <= starts[0].astimezone(zones[0]).hour <= 21 or len(starts) > 5

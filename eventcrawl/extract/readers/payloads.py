@@ -31,7 +31,7 @@ _ATTRIBUTE_NAME = re.compile(r"[\s\"']([:@\w.-]{1,60})$")
 
 def payloads(page: Page) -> Iterator[tuple[str, Any]]:
     """Yield each piece of data that may hold dates, with the name that the page gives it."""
-    flight = []
+    flight: list[str] = []
     for script in page.tree.css("script:not([src])"):
         kind, text = (script.attributes.get("type") or "").lower(), script.text()
         if "__next_f.push" in text[:200]:
@@ -83,7 +83,8 @@ def _literals(script: str) -> Iterator[tuple[str, Any]]:
     position = failures = 0
     while failures < MAX_FAILED_LITERALS and (found := _LITERAL.search(script, position)):
         start = found.start(1)
-        value, end = None, start
+        value = None
+        end: int | None
         with suppress(ValueError, RecursionError):
             value, end = json.JSONDecoder(strict=False).raw_decode(script, start)
         if value is None:
@@ -97,7 +98,7 @@ def _literals(script: str) -> Iterator[tuple[str, Any]]:
                 end = start + 1
         if value is not None:
             yield script[max(0, found.start() - 30) : found.start()].rpartition(";")[2], value
-        position = end
+        position = end or start + 1
 
 
 def _end_of_literal(script: str, start: int) -> int | None:

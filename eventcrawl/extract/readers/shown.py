@@ -4,86 +4,134 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cached_property
 from html import unescape
+from itertools import islice
 
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.text import fold
 
+SHORT = 100  # a longer piece of text is prose
+REACH = 8  # pieces of text between an event's title, date and time
+
 _UNSEEN = ["script", "style", "template", "noscript", "svg", "select", "nav", "footer"]
-_FURNITURE = "nav a, aside a, footer a"
+_PIECE = re.compile(r"[^\0\s][^\0]*")
 _CLOCK = re.compile(
-    r"(?<![\d.:/$€£+])(\d\d?)"
-    r"(?:[:.h]([0-5]\d)(?::00)?(?![\d/]|\.\d| ?[€$£%])|(?= ?(?:[ap]\.?m\b|uhr|h\b)))"
-    r" ?(?:([ap])\.?\s?m\b\.?)?( ?\(?(?:UTC|GMT)(?![+-]))?",
-    re.IGNORECASE,
+    r"""
+    (?<![\d.:/$€£+T]) (\d\d?)
+    (?: [:h] ([0-5]\d) (?::00)? (?![\d:])
+      | (?: \.([0-5]\d) )? (?= \s? (?:[ap]\.?m\b | uhr | h\b | uur) ) )
+    \s? (?: ([ap]) \.?\s?m\b \.? )? ( \s? \(? (?:UTC|GMT) (?![+-]) )?
+    | (?: godz\.|\bkl\.?|\bklo|\bore|\bum|\bom|\bat|[a-z]:) \s
+      (\d\d?) \.([0-5]\d) (?![\d.]|\s?[€ap])
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-
-
-def shown_lines(page: Page) -> list[str]:
-    """Return the pieces of text in the page's body, without its menus and footer."""
-    tree = page.tree.clone()
-    tree.strip_tags(_UNSEEN, recursive=True)
-    pieces = tree.body.text(separator="\0").split("\0") if tree.body else []
-    return [" ".join(piece.split()) for piece in pieces if piece and not piece.isspace()]
 
 
 def clocks_in(text: str) -> set[tuple[int, int]]:
     """Return each (hour, minute) that the text may show. Times marked as UTC are left out."""
     clocks = set()
-    for hours, minutes, half, utc in _CLOCK.findall(text):
-        hour, minute = int(hours), int(minutes or 0)
+    for hours, minutes, dotted, half, utc, bare_hours, bare_minutes in _CLOCK.findall(text):
+        hour, minute = int(hours or bare_hours), int(minutes or dotted or bare_minutes or 0)
         if utc or hour > 24:
             continue
         if half:
             clocks.add((hour % 12 + (12 if half in "pP" else 0), minute))
         else:
             clocks.add((hour % 24, minute))
-            if 0 < hour < 10 and not hours.startswith("0"):  # as in 7:30 - 9:30 pm
-                clocks.add((hour + 12, minute))
+            if 0 < hour < 12 and hours[:1] != "0" and re.search("(?i)p\\.?m", text):
+                clocks.add((hour + 12, minute))  # as in 7:30 - 9:30 pm
     return clocks
 
 
-def shows_times(page: Page, rows: int) -> bool:
-    """True if the page shows enough times for a good part of so many rows to have one."""
-    return 3 * len(_CLOCK.findall(" ".join(shown_lines(page)))) >= rows
+class Shown:
+    """Each view of the page is worked out once, and only if it is asked for."""
 
+    def __init__(self, page: Page) -> None:
+        self._page = page
 
-def is_own_address(page: Page, link: str | None) -> bool:
-    return bool(link and _path(link)) and _path(link or "") == _path(page.url)
+    @cached_property
+    def lines(self) -> list[str]:
+        """The pieces of text in the page's body, without its menus and footer."""
+        tree = self._page.tree.clone()
+        tree.strip_tags(_UNSEEN, recursive=True)
+        text = tree.body.text(separator="\0") if tree.body else ""
+        return [" ".join(piece.split()) for piece in _PIECE.findall(text)]
 
+    @cached_property
+    def headings(self) -> list[str]:
+        """What the page says that it is about: its main heading, then its title."""
+        tree = self._page.tree
+        main = tree.tags("h1")
+        # A list may head each row so, and a home page the event that it features.
+        if len(main) > 2 or (self._page.url and not _path(self._page.url)):
+            main = []
+        titles = tree.head.css("title")[:1] if tree.head else []
+        return [element.text(separator=" ")[:300] for element in main + titles]
 
-def headings(page: Page) -> list[str]:
-    """Return the page's first-level headings and its title."""
-    titles = page.tree.head.css("title")[:1] if page.tree.head else []
-    return [element.text(separator=" ")[:300] for element in page.tree.tags("h1")[:3] + titles]
+    @cached_property
+    def _text(self) -> str:
+        body = self._page.tree.body
+        return body.text(separator="\0") if body else ""
 
+    def around(self, title: str) -> str:
+        """Return the short pieces of text next to the title, wherever it stands."""
+        near: list[str] = []
+        needle = title.strip()[:40]
+        position = self._text.find(needle) if needle else -1
+        for _ in range(REACH):
+            if position < 0:
+                break
+            if "\0" in self._text[max(0, position - SHORT) : position + 1] or position < SHORT:
+                near += _PIECE.findall(self._text[max(0, position - 1500) : position])[-REACH:]
+                following = _PIECE.finditer(self._text, position, position + 3000)
+                near += [piece[0] for piece in islice(following, REACH + 1)]
+            position = self._text.find(needle, position + len(needle))
+        return " | ".join(piece for piece in map(str.strip, near) if len(piece) <= SHORT)
 
-def is_page_title(page: Page, title: str) -> bool:
-    """True if the page is headed by this title, give or take the site's name and the date."""
-    wanted = fold(unescape(title[:300]))
-    for heading in map(fold, headings(page)):
-        if wanted and (
-            f" {wanted} " in f" {heading} " or (heading and wanted.startswith(heading + " "))
-        ):
-            return True
-    return False
+    def has_times(self, rows: int) -> bool:
+        """True if the page shows enough times for a good part of so many rows to have one."""
+        short = " | ".join(line for line in self.lines if len(line) <= SHORT)
+        return (
+            3 * len(re.findall(r"\d[:.h][0-5][05](?![\d.])|\d ?(?:[ap]m|uhr|h)\b", short.lower()))
+            >= rows
+        )
 
+    def is_headed(self, title: str) -> bool:
+        """True if the page is headed by this title, give or take the site's name and the date."""
+        wanted = fold(unescape(title[:300]))
+        return bool(wanted) and any(
+            f" {wanted} " in f" {heading} "
+            or (wanted.startswith(heading + " ") and 3 * len(heading) > len(wanted))
+            for heading in map(fold, self.headings)
+        )
 
-def links_by_slug(page: Page) -> dict[str, str]:
-    links = (anchor.attributes.get("href") or "" for anchor in page.tree.tags("a"))
-    return {link.rstrip("/").rpartition("/")[2]: link for link in links if "?" not in link}
+    def is_at(self, link: str | None) -> bool:
+        """True if the link is to this page, and that is not a home page."""
+        path = _path(link or "")
+        return bool(path) and path == _path(self._page.url)
 
+    def links_by_slug(self) -> dict[str, str]:
+        return {
+            link.rstrip("/").rpartition("/")[2]: link for link in self._links if "?" not in link
+        }
 
-def count_rows(page: Page, links: list[str]) -> int | None:
-    """Count the pages that the content links to beside these; None if it links to none of them."""
-    found = Counter(anchor.attributes.get("href") or "" for anchor in page.tree.tags("a"))
-    found -= Counter(anchor.attributes.get("href") or "" for anchor in page.tree.css(_FURNITURE))
-    paths = set(map(_path, found))
-    folders = {path.partition("/")[0] for path in paths.intersection(map(_path, links)) if path}
-    return sum(path.partition("/")[0] in folders for path in paths) if folders else None
+    def count_rows(self, links: list[str]) -> int | None:
+        """Count the pages like these that the content links to; None if it links to none."""
+        furniture = self._page.tree.css("nav a, aside a, footer a")
+        found = self._links - Counter(anchor.attrs.get("href") or "" for anchor in furniture)
+        paths = set(map(_path, found))
+        folders = {path.partition("/")[0] for path in paths.intersection(map(_path, links)) if path}
+        return sum(path.partition("/")[0] in folders for path in paths) if folders else None
+
+    @cached_property
+    def _links(self) -> Counter[str]:
+        return Counter(anchor.attrs.get("href") or "" for anchor in self._page.tree.tags("a"))
 
 
 def _path(link: str) -> str:
+    """Return `folder/rest`; a page at the top of the site has an empty folder."""
     link = link.partition("#")[0]
     if "//" in link[:8]:
         link = link.partition("//")[2].partition("/")[2]

@@ -13,7 +13,7 @@ from eventcrawl.extract.readers.moments import day_of, read_moment
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import parse_when_rows, scan_text
 from eventcrawl.parsing.places import country_code, zone_at, zone_of_country
-from eventcrawl.parsing.text import decode_entities, fold, strip_html
+from eventcrawl.parsing.text import clean, decode_entities, fold, strip_html
 
 _LAST_PART = re.compile(r"(.*\S)(?: [-–—|@·] |, )(.+)", re.DOTALL)
 _TAG = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong|sup|h\d)\b[^<>]*>", re.IGNORECASE)
@@ -31,7 +31,9 @@ def tidy_values(draft: Draft, context: Context) -> None:
         draft["description"] = strip_html(decode_entities(description).replace("\\n", "\n"))
     venue = draft.get("venue_data") or {}
     if isinstance(draft["starts_at"], datetime) and not draft.get("timezone"):
-        draft["timezone"] = _other_zone(venue, context)
+        draft["timezone"] = _other_zone(venue, draft["starts_at"], context)
+    if (name := venue.get("name")) and name in (venue.get("city"), context.city):
+        venue["name"] = None
 
 
 def tidy_times(draft: Draft, context: Context) -> None:
@@ -79,7 +81,7 @@ def with_row_dates(drafts: list[Draft], context: Context) -> list[Draft]:
     zone = context.timezone or zone_of_country(context.country)
     if not zone:
         return drafts
-    texts = [draft.get("when") or "" for draft in drafts]
+    texts = [clean(draft.get("when") or "") for draft in drafts]
     whens = parse_when_rows(
         texts, timezone=zone, language=context.language, country=context.country, now=context.now
     )
@@ -107,8 +109,12 @@ def _is_day(text: str, start: date, context: Context) -> bool:
     return shape.has_date and shape.coverage > 0.9
 
 
-def _other_zone(venue: Draft, context: Context) -> str | None:
+def _other_zone(venue: Draft, start: datetime, context: Context) -> str | None:
     if not context.timezone:
+        return None
+    if (offset := start.utcoffset()) and offset == start.astimezone(
+        ZoneInfo(context.timezone)
+    ).utcoffset():
         return None
     zone = venue.get("country") and zone_of_country(venue["country"])
     if zone and context.country and country_code(venue["country"]) != country_code(context.country):
