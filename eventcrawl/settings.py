@@ -5,19 +5,81 @@ import os
 from eventcrawl import __version__
 
 BOT_NAME = "eventcrawl"
-SPIDER_MODULES = ["eventcrawl.spiders"]
 COMMANDS_MODULE = "eventcrawl.commands"
-
-USER_AGENT = f"eventcrawl/{__version__} (event calendar crawler)"
-ROBOTSTXT_OBEY = True
-TELNETCONSOLE_ENABLED = False
-REMOTE_CONTROL_ENABLED = False
+SPIDER_LOADER_CLASS = "eventcrawl.spiders.loader.Loader"
 
 EVENTCRAWL_DATABASE_URL = "sqlite:///eventcrawl.db"
 EVENTCRAWL_RATE_LIMIT = "1s"
+EVENTCRAWL_FRESHNESS = "168h"
+EVENTCRAWL_RETRY_BACKOFF = "1s"
+POOL_PAGE_TIMEOUT = "15s"
+SCRAPE_TIMEOUT = "30s"
+
+USER_AGENT = os.environ.get("EVENTCRAWL_USER_AGENT") or f"eventcrawl/{__version__} (event calendar)"
+ROBOTSTXT_OBEY = True
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_TIMEOUT = 30
+DOWNLOAD_MAXSIZE = 20 * 1024 * 1024
+DOWNLOAD_WARNSIZE = 0
+REDIRECT_MAX_TIMES = 10
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+# Equal, so that no request queues behind the pacing and then leaves in a burst.
+CONCURRENT_REQUESTS = CONCURRENT_REQUESTS_PER_DOMAIN = 16
+# First in, first out: rows keep their page's order, and pages their list's.
+SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
+SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
+WARN_ON_GENERATOR_RETURN_VALUE = False
+
+DOWNLOAD_HANDLERS = {
+    "http": "eventcrawl.browser.handler.DownloadHandler",
+    "https": "eventcrawl.browser.handler.DownloadHandler",
+    **dict.fromkeys(("data", "file", "ftp", "s3")),
+}
+DOWNLOADER_MIDDLEWARES = {
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "eventcrawl.middlewares.fixtures.FixtureMiddleware": 10,
+    "eventcrawl.middlewares.robots.RobotsMiddleware": 100,
+    "eventcrawl.middlewares.secrets.SecretsMiddleware": 540,
+    "eventcrawl.middlewares.retry.RetryMiddleware": 550,
+    "eventcrawl.middlewares.pacing.PacingMiddleware": 950,
+}
+# The spiders judge statuses, depth and links themselves.
+SPIDER_MIDDLEWARES = dict.fromkeys(
+    (
+        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
+        "scrapy.spidermiddlewares.referer.RefererMiddleware",
+        "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
+        "scrapy.spidermiddlewares.depth.DepthMiddleware",
+        "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
+    )
+)
+ITEM_PIPELINES = {
+    "eventcrawl.pipelines.transform.TransformPipeline": 100,
+    "eventcrawl.pipelines.validate.ValidatePipeline": 200,
+    "eventcrawl.pipelines.repeats.RepeatsPipeline": 300,
+    "eventcrawl.pipelines.store.StorePipeline": 800,
+}
+EXTENSIONS = {
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
+    "scrapy.extensions.logstats.LogStats": None,
+    "eventcrawl.extensions.stopping.StoppingExtension": 100,
+    "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,
+    "eventcrawl.extensions.progress.ProgressExtension": 300,
+}
+FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "eventcrawl.exporters.spreadsheet.SafeCsvItemExporter"}
+LOG_LEVEL = "INFO"
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
+
+# The cookie middleware would otherwise download the public suffix list; it ships a copy.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 globals().update(
     (name, value)
     for name, value in os.environ.items()
-    if name.startswith("EVENTCRAWL_") or name in ("POOL_PAGE_TIMEOUT", "SCRAPE_TIMEOUT")
+    if value and (name.startswith("EVENTCRAWL_") or name in ("POOL_PAGE_TIMEOUT", "SCRAPE_TIMEOUT"))
 )

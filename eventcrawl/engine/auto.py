@@ -45,6 +45,7 @@ class AutoReader:
     def __init__(self, plan: Plan, account: Account) -> None:
         self._plan = plan
         self._account = account
+        self.has_next = False  # after the last page read
         self.first: Found | None = None  # what the first listings came from
 
     def read(self, step: Step, page: Page) -> Found:
@@ -88,6 +89,7 @@ class AutoReader:
                 following = next_step(step, found.page, endpoint, None)
             else:
                 following = None if endpoint.for_each else follow_link(step, find_next(found.page))
+            self.has_next = following is not None
             held = following and replace(following, held=found.context.venue)
             yield from within_cap(held, self._plan, self._account)
 
@@ -215,7 +217,7 @@ def _with_time(listing: Listing, show: Listing, number: int) -> Listing:
         listing,
         external_id=listing.external_id + (f"_{number + 1}" if number else ""),
         starts_at=show.starts_at,
-        ends_at=show.ends_at or listing.ends_at and listing.over_at,
+        ends_at=show.ends_at or (listing.ends_at and listing.over_at),
         all_day=False,
         status=show.status if listing.status == "scheduled" else listing.status,
         sold_out=listing.sold_out or show.sold_out,

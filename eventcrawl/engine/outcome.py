@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from eventcrawl.engine.account import Account
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.run import RunReport
-from eventcrawl.recipe.schema import Expect
+
+if TYPE_CHECKING:
+    from eventcrawl.recipe.schema import Expect
 
 MANY_REJECTIONS = 10
 
@@ -20,14 +24,14 @@ _CAUSES = {
 }
 
 
-def judge(account: Account, expect: Expect) -> None:
+def judge(account: Account, expect: Expect | None) -> None:
     """Give the report its cause, if it has none yet and deserves one."""
     report = account.report
     if report.cause is not None:
         return
     found = report.counts["processed"]
     doubt = _mostly_rejected(report) if found else _why_nothing(account)
-    if doubt is None or doubt.cause is Cause.EMPTY:
+    if expect and (doubt is None or doubt.cause is Cause.EMPTY):
         missed = _missed(report, expect)
         if missed and doubt:
             missed.message += f": {doubt}"
@@ -69,8 +73,7 @@ def _rejections(report: RunReport, lead: str) -> CrawlError:
 def _missed(report: RunReport, expect: Expect) -> CrawlError | None:
     found, rejected = report.counts["processed"], _unreadable(report)
     misses = []
-    # A run that was asked for only part of the source cannot be held to the whole source's count.
-    if found < expect.min_events and not report.counts["partial"]:
+    if found < expect.min_events:
         misses.append(f"at least {expect.min_events} events, found {found}")
     for name, share in expect.filled.items():
         if found and report.filled[name] < share * found:

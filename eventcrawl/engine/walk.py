@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _ABSENT = {Cause.NOT_FOUND: "page_not_found", Cause.ROBOTS: "robots_txt"}
+_NO_ITEMS = CrawlError(Cause.EMPTY, "scraper.py gave no items")
 
 
 class Walk:
@@ -120,13 +121,17 @@ class Walk:
             yield self.auto.try_feed(found)
         elif reading.listings or reading.rejections:
             yield from self.rendering.learn(step, worked=True)
-            for output in self.auto.outputs(found):
-                self.paging = Paging(self.paging.has_next or isinstance(output, Step))
-                yield output
+            outputs = [*self.auto.outputs(found)]
+            self.paging = Paging(self.auto.has_next)
+            yield from outputs
         elif step.role == "link":
             _refuse_challenge(found.page)
         else:
-            yield from self._on_nothing(step, found.page, self.auto.why_nothing(found)) or ()
+            why = self.auto.why_nothing(found)
+            if (again := self._look_again(step, found.page, why)) is None:
+                self._account.found_nothing(why)
+                again = self.rendering.learn(step, worked=False)
+            yield from again
 
     def _on_rows(self, step: Step, page: Page) -> Iterator[Output]:
         plan, account = self.plan, self._account
@@ -141,19 +146,15 @@ class Walk:
         if plan.page is None and (halves := paging.split_window(step, endpoint, total, account)):
             yield from halves
             return
-        if all(item.lacks for item in items):
-            why = (
-                why_no_rows(page, endpoint, total)
-                if not scripted
-                else CrawlError(Cause.EMPTY, "scraper.py gave no items")
-            )
-            again = self._on_nothing(step, page, why, has_rows=bool(items))
-            yield from again or ()
-            if again is not None and (not items or not step.render):
-                self.paging = Paging(False, total)
+        worked = not all(item.lacks for item in items)
+        if not worked:
+            why = _NO_ITEMS if scripted else why_no_rows(page, endpoint, total)
+            if (again := self._look_again(step, page, why)) is not None:
+                yield from again
                 return
-        else:
-            yield from self.rendering.learn(step, worked=True)
+            if not items and not step.chain.rows:
+                account.found_nothing(why)
+        yield from self.rendering.learn(step, worked=worked)
 
         following = None
         if paging.brings_news(step, (item.values for item in items)):
@@ -172,18 +173,12 @@ class Walk:
             )
             yield from self._use(step, page, items, scope)
 
-    def _on_nothing(
-        self, step: Step, page: Page, why: CrawlError, has_rows: bool = False
-    ) -> list[Step] | None:
-        """Return steps if the page is to be looked at again, or if others waited for it."""
+    def _look_again(self, step: Step, page: Page, why: CrawlError) -> list[Step] | None:
+        """For a page that gave nothing: raise if it is a wall, or return its try in the browser."""
         _refuse_challenge(page)
         if why.cause is Cause.NO_MATCH and not step.chain.rows:
-            again = self.rendering.retry(step, page)
-            if again is not None:
-                return again
-        if not has_rows and not step.chain.rows:
-            self._account.found_nothing(why)
-        return self.rendering.learn(step, worked=False) or None
+            return self.rendering.retry(step, page)
+        return None
 
     def _use(
         self, step: Step, page: Page, items: list[Item], scope: dict[str, Any]

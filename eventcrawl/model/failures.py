@@ -58,6 +58,10 @@ class CrawlError(Exception):
         return self.message
 
 
+class FinalError(CrawlError):
+    """A failure that another attempt would only repeat, whatever its cause."""
+
+
 class Rejected(Exception):
     """One row cannot become a listing. `reason` is a short key to count by, such as `no_title`."""
 

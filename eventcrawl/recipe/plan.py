@@ -158,7 +158,11 @@ def _override(recipe: Recipe, chosen: dict[str, Any]) -> Recipe:
     except ValidationError as error:
         problem = problems_of(error)[0]
         raise CrawlError(Cause.BAD_INPUT, f"{problem.path[0]}: {problem.message}") from None
-    return recipe.model_copy(update={key: getattr(checked, key) for key in changes})
+    update = {key: getattr(checked, key) for key in changes}
+    # A run that asks for part of the source cannot be held to the whole source's count.
+    if chosen.keys() & {"page", "max_pages", "days_ahead"}:
+        update["expect"] = recipe.expect.model_copy(update={"min_events": 0})
+    return recipe.model_copy(update=update)
 
 
 def _targets(loaded: Loaded, chosen: str | None, query: str | None) -> list[str]:

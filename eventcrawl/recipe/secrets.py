@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 MASK = "***"
 SHORTEST = 6
-"""A shorter value is masked only after `=`: as a bare word it would turn up in ordinary text."""
+"""A shorter value is masked only alone or after `=`, since it would also turn up in ordinary text."""
 
 _spellings: list[str] = []  # of every secret that this process has read, longest first
 
@@ -48,6 +48,8 @@ def mask(value: T) -> T:
 
 def _mask(value: Any) -> Any:
     if isinstance(value, str):
+        if value in _spellings:
+            return MASK
         for spelling in _spellings:
             lead = "=" if len(spelling) < SHORTEST else ""
             value = value.replace(lead + spelling, lead + MASK)
@@ -56,3 +58,11 @@ def _mask(value: Any) -> Any:
     elif isinstance(value, list):
         return [_mask(inner) for inner in value]
     return value
+
+
+def mask_bytes(body: bytes) -> bytes:
+    return mask(body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def has_secrets() -> bool:
+    return bool(_spellings)

@@ -1,0 +1,28 @@
+"""`crawl`, with a short log and an exit status that tells the truth."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from scrapy.commands import crawl
+from scrapy.exceptions import UsageError
+
+from eventcrawl.commands import reports_errors
+
+
+class Command(crawl.Command):
+    default_settings = {"LOG_INSTALL_ROOT_HANDLER": False}
+
+    def short_desc(self) -> str:
+        return "Run a spider: recipe -a name=RECIPE, recipe -a url=URL, or site -a seeds=URL"
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.spiders.running import crawl_to_end, exit_status
+
+        if len(args) != 1:
+            raise UsageError
+        assert self.crawler_process
+        crawler = self._create_crawler(args[0])
+        crawl_to_end(self.crawler_process, crawler, opts.spargs)
+        self.exitcode = exit_status(crawler)

@@ -1,0 +1,91 @@
+"""A run: its account and its database. A spider that has one, as `spider.run`, gives listings."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from eventcrawl.engine.account import Account
+from eventcrawl.engine.outcome import judge
+from eventcrawl.model.failures import CrawlError
+from eventcrawl.model.instants import current_time
+from eventcrawl.model.run import Evidence, RunStart, Settlement
+
+if TYPE_CHECKING:
+    from eventcrawl.recipe.schema import Expect
+    from eventcrawl.storage.store import Store
+
+T = TypeVar("T")
+
+
+class Run:
+    """Begins at once. With no `store`, listings reach the feed and nothing else.
+
+    An `offline` run replays a fixture, and must ask no outside service.
+    """
+
+    def __init__(
+        self,
+        crawler: Crawler,
+        start: RunStart,
+        store: Store | None,
+        *,
+        expect: Expect | None = None,
+        offline: bool = False,
+    ) -> None:
+        self.start = start
+        self.now = start.started_at
+        self.store = store
+        self.offline = offline
+        self.account = Account()
+        self.settlement = Settlement()
+        self.finished = False
+        self.id = store.begin_run(start) if store else None
+        self._crawler = crawler
+        self._expect = expect
+        self._thread = ThreadPoolExecutor(1, "eventcrawl-store")
+        self._stopper: asyncio.Task[None] | None = None
+
+    @property
+    def clock(self) -> datetime:
+        return self.now if self.offline else current_time(self._crawler.settings["EVENTCRAWL_NOW"])
+
+    async def call(self, function: Callable[..., T], *args: Any) -> T:
+        """Run a blocking function on the one thread that writes to the database."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
+
+    def stop(self, error: CrawlError, evidence: Evidence | None = None) -> None:
+        """Fail, and send no further request."""
+        self.account.fail(error, evidence)
+        self._stopper = self._stopper or asyncio.create_task(self._crawler.stop_async())
+
+    def finish(self) -> None:
+        """Judge the run and store its report. This blocks."""
+        if self.finished:
+            return
+        self.finished = True
+        judge(self.account, self._expect)
+        self.account.close()
+        if self.store and self.id is not None:
+            try:
+                self.settlement = self.store.finish_run(
+                    self.id, self.account.report, now=self.clock
+                )
+            except CrawlError as error:
+                self.account.fail(error)
+            self.store.close()
+        self._thread.shutdown(wait=False)
+
+
+def run_of(crawler: Crawler) -> Run:
+    """For components that only serve spiders with a run."""
+    run = getattr(crawler.spider, "run", None)
+    if not isinstance(run, Run):
+        raise NotConfigured
+    return run

@@ -1,0 +1,48 @@
+"""Recording a crawl's responses, and answering from a recording instead of the network."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+if TYPE_CHECKING:
+    from eventcrawl.recipe.fixture import Tape
+
+
+class FixtureMiddleware:
+    """Active when the spider has a `tape`; its requests then say what they ask in `meta`."""
+
+    def __init__(self, tape: Tape) -> None:
+        self._tape = tape
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if (tape := getattr(crawler.spider, "tape", None)) is None:
+            raise NotConfigured
+        return cls(tape)
+
+    def process_request(self, request: Request) -> Response | None:
+        if self._tape.recording:
+            return None
+        exchange, body = self._tape.play(request.meta["asked"])
+        request.meta.update(dont_retry=True, dont_redirect=True)
+        headers = {"Content-Type": exchange.content_type}
+        return Response(exchange.final_url or request.url, exchange.status, headers, body)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if self._tape.recording and "asked" in request.meta:
+            moved = "redirect_urls" in request.meta or response.url != request.url
+            self._tape.record(
+                request.meta["asked"],
+                re.sub(r"\W", "_", request.meta["step"].endpoint),
+                response.body,
+                status=response.status,
+                content_type=(response.headers.get("Content-Type") or b"").decode("latin-1"),
+                final_url=response.url if moved else None,
+            )
+        return response

@@ -1,0 +1,94 @@
+"""The pause between requests to one host, kept across every crawl that shares a database."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from eventcrawl.model import signals
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.durations import duration_setting
+
+
+@dataclass
+class Host:
+    free_at: float = 0.0
+    crawl_delay: float = 0.0
+    to_share: float = 0.0  # a Retry-After that the other crawls have not heard of yet
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class PacingMiddleware:
+    """A spider may have a `rate_limit` (a timedelta), and a `store` through which to share it."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        name = "EVENTCRAWL_RATE_LIMIT"
+        limit = getattr(crawler.spider, "rate_limit", None)
+        limit = duration_setting(name, crawler.settings[name]) if limit is None else limit
+        self._pause = limit.total_seconds()
+        self._store = getattr(crawler.spider, "store", None)
+        self._hosts: dict[str, Host] = defaultdict(Host)
+        self._stopping = asyncio.Event()
+        crawler.signals.connect(self._stop, signals.stopping)
+        crawler.signals.connect(self._defer, signals.host_deferred)
+        crawler.signals.connect(self._slow, signals.host_slowed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        name = urlparse_cached(request).netloc
+        host = self._hosts[name]
+        await self._sleep_until(request.meta.get("not_before", 0.0))
+        async with host.turn:
+            if self._store and host.to_share:
+                seconds, host.to_share = host.to_share, 0.0
+                await asyncio.to_thread(self._store.defer_host, name, seconds)
+            await self._wait_for(host)
+            pause = max(self._pause, host.crawl_delay)
+            if self._store and pause:
+                wait = await asyncio.to_thread(self._store.reserve_host, name, pause)
+                await self._sleep_until(monotonic() + wait)
+                await self._wait_for(host)
+            host.free_at = monotonic() + pause
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        # A browser sends its request at some unknown moment, so count from the end instead.
+        if "render" in request.meta and self._pause:
+            host = self._hosts[urlparse_cached(request).netloc]
+            host.free_at = max(host.free_at, monotonic() + self._pause)
+        return response
+
+    async def _wait_for(self, host: Host) -> None:
+        while host.free_at > monotonic():
+            await self._sleep_until(host.free_at)
+
+    async def _sleep_until(self, moment: float) -> None:
+        if moment > monotonic():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), moment - monotonic())
+        if self._stopping.is_set():
+            raise CrawlError(Cause.INTERRUPTED, "the crawl was stopped")
+
+    def _stop(self) -> None:
+        self._stopping.set()
+
+    def _defer(self, host: str, seconds: float) -> None:
+        state = self._hosts[host]
+        state.free_at = max(state.free_at, monotonic() + seconds)
+        state.to_share = seconds
+
+    def _slow(self, host: str, seconds: float) -> None:
+        state = self._hosts[host]
+        state.crawl_delay = seconds
+        state.free_at = max(state.free_at, monotonic() + seconds)

@@ -1,0 +1,13 @@
+"""Scrapy signals of this project."""
+
+stopping = object()
+"""The crawl has been told to stop: whatever waits or downloads should give up now."""
+
+host_deferred = object()
+"""A host asked to be left alone. Arguments: `host`, `seconds`."""
+
+host_slowed = object()
+"""A host's robots.txt sets a Crawl-delay. Arguments: `host`, `seconds`."""
+
+entry_accepted = object()
+"""A listing passed every pipeline. Argument: `entry`."""

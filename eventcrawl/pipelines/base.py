@@ -1,0 +1,37 @@
+"""What the listing pipelines share."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+
+from eventcrawl.extensions.run import run_of
+from eventcrawl.model.failures import Rejected
+
+
+class EntryPipeline:
+    """Works on entries (see engine.steps). Any other item, such as a flat row, passes by."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.run = run_of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def entry(self, item: Any) -> ItemAdapter | None:
+        return None if isinstance(item, dict) else ItemAdapter(item)
+
+    def reject(self, entry: ItemAdapter, rejected: Rejected) -> DropItem:
+        """Count the row, and return the exception that drops it."""
+        listing = entry["listing"]
+        key = listing.external_id if listing else entry["draft"].get("external_id")
+        row = entry["row"] or entry["draft"] or (listing.to_json() if listing else {})
+        self.run.account.reject(
+            rejected, entry["context"].url, row, external_id=key and str(key), fetch=entry["fetch"]
+        )
+        return DropItem(str(rejected))

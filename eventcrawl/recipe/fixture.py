@@ -1,0 +1,94 @@
+"""A recorded crawl: fixture.json, a file for each response, and expected.jsonl."""
+
+from __future__ import annotations
+
+import json
+import mimetypes
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.recipe.secrets import mask, mask_bytes
+
+INDEX = "fixture.json"
+
+
+class Asked(BaseModel):
+    """What tells one request from another. Secrets are masked, and the base_url is left off."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    method: str = "GET"
+    url: str
+    sent: Any = None  # the JSON body, the form, or the GraphQL variables
+    session: str | None = None
+    rendered: bool = False
+
+    @property
+    def key(self) -> str:
+        parts = [self.method, self.url, self.sent, self.session, self.rendered]
+        return json.dumps(parts, sort_keys=True, ensure_ascii=False)
+
+
+class Exchange(Asked):
+    status: int = 200
+    content_type: str = ""
+    final_url: str | None = None
+    file: str
+
+
+class Fixture(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    note: str = ""
+    recipe: str | None = None
+    now: AwareDatetime
+    arguments: dict[str, str | int] = {}
+    responses: list[Exchange] = []
+
+    @cached_property
+    def by_key(self) -> dict[str, Exchange]:
+        return {exchange.key: exchange for exchange in self.responses}
+
+
+class Tape:
+    """A fixture folder, being replayed or being recorded."""
+
+    def __init__(self, folder: Path, fixture: Fixture, *, recording: bool = False) -> None:
+        self.folder = folder
+        self.fixture = fixture
+        self.recording = recording
+
+    @classmethod
+    def open(cls, folder: Path) -> Tape:
+        index = folder / INDEX
+        try:
+            return cls(folder, Fixture.model_validate_json(index.read_text(encoding="utf-8-sig")))
+        except (OSError, UnicodeError):
+            problem = "cannot be read; give a folder that `eventcrawl record` wrote"
+        except ValidationError as error:
+            detail = error.errors()[0]
+            problem = f"is not valid: {'.'.join(map(str, detail['loc']))} {detail['msg']}"
+        raise CrawlError(Cause.BAD_INPUT, f"{index} {problem}")
+
+    def play(self, asked: Asked) -> tuple[Exchange, bytes]:
+        exchange = self.fixture.by_key.get(asked.key)
+        file = exchange and self.folder / Path(exchange.file).name
+        if exchange is None or file is None or not file.is_file():
+            raise CrawlError(
+                Cause.BAD_INPUT, f"{self.folder} has no response for {asked.key}; record it again"
+            )
+        return exchange, file.read_bytes()
+
+    def record(self, asked: Asked, name: str, body: bytes, **answer: Any) -> None:
+        kind = answer["content_type"].partition(";")[0].strip()
+        file = f"{len(self.fixture.responses) + 1:03}-{name}{mimetypes.guess_extension(kind) or '.txt'}"
+        (self.folder / file).write_bytes(mask_bytes(body))
+        self.fixture.responses.append(Exchange(**asked.model_dump(), **mask(answer), file=file))
+
+    def save(self) -> None:
+        text = self.fixture.model_dump_json(indent=2, exclude_defaults=True)
+        (self.folder / INDEX).write_text(mask(text) + "\n", encoding="utf-8")

@@ -1,0 +1,221 @@
+"""The spider that runs every recipe, and bare addresses too."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import AsyncIterator, Iterable
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from eventcrawl.browser.job import RenderJob
+from eventcrawl.engine import freshness
+from eventcrawl.engine.account import evidence_of
+from eventcrawl.engine.calls import Call, build_call, fetch_key, scope_of
+from eventcrawl.engine.steps import Output, Step
+from eventcrawl.engine.walk import Walk
+from eventcrawl.extensions.run import Run
+from eventcrawl.extract.page import Page
+from eventcrawl.middlewares.causes import error_for_exception, error_for_status
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.recipe.placeholders import fill
+from eventcrawl.recipe.plan import Plan
+from eventcrawl.recipe.secrets import mask
+from eventcrawl.spiders import setup
+from eventcrawl.spiders.recall import Recall
+
+if TYPE_CHECKING:
+    from eventcrawl.recipe.fixture import Tape
+    from eventcrawl.storage.store import Store
+
+logger = logging.getLogger(__name__)
+
+# After one of these, further requests would be rude or useless.
+_STOPS = (Cause.BLOCKED, Cause.UNAUTHORIZED, Cause.RATE_LIMITED, Cause.DATABASE)
+
+
+class RecipeSpider(Spider):
+    """Raises CrawlError as it is built if the recipe, an argument or the database is wrong.
+
+    Arguments that start with `_` are for other parts of the project: `_job` (scrapyd's id),
+    `_loaded` (a recipe in memory), `_tape` (to record), `_trial` (store nothing; a number also
+    caps the requests) and `_raw` (yield rows rather than listings).
+    """
+
+    name = "recipe"
+    recipe_name: str | None = None
+
+    plan: Plan
+    run: Run
+    walk: Walk
+    tape: Tape | None
+    store: Store | None
+    rate_limit: timedelta
+    _recall: Recall
+    _allowance: float
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        settings, arguments = crawler.settings, {"name": cls.recipe_name} | kwargs
+        tape = arguments.pop("_tape", None)
+        if folder := arguments.pop("replay", None):
+            from eventcrawl.recipe.fixture import Tape
+
+            tape = Tape.open(Path(folder))
+        plan = setup.plan_from(
+            {k: v for k, v in arguments.items() if v is not None}, settings, tape
+        )
+        spider = super().from_crawler(crawler, plan.recipe.slug)
+        spider.plan, spider.tape = plan, tape
+        spider.rate_limit = setup.policy(plan, "rate_limit", "EVENTCRAWL_RATE_LIMIT", settings)
+        setup.tune(settings, plan, spider.rate_limit)
+        fresh_for = setup.freshness_of(plan, arguments, settings)
+        trial = arguments.get("_trial")
+        spider._allowance = trial if type(trial) is int else float("inf")
+        spider.run = setup.begin_run(crawler, plan, tape, keep=not trial, job=kwargs.get("_job"))
+        spider.store = spider.run.store
+        spider.walk = Walk(plan, spider.run.account, raw=bool(arguments.get("_raw")))
+        spider._recall = Recall(spider.run, plan.context, fresh_for)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        if terms := self.plan.recipe.terms:
+            logger.warning("%s terms: %s", self.name, " ".join(terms.split()))
+        async for output in self._send(self.walk.start()):
+            yield output
+
+    async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
+        meta = response.meta
+        self.run.account.report.counts["requests"] += 1
+        if response.status == 304 and "known" in meta:
+            outputs: Iterable[Output] = self._recall.replay(meta["known"], "not_modified")
+        else:
+            outputs = await self._read(meta["step"], response)
+        async for output in self._send(outputs):
+            yield output
+
+    async def _read(self, step: Step, response: Response) -> list[Output]:
+        kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        page = None
+        rejected = self.run.account.report.rejected.total()
+        try:
+            page = Page(response.body, response.url, kind)
+            if error := error_for_status(response):
+                raise error
+            outputs = self.walk.on_page(step, page)
+        except CrawlError as error:
+            return await self._recover(step, error, response.url, page, response.status)
+        if "key" in response.meta and rejected == self.run.account.report.rejected.total():
+            detail = freshness.is_detail(self.plan, step)
+            self._recall.note(response.meta["key"], response, outputs, detail=detail)
+        return outputs
+
+    async def _failed(self, failure: Failure) -> AsyncIterator[Any]:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        assert failure.value
+        error = error_for_exception(failure.value, request.url)
+        if error.cause is not Cause.INTERRUPTED:
+            self.run.account.report.counts["requests"] += error.cause is not Cause.ROBOTS
+            outputs = await self._recover(request.meta["step"], error, request.url)
+            async for output in self._send(outputs):
+                yield output
+
+    async def _recover(
+        self, step: Step, error: CrawlError, url: str, page: Page | None = None, status: int = 0
+    ) -> list[Output]:
+        try:
+            outputs = self.walk.on_failure(step, error, url)
+        except CrawlError:
+            fail = self.run.stop if error.cause in _STOPS else self.run.account.fail
+            fail(error, page and evidence_of(page, status))
+            return []
+        return await self._recall.keep_times(outputs) if step.role == "time" else outputs
+
+    async def _send(self, outputs: Iterable[Output]) -> AsyncIterator[Any]:
+        for output in outputs:
+            if not isinstance(output, Step):
+                yield output
+                continue
+            try:
+                for result in await self._request(self.walk.rendering.prepare(output)):
+                    yield result
+            except Rejected as rejected:
+                self.run.account.reject(rejected, output.came_from, output.bound)
+            except CrawlError as error:
+                self.run.stop(error)
+
+    async def _request(self, step: Step) -> list[Any]:
+        """Return the step's request, or the stored listings that make it needless."""
+        plan = self.plan
+        self._allowance -= 1
+        if self._allowance < 0:
+            if step.role == "time":
+                return [*self.walk.auto.timed(step, None)]
+            self.run.account.leave_gap("this is a trial of the first few requests")
+            return []
+        call = build_call(plan, step)
+        meta: dict[str, Any] = {"step": step, "cookiejar": step.session}
+        headers = call.headers
+        if self.store and freshness.stands_alone(plan, step):
+            meta["key"] = fetch_key(plan, step, call)
+            if known := await self._recall.known(meta["key"]):
+                if freshness.can_skip(plan, step, known.listings, self.run.now):
+                    return self._recall.replay(known, "skipped_fresh")
+                meta["known"], headers = known, headers | known.validators
+        if step.render:
+            meta["render"] = self._render_job(step)
+        if self.tape:
+            meta["asked"] = self._asked(step, call)
+        try:
+            request = Request(
+                call.url,
+                self.parse,
+                call.method,
+                headers,
+                call.body,
+                meta=meta,
+                errback=self._failed,
+                dont_filter=True,
+            )
+        except ValueError as error:
+            raise Rejected("bad_link", f"{call.url}: {error}") from None
+        return [request]
+
+    def _render_job(self, step: Step) -> RenderJob:
+        endpoint, scope = self.plan.recipe.endpoints[step.endpoint], scope_of(self.plan, step)
+        if method := self.plan.loaded.methods.get(step.endpoint):
+            params = (
+                scope | self.plan.secrets | {"page": step.number, "query": scope["query"] or None}
+            )
+            return RenderJob(script=lambda page: method(page, params), session=step.session)
+        if step.role == "time":
+            return RenderJob(session=step.session)
+        scope |= self.plan.secrets
+        actions = [
+            action.model_copy(update={"text": str(fill(action.text, scope) or action.text)})
+            if action.text
+            else action
+            for action in endpoint.actions
+        ]
+        return RenderJob(
+            actions=actions,
+            ready=endpoint.items.container if endpoint.items else "",
+            may_be_empty=step.chain.rows > 0 and step.url is None,
+            session=step.session,
+        )
+
+    def _asked(self, step: Step, call: Call) -> Any:
+        from eventcrawl.recipe.fixture import Asked
+
+        url = mask(call.url.removeprefix(self.plan.recipe.base_url))
+        sent = (
+            {"page": step.number} if step.endpoint in self.plan.loaded.methods else mask(call.sent)
+        )
+        return Asked(
+            method=call.method, url=url, sent=sent, session=mask(step.session), rendered=step.render
+        )

@@ -1,0 +1,79 @@
+"""Running one crawl from a command, start to end."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy.crawler import Crawler, CrawlerProcessBase
+
+from eventcrawl.extensions.logs import install_logging
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import current_time
+from eventcrawl.model.run import RunReport, RunStart
+from eventcrawl.recipe.secrets import mask
+
+
+def crawl_to_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dict[str, Any]) -> None:
+    """Raise CrawlError if the crawl could not begin."""
+    install_logging(crawler.settings)
+    # Most objects made so far live for ever; the collector need not look at them again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    try:
+        _check_feeds(crawler)
+        task = process.crawl(crawler, **arguments)
+        process.start()
+        if isinstance(task, asyncio.Future) and task.done():
+            task.result()
+    except CrawlError as error:
+        error.message = mask(error.message)
+        _record(crawler, arguments, error)
+        raise
+
+
+def exit_status(crawler: Crawler) -> int:
+    """A spider without a run may say that it failed by having a true `failed`."""
+    if run := getattr(crawler.spider, "run", None):
+        return int(run.account.report.failed or not run.finished)
+    crashed = crawler.spider is None or crawler.stats.get_value("spider_exceptions/count")
+    return int(bool(crashed or getattr(crawler.spider, "failed", False)))
+
+
+def _check_feeds(crawler: Crawler) -> None:
+    """Refuse a feed that cannot be written before any site is asked for anything."""
+    for uri in map(str, crawler.settings.getdict("FEEDS")):
+        if len(urlsplit(uri).scheme) > 1 or "%(" in uri:
+            continue
+        path = Path(uri).absolute()
+        nearest = next(place for place in (path, *path.parents) if place.exists())
+        if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+            raise CrawlError(
+                Cause.FEED, f"cannot write the feed {uri}: {nearest} is in the way or read-only"
+            )
+
+
+def _record(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> None:
+    """Nobody reads an unattended job's output, so its failure to begin goes in the database."""
+    if run := getattr(crawler.spider, "run", None):
+        run.account.fail(error)
+        run.finish()
+        return
+    name = arguments.get("name") or getattr(crawler.spidercls, "recipe_name", None)
+    if "_job" not in arguments or not name or error.cause is Cause.DATABASE:
+        return
+    from eventcrawl.spiders.setup import open_store
+
+    with suppress(CrawlError), open_store(crawler.settings) as store:
+        now = current_time(crawler.settings["EVENTCRAWL_NOW"])
+        priority = store.priorities().get(name, 0)
+        start = RunStart(
+            source=name, name=name, priority=priority, started_at=now, job_id=arguments["_job"]
+        )
+        report = RunReport(cause=error.cause, message=error.message, complete=False)
+        store.finish_run(store.begin_run(start), report, now=now)

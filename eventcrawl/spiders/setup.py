@@ -1,0 +1,124 @@
+"""From the recipe spider's arguments to its plan, its run and its settings."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scrapy.crawler import Crawler
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+
+from eventcrawl.extensions.run import Run
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import current_time
+from eventcrawl.model.run import RunStart
+from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.recipe.catalog import Catalog
+from eventcrawl.recipe.loading import Loaded, load_recipe
+from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
+
+if TYPE_CHECKING:
+    from eventcrawl.recipe.fixture import Tape
+    from eventcrawl.storage.store import Store
+
+
+def plan_from(arguments: Mapping[str, Any], settings: BaseSettings, tape: Tape | None) -> Plan:
+    given = dict(arguments)
+    replaying = tape is not None and not tape.recording
+    if tape and replaying:
+        recorded = {} if "url" in given else {"name": tape.fixture.recipe}
+        given = recorded | tape.fixture.arguments | given
+    loaded = _load(given, settings)
+    if not loaded.recipe.enabled and not tape and not arguments.get("_trial"):
+        raise CrawlError(
+            Cause.DISABLED, f"{loaded.recipe.slug} is disabled; remove `enabled: false` to run it"
+        )
+    now = tape.fixture.now if tape else current_time(settings["EVENTCRAWL_NOW"])
+    stand_ins = {name: f"replayed-{name}" for name in loaded.recipe.secrets}
+    own = {key: value for key, value in given.items() if not key.startswith("_")}
+    return make_plan(loaded, own, now, stand_ins if replaying else os.environ)
+
+
+def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:
+    """Take the arguments that say which recipe out of `given`."""
+    name = given.pop("name", None)
+    if loaded := given.pop("_loaded", None):
+        assert isinstance(loaded, Loaded)
+        return loaded
+    if name:
+        catalog = Catalog(settings["EVENTCRAWL_RECIPES"])
+        return load_recipe(catalog.find(name), catalog)
+    if url := given.pop("url", None):
+        return recipe_for_url(url, given.pop("follow", None))
+    raise CrawlError(Cause.BAD_INPUT, "say what to crawl: -a name=RECIPE or -a url=ADDRESS")
+
+
+def begin_run(
+    crawler: Crawler, plan: Plan, tape: Tape | None, *, keep: bool, job: str | None
+) -> Run:
+    recipe, now = plan.recipe, plan.context.now
+    start = RunStart(
+        source=recipe.slug,
+        name=recipe.name,
+        priority=recipe.priority,
+        started_at=now,
+        params=plan.params,
+        window=plan.window.span if plan.uses_window else None,
+        deadline_at=now + recipe.deadline,
+        job_id=job,
+    )
+    store = (
+        open_store(crawler.settings, scratch=tape is not None)
+        if keep and plan.gives_listings
+        else None
+    )
+    run = Run(crawler, start, store, expect=recipe.expect, offline=tape is not None)
+    run.account.report.complete = plan.page is None
+    return run
+
+
+def open_store(settings: BaseSettings, *, scratch: bool = False) -> Store:
+    """A scratch database gives way only to one named with `-s` on the same command line."""
+    from eventcrawl.storage.store import Store
+
+    name = "EVENTCRAWL_DATABASE_URL"
+    url = settings[name]
+    if scratch and settings.getpriority(name) != SETTINGS_PRIORITIES["cmdline"]:
+        folder = tempfile.mkdtemp(prefix="eventcrawl-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        url = f"sqlite:///{Path(folder) / 'scratch.db'}"
+    return Store.open(url, require_coordinates=settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES"))
+
+
+def policy(plan: Plan, key: str, setting: str, settings: BaseSettings) -> timedelta:
+    """A recipe's own duration, or the setting that stands in where it has none."""
+    own: timedelta | None = getattr(plan.recipe, key)
+    return duration_setting(setting, settings[setting]) if own is None else own
+
+
+def freshness_of(plan: Plan, arguments: Mapping[str, Any], settings: BaseSettings) -> timedelta:
+    """The argument, then the setting for this slug, then the recipe, then the general setting."""
+    name = "EVENTCRAWL_FRESHNESS_" + plan.recipe.slug.upper().replace("-", "_")
+    if settings[name] is not None and "freshness" not in arguments:
+        return duration_setting(name, settings[name])
+    return policy(plan, "freshness", "EVENTCRAWL_FRESHNESS", settings)
+
+
+def tune(settings: BaseSettings, plan: Plan, rate_limit: timedelta) -> None:
+    endpoints = [plan.recipe.endpoints[name] for name in plan.endpoints]
+    timeout = policy(plan, "timeout", "SCRAPE_TIMEOUT", settings)
+    tuned: dict[str, Any] = {"DOWNLOAD_TIMEOUT": timeout.total_seconds()}
+    if rate_limit:
+        renders = plan.loaded.methods or any(each.render or each.actions for each in endpoints)
+        tuned["CONCURRENT_REQUESTS"] = 1 if renders else 4
+    if any(endpoint.follow for endpoint in endpoints):
+        # Thousands of pages with an event or two on each: Scrapy starts this many tasks per page.
+        tuned |= {"CONCURRENT_ITEMS": 2, "METAREFRESH_ENABLED": False}
+        tuned["COOKIES_ENABLED"] = any(endpoint.session for endpoint in endpoints)
+    settings.setdict(tuned, priority="spider")
