@@ -93,6 +93,11 @@ def zone_of_country(code: str | None) -> str | None:
     return zones[0] if len(zones) == 1 else _MAIN_ZONES.get(country)
 
 
+def country_of_zone(zone: str) -> str | None:
+    """Return the country that an IANA zone is named for."""
+    return next((row[0] for row in _tzdata_table("zone.tab") if row[2] == zone), None)
+
+
 def _name_key(text: str) -> str:
     words = anyascii(text).lower().replace("&", " and ").strip().removeprefix("the ")
     return "".join(filter(str.isalnum, words))

@@ -1,0 +1,130 @@
+"""From a text to a `When`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, tzinfo
+
+from eventcrawl.parsing.dates.customs import Customs, Order, customs_for
+from eventcrawl.parsing.dates.grammar import find_parts
+from eventcrawl.parsing.dates.iso import parse_instant
+from eventcrawl.parsing.dates.lexicon import lexicon_for
+from eventcrawl.parsing.dates.placing import settle_days, to_when
+from eventcrawl.parsing.dates.plan import Plan, make_plan
+from eventcrawl.parsing.dates.rows import settle_rows
+from eventcrawl.parsing.dates.sentence import MAX_LENGTH, Sentence, encode
+from eventcrawl.parsing.dates.when import When, load_zone
+
+_EPOCH = re.compile(r"([12]\d{9})(?:\d{3}|\.\d{1,6})?", re.ASCII)
+_EPOCH_REACH = 10 * 365 * 86400  # seconds from now; other ten-digit numbers are phones and ids
+_FALLBACK_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "cs")
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    plan: Plan | None
+    orders_seen: frozenset[Order] = frozenset()
+    used_order: bool = False
+
+
+def parse_when(
+    text: str,
+    *,
+    timezone: str | tzinfo,
+    language: str | None = None,
+    country: str | None = None,
+    now: datetime,
+) -> When | None:
+    """Read when an event is, or return None rather than guess.
+
+    `timezone` is that of times that name none, and `now` settles missing years and "tomorrow".
+    No text raises; an unknown `timezone` or a naive `now` raises ValueError.
+    """
+    zone = load_zone(timezone)
+    today = _today(now, zone)
+    if len(text) > MAX_LENGTH:
+        return None
+    if when := _read_machine_text(text, zone, now):
+        return when
+    plan = _read(text, customs_for(language, country, str(zone)), today).plan
+    days = plan and settle_days(plan, today)
+    return to_when(plan, days, zone) if plan and days else None
+
+
+def parse_when_rows(
+    texts: Iterable[str],
+    *,
+    timezone: str | tzinfo,
+    language: str | None = None,
+    country: str | None = None,
+    now: datetime,
+) -> list[When | None]:
+    """Read a page's rows, in order, as `parse_when` does.
+
+    Neighbours settle missing years, and a row such as 10/23 settles the order of day and month.
+    """
+    zone = load_zone(timezone)
+    today = _today(now, zone)
+    rows = [text if len(text) <= MAX_LENGTH else "" for text in texts]
+    exact = {text: _read_machine_text(text, zone, now) for text in set(rows)}
+    human = [text for text, when in exact.items() if when is None]
+    if not human:
+        return [exact[text] for text in rows]
+    customs = customs_for(language, country, str(zone))
+    readings = {text: _read(text, customs, today) for text in human}
+    seen = {order for found in readings.values() if found.plan for order in found.orders_seen}
+    if len(seen) == 1 and customs.order not in (*seen, Order.YEAR):
+        customs = replace(customs, order=seen.pop())
+        readings |= {t: _read(t, customs, today) for t in human if readings[t].used_order}
+    plans = [readings[text].plan if text in readings else None for text in rows]
+    return [
+        to_when(plan, days, zone) if plan and days else exact[text]
+        for text, plan, days in zip(rows, plans, settle_rows(plans, today), strict=True)
+    ]
+
+
+def _today(now: datetime, zone: tzinfo) -> date:
+    if now.utcoffset() is None:
+        raise ValueError("`now` has no time zone; pass an aware one, such as datetime.now(UTC)")
+    return now.astimezone(zone).date()
+
+
+def _read_machine_text(text: str, zone: tzinfo, now: datetime) -> When | None:
+    epoch = _EPOCH.fullmatch(text.strip())
+    if epoch and abs(int(epoch[1]) - now.timestamp()) < _EPOCH_REACH:
+        return When(datetime.fromtimestamp(int(epoch[1]), UTC))
+    return parse_instant(text, zone)
+
+
+def _read(text: str, customs: Customs, today: date) -> _Reading:
+    """Read the text in the given language or, if that explains little, in a likelier one."""
+    sentence = encode(text, lexicon_for(customs.language))
+    reading = _read_sentence(sentence, customs, today)
+    if sentence.unknown < 3 or (reading.plan and reading.plan.hours):
+        return reading
+    if not any(map(str.isdigit, text)):
+        return reading
+    others = {name: encode(text, lexicon_for(name)) for name in _FALLBACK_LANGUAGES}
+    best = min(others, key=lambda name: others[name].unknown)
+    if others[best].unknown * 2 > sentence.unknown:
+        return reading
+    customs = replace(customs, twelve_hour=customs.twelve_hour and best == "en")
+    return _read_sentence(others[best], customs, today)
+
+
+def _read_sentence(sentence: Sentence, customs: Customs, today: date) -> _Reading:
+    parts = find_parts(sentence, customs.order, today.year)
+    seen = frozenset(parts.orders_seen)
+    if not parts.used_order or customs.order in (Order.YEAR, *seen):
+        return _Reading(make_plan(parts, customs.twelve_hour), seen, parts.used_order)
+    if customs.order and not seen:
+        return _Reading(make_plan(parts, customs.twelve_hour), seen, used_order=True)
+    # The order is open, or the text itself goes against it: only one reading may make sense.
+    plans = [
+        make_plan(find_parts(sentence, order, today.year), customs.twelve_hour)
+        for order in seen or (Order.DAY, Order.MONTH)
+    ]
+    possible = [plan for plan in plans if plan and settle_days(plan, today)]
+    return _Reading(possible[0] if len(possible) == 1 else None, seen, used_order=True)

@@ -1,0 +1,75 @@
+"""Let a list's order settle the years that its rows leave out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+
+from eventcrawl.parsing.dates.placing import LOOK_BACK, Days, settle_days
+from eventcrawl.parsing.dates.plan import Plan
+
+_YEAR = 365.25
+_LONGEST_STEP = 150  # days between two rows of one list
+
+
+def settle_rows(plans: Sequence[Plan | None], today: date) -> list[Days | None]:
+    """Return each row's days. Rows that are not in date order are settled one by one."""
+    settled = [plan and settle_days(plan, today) for plan in plans]
+    # A range is placed by its last day, and lists sort ranges by either end, so they stay out.
+    dated = {
+        index: plan
+        for index, plan in enumerate(plans)
+        if plan and 1 <= plan.first.month <= 12 and not plan.last
+    }
+    runs = list(_runs(dated))
+    if len(runs) > max(1 + (len(dated) > 3), len(dated) // 5):
+        return settled
+    for run in runs:
+        origins = {
+            index: days[0] - timedelta(days=offset)
+            for index, offset in run.items()
+            if (days := settled[index]) and _is_certain(dated[index])
+        }
+        origin = next(iter(origins.values()), None) or _likeliest_origin(run, dated, today)
+        for index, offset in run.items():
+            origin = origins.get(index, origin)
+            if index not in origins and len(run) > 1:
+                settled[index] = settle_days(dated[index], today, origin + timedelta(days=offset))
+    return settled
+
+
+def _is_certain(plan: Plan) -> bool:
+    return plan.first.year is not None or plan.first.weekday is not None
+
+
+def _day_of_year(plan: Plan) -> int:
+    return date(2001, plan.first.month, 1).timetuple().tm_yday + plan.first.day - 1
+
+
+def _runs(plans: dict[int, Plan]) -> Iterator[dict[int, int]]:
+    """Yield stretches of rows that move one way in time, as days from each stretch's first row."""
+    run: dict[int, int] = {}
+    previous = offset = 0
+    for index, plan in plans.items():
+        position = _day_of_year(plan)
+        step = (position - previous + 182) % 365 - 182
+        if run and (abs(step) > _LONGEST_STEP or step * offset < 0):
+            yield run
+            run = {}
+        offset = offset + step if run else 0
+        run[index], previous = offset, position
+    if run:
+        yield run
+
+
+def _likeliest_origin(run: dict[int, int], plans: dict[int, Plan], today: date) -> date:
+    """Return the first row's day in the year that brings the stretch closest to today."""
+    earliest, latest = min(run.values()), max(run.values())
+    into_year = timedelta(days=_day_of_year(plans[next(iter(run))]) - 1)
+
+    def distance(origin: date) -> float:
+        ahead = (origin - today).days
+        return max(0, ahead + earliest, -(ahead + latest) * (_YEAR - LOOK_BACK) / LOOK_BACK)
+
+    years = range(today.year + 1, today.year - 3, -1)
+    return min((date(year, 1, 1) + into_year for year in years), key=distance)

@@ -1,0 +1,56 @@
+"""What a fragment of a page looks like, for finding the parts of a row that hold its date."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from eventcrawl.parsing.dates import symbols as s
+from eventcrawl.parsing.dates.grammar import find_parts
+from eventcrawl.parsing.dates.lexicon import lexicon_for
+from eventcrawl.parsing.dates.sentence import MAX_LENGTH, encode
+from eventcrawl.parsing.words import base_language
+
+_ANY_YEAR = 2026  # only decides whether the 27 in "3 May 27" is a year, which hardly shows here
+_DAY = re.compile(f"{s.DAY}|{s.RELATIVE_DAY}")
+_LOOSE_DIGITS = re.compile(rf"(?<={s.UNKNOWN}) ?\d+|\d+(?= ?{s.UNKNOWN})")
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    has_date: bool = False  # a day with its month, or a word such as "tomorrow"
+    has_time: bool = False
+    has_weekday: bool = False
+    coverage: float = 0.0  # the share of letters and digits that speak of when; 0 to 1
+    has_month: bool = False  # by name, with or without a day
+
+
+_NOTHING = Shape()
+
+
+def scan_text(text: str, language: str | None = None) -> Shape:
+    """Say what a text holds, without placing it on the calendar."""
+    return _scan(text, base_language(language) or "en") if len(text) <= MAX_LENGTH else _NOTHING
+
+
+@lru_cache(maxsize=8192)
+def _scan(text: str, language: str) -> Shape:
+    sentence = encode(text, lexicon_for(language))
+    if not sentence.known:
+        return _NOTHING
+    parts = find_parts(sentence, None, _ANY_YEAR)
+    is_possible = all(1 <= day.day <= 31 and 1 <= day.month <= 12 for day in parts.days)
+    found = {
+        "has_date": bool(_DAY.search(parts.text)) and is_possible,
+        "has_time": bool(parts.clocks) and not parts.garbled,
+        "has_weekday": bool(re.search(s.WEEKDAY, sentence.text)),
+        "has_month": bool(re.search(s.MONTH, sentence.text)),
+    }
+    if not any(found.values()):
+        return _NOTHING
+    other_digits = parts.other_digits + len(
+        "".join(_LOOSE_DIGITS.findall(parts.text)).replace(" ", "")
+    )
+    coverage = max(sentence.known - other_digits, 0) / (sentence.known + sentence.unknown)
+    return Shape(coverage=coverage, **found)
