@@ -59,12 +59,12 @@ class Command(ScrapyCommand):
         now = current_time(self.settings.get("EVENTCRAWL_NOW"))
         url = self.settings["EVENTCRAWL_DATABASE_URL"]
         required = self.settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
-        # Unwind, so that the unfinished file is removed.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         with (
             Store.open(url, require_coordinates=required) as store,
             calendar.snapshot(store) as state,
         ):
+            if Path(opts.output).resolve() == Path(store.engine.url.database or "").resolve():
+                raise CrawlError(Cause.BAD_INPUT, f"{opts.output} is the database itself")
             if opts.since is None:
                 events = state.events(wanted, now)
             elif opts.since <= state.revision:
@@ -98,7 +98,12 @@ def _write(output: str, chunks: Iterable[str]) -> None:
     from eventcrawl.exporters.files import write_atomically
 
     if output != "-":
-        write_atomically(Path(output), chunks)
+        # Unwind when terminated, so that the unfinished file is removed.
+        handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            write_atomically(Path(output), chunks)
+        finally:
+            signal.signal(signal.SIGTERM, handler)
         return
     try:
         sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)

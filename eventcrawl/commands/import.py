@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
@@ -18,6 +18,11 @@ from eventcrawl.commands import reports_errors
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.instants import current_time
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
+
+    from eventcrawl.storage.store import Store
 
 _OUTCOMES = {
     "created": "new",
@@ -83,6 +88,7 @@ class Command(ScrapyCommand):
                     on_bad_line=report,
                 )
                 importer.load(lines)
+                _look_up(store, settings)
         counts = importer.counts
         if keys := sorted(importer.ignored_keys)[:MAX_IGNORED_KEYS]:
             _say(f"note: these keys are unknown and were ignored: {', '.join(keys)}")
@@ -126,6 +132,17 @@ def _open(path: str, name: str) -> Iterator[TextIO]:
             yield file
     except OSError as error:
         raise CrawlError(Cause.BAD_INPUT, f"cannot read {name}: {error.strerror}") from None
+
+
+def _look_up(store: Store, settings: Settings) -> None:
+    """The listings are stored, so no trouble here fails the import."""
+    from eventcrawl.pipelines.lookups.passes import run_pass
+
+    try:
+        for tally in run_pass(store, settings):
+            _say(f"{tally}; stopped: {tally.problem}" if tally.problem else str(tally))
+    except CrawlError as error:
+        _say(f"warning: lookups were skipped: {error}")
 
 
 def _summary(counts: Counter[str]) -> str:

@@ -76,8 +76,9 @@ class Importer:
             self._finish(error.cause, error.message)
             raise
         except KeyboardInterrupt:
-            self._finish(Cause.INTERRUPTED, "the import was stopped")
-            raise
+            message = "the import was interrupted; it is safe to run it again"
+            self._finish(Cause.INTERRUPTED, message)
+            raise CrawlError(Cause.INTERRUPTED, message) from None
         self._finish()
 
     def _read(self, lines: Iterable[tuple[int, str]]) -> None:

@@ -1,0 +1,52 @@
+"""`eventcrawl geocode`: work through the venues and films that wait for a lookup."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, Namespace
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from eventcrawl.commands import reports_errors
+from eventcrawl.model.failures import Cause, CrawlError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "[options]"
+
+    def short_desc(self) -> str:
+        return "Look up the venues that lack coordinates, and the films that lack a TMDB id"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--retry", action="store_true", help="ask again for what was not found before"
+        )
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.pipelines.lookups.config import GEOCODERS, choose_geocoder, tmdb_access
+        from eventcrawl.pipelines.lookups.passes import run_pass
+        from eventcrawl.storage.lookups import forget_misses
+        from eventcrawl.storage.store import Store
+
+        if args:
+            raise UsageError(f"unexpected {' '.join(args)!r}")
+        assert self.settings is not None
+        if not choose_geocoder(self.settings) and not tmdb_access(self.settings):
+            message = f"set EVENTCRAWL_GEOCODER to one of {', '.join(GEOCODERS)}, or set TMDB_KEY"
+            raise CrawlError(Cause.BAD_INPUT, f"lookups are off; {message}")
+        problems = []
+        with Store.open(self.settings["EVENTCRAWL_DATABASE_URL"]) as store:
+            if opts.retry:
+                forget_misses(store)
+            for tally in run_pass(store, self.settings, default_time=math.inf):
+                print(tally, flush=True)
+                if tally.problem:
+                    problems.append(f"{tally.service.name}: {tally.problem}")
+        if problems:
+            raise CrawlError(Cause.API_ERROR, "; ".join(problems))

@@ -1,0 +1,1 @@
+"""Geocoding and film matching, done after listings are stored."""

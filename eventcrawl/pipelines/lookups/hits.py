@@ -1,0 +1,81 @@
+"""Which of a geocoder's hits, if any, is the venue. A geocoder offers wrong places readily."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from eventcrawl.lookups.places import Hit
+from eventcrawl.matching import Verdict, compare_venues, prepare_venue
+from eventcrawl.matching.addresses import compare_addresses, parse_address
+from eventcrawl.matching.positions import Position, metres_between
+from eventcrawl.model.listing import VenueData
+from eventcrawl.parsing.cities import find_city
+
+ONE_PLACE = 300  # metres: a building and its entrances may each be a hit
+
+_MAX_NAMES = 30
+_ROOM_BREAK = re.compile(r"[,:;|(>]|\s[-–—/]\s")
+
+
+def building(venue: VenueData) -> VenueData:
+    """Return the venue less the room in its name, which no map knows."""
+    whole = prepare_venue("", venue)
+    if whole.room:
+        for name in map(str.strip, _ROOM_BREAK.split(venue.name)):
+            if name and prepare_venue("", replace(venue, name=name)).words == whole.words:
+                return replace(venue, name=name)
+    return venue
+
+
+def has_house_number(venue: VenueData) -> bool:
+    address = parse_address(venue.address)
+    return bool(address and address.numbers)
+
+
+def choose_hit(venue: VenueData, hits: list[Hit]) -> Hit | None:
+    """Take the name at the address, else the address, else the name if nothing speaks against it.
+
+    The hit must lie in the venue's city, and like hits in other places rule each other out.
+    """
+    local = [(hit, _addresses(venue, hit)) for hit in hits if _is_in_city(venue, hit)]
+    named = [(hit, address) for hit, address in local if _is_named(venue, hit)]
+    for candidates in (
+        [hit for hit, address in named if address == "same"],
+        # Its place id is a neighbour's or the house's, and would join unlike venues.
+        [replace(hit, place_id=None) for hit, address in local if address == "same"],
+        [hit for hit, address in named if address != "other street"],
+    ):
+        if candidates:
+            first, *others = (Position(hit.latitude, hit.longitude) for hit in candidates)
+            agree = all(metres_between(first, other) <= ONE_PLACE for other in others)
+            return candidates[0] if agree else None
+    return None
+
+
+def _is_in_city(venue: VenueData, hit: Hit) -> bool:
+    if hit.country and len(venue.country or "") == 2 and hit.country != venue.country:
+        return False
+    # A source files a suburb's venues under its own city, and names the suburb in the address.
+    places = [venue.city, *(venue.address or "").split(",")[1:]]
+    wanted = {find_city(place, venue.country).name for place in places} - {""}
+    return any(find_city(town, venue.country).name in wanted for town in hit.towns)
+
+
+def _is_named(venue: VenueData, hit: Hit) -> bool:
+    """Ask the calendar's own matcher, about the names alone."""
+    if not venue.name:
+        return False
+    bare = VenueData(name=venue.name, city=venue.city, country=venue.country)
+    wanted = prepare_venue("source", bare)
+    offered = (prepare_venue("map", replace(bare, name=name)) for name in hit.names[:_MAX_NAMES])
+    return any(compare_venues(wanted, other).verdict is Verdict.SAME for other in offered)
+
+
+def _addresses(venue: VenueData, hit: Hit) -> str:
+    ours, theirs = parse_address(venue.address), parse_address(hit.address)
+    relation = compare_addresses(ours, theirs)
+    # In "Długa 12/3" the 3 is a flat, not another house.
+    if relation == "same" and ours and theirs and ours.numbers[0] != theirs.numbers[0]:
+        return "other number"
+    return relation

@@ -1,0 +1,174 @@
+"""Questions put to one service: from the cache if possible, else in turn and at its pace."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from eventcrawl.lookups.service import Call, Service, WrongReply
+from eventcrawl.model.instants import format_instant
+from eventcrawl.pipelines.lookups.config import Access
+from eventcrawl.pipelines.lookups.transport import Unanswered, fetch
+from eventcrawl.storage import lookups
+from eventcrawl.storage.lookups import Lookup
+from eventcrawl.storage.store import Store
+
+TIMEOUT = 15.0
+RENEW_BEFORE = timedelta(days=7)  # how long before it expires an answer is asked for again
+MISS_KEPT = timedelta(days=14)
+BUSY = "another process is asking it"
+
+_LEAST_TIME = 1.0  # a request is not begun with less time left
+_TURN_MARGIN = 60.0
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """`judge` takes the reply's JSON and gives the answer to keep, or None for no match."""
+
+    key: str
+    call: Call
+    judge: Callable[[Any], Any]
+
+
+@dataclass(slots=True, kw_only=True)
+class Tally:
+    """What a pass did, in venue listings or films. `problem` is why the service stopped it."""
+
+    service: Service
+    found: int = 0
+    not_found: int = 0
+    waiting: int = 0
+    requests: int = 0
+    problem: str = ""
+
+    def __str__(self) -> str:
+        counts = f"{self.found} found, {self.not_found} not found, {self.waiting} waiting"
+        requests = f"{self.requests} request{'' if self.requests == 1 else 's'}"
+        credit = f"; data: {self.service.credit}" if self.found else ""
+        return f"{self.service.name}: {counts} ({requests}){credit}"
+
+
+class Inquiry:
+    """One pass. After a failure, or at `deadline` (monotonic), only the cache answers."""
+
+    def __init__(
+        self, store: Store, access: Access, clock: Callable[[], datetime], deadline: float
+    ) -> None:
+        self.store = store
+        self.access = access
+        self.clock = clock
+        self.tally = Tally(service=access.service)
+        self._name = access.service.name
+        self._deadline = deadline
+        self._holder = secrets.token_hex(8)
+        self._known: dict[str, Lookup] = {}
+        self._stopped = False
+
+    def settle(self, subjects: dict[str, list[Question]]) -> Iterator[tuple[str, Lookup]]:
+        """Yield each subject that is found, with the answer to the first question that finds it."""
+        if not subjects:
+            return
+        with self._turn():
+            keys = {question.key for questions in subjects.values() for question in questions}
+            self._known = lookups.recall(self.store, self._name, keys)
+            # So that one question that always fails does not hold up the rest.
+            for subject in sorted(subjects, key=lambda each: self._last_failure(subjects[each])):
+                for question in subjects[subject]:
+                    lookup = self._recall(question) or self._ask(question)
+                    if lookup is None:
+                        self.tally.waiting += 1
+                        break
+                    if lookup.outcome == "found":
+                        self.tally.found += 1
+                        yield subject, lookup
+                        break
+                else:
+                    self.tally.not_found += 1
+        if not self.tally.waiting:
+            self.tally.problem = ""
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        try:
+            if rest := lookups.resting(self.store, self._name, self.clock()):
+                self._stop(f"{rest[1]}; not asked again before {format_instant(rest[0])}")
+            else:
+                self._hold(0)
+            yield
+        finally:
+            lookups.take_turn(self.store, self._name, self._holder, 0)
+
+    def _hold(self, wait: float) -> bool:
+        if not lookups.take_turn(self.store, self._name, self._holder, wait + _TURN_MARGIN):
+            self._stop(BUSY)
+        return not self._stopped
+
+    def _stop(self, problem: str = "") -> None:
+        self._stopped, self.tally.problem = True, problem
+
+    def _last_failure(self, questions: list[Question]) -> float:
+        known = filter(None, (self._known.get(question.key) for question in questions))
+        return max((x.asked_at.timestamp() for x in known if x.outcome == "failed"), default=0)
+
+    def _recall(self, question: Question) -> Lookup | None:
+        lookup = self._known.get(question.key)
+        if lookup is None or lookup.outcome == "failed":
+            return None
+        margin = RENEW_BEFORE if lookup.outcome == "found" else timedelta()
+        return None if lookup.expires_at and lookup.expires_at <= self.clock() + margin else lookup
+
+    def _ask(self, question: Question) -> Lookup | None:
+        if self._stopped or not self._await_slot():
+            return None
+        self.tally.requests += 1
+        try:
+            timeout = max(_LEAST_TIME, min(TIMEOUT, self._time_left()))
+            answer = question.judge(fetch(self.access, question.call, timeout))
+        except WrongReply as error:
+            self._fail(question, Unanswered(f"the reply is not this service's: {error}"))
+            return None
+        except Unanswered as error:
+            self._fail(question, error)
+            return None
+        if answer is None:
+            return self._keep(question, "no_match", None, MISS_KEPT)
+        return self._keep(question, "found", answer, self.access.service.keep_for)
+
+    def _await_slot(self) -> bool:
+        pause = self.access.pause
+        # Don't book a slot that is sure to come too late: the next pass would queue behind it.
+        if self._time_left() >= _LEAST_TIME + (pause if self.tally.requests else 0):
+            host = urlsplit(self.access.url).netloc
+            wait = self.store.reserve_host(host, pause) if pause else 0
+            if self._time_left() >= _LEAST_TIME + wait:
+                if self._hold(wait):
+                    time.sleep(wait)
+                return not self._stopped
+        self._stop()
+        return False
+
+    def _time_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def _fail(self, question: Question, error: Unanswered) -> None:
+        self._stop(str(error))
+        if error.rest:
+            lookups.rest(self.store, self._name, self.clock() + error.rest, str(error))
+        self._keep(question, "failed", None, MISS_KEPT)
+
+    def _keep(
+        self, question: Question, outcome: Any, answer: Any, span: timedelta | None
+    ) -> Lookup:
+        now = self.clock()
+        expires_at = now + span if span else None
+        lookup = Lookup(outcome=outcome, answer=answer, asked_at=now, expires_at=expires_at)
+        lookups.remember(self.store, self._name, question.key, lookup)
+        self._known[question.key] = lookup
+        return lookup

@@ -1,0 +1,67 @@
+"""A pass over everything that waits for a lookup, outside any transaction."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from scrapy.settings import BaseSettings
+
+from eventcrawl.model.instants import current_time
+from eventcrawl.storage import locations, lookups
+from eventcrawl.storage.store import Store
+
+if TYPE_CHECKING:
+    from eventcrawl.pipelines.lookups.inquiry import Tally
+
+AFTER_A_RUN = 30.0  # seconds
+
+
+def is_on(settings: BaseSettings) -> bool:
+    return any(
+        (settings.get("EVENTCRAWL_GEOCODER"), settings.get("TMDB_KEY"), os.getenv("TMDB_KEY"))
+    )
+
+
+def run_pass(
+    store: Store,
+    settings: BaseSettings,
+    *,
+    time_left: float = math.inf,
+    default_time: float = AFTER_A_RUN,
+) -> Iterator[Tally]:
+    """Erase what has expired, then ask each service that is turned on, and yield what it did.
+
+    The pass lasts EVENTCRAWL_LOOKUP_TIME, else `default_time`, and never over `time_left` seconds.
+    A service's failure is told in its tally. CrawlError means bad settings or database trouble.
+    """
+
+    def clock() -> datetime:
+        return current_time(settings.get("EVENTCRAWL_NOW"))
+
+    # The terms of use outlast the settings, so this is done even when lookups are off.
+    locations.expire(store, now=clock())
+    lookups.erase_expired(store, clock())
+    if not is_on(settings):
+        return
+    from eventcrawl.pipelines.lookups import config
+    from eventcrawl.pipelines.lookups.films import match_films
+    from eventcrawl.pipelines.lookups.inquiry import Inquiry
+    from eventcrawl.pipelines.lookups.venues import locate_venues
+
+    geocoding, tmdb = config.choose_geocoder(settings), config.tmdb_access(settings)
+    allowed = min(time_left, config.seconds(settings, "EVENTCRAWL_LOOKUP_TIME", default_time))
+    began = time.monotonic()
+    if tmdb:
+        inquiry = Inquiry(store, tmdb, clock, began + (allowed / 2 if geocoding else allowed))
+        match_films(inquiry)
+        yield inquiry.tally
+    if geocoding:
+        geocoder, access = geocoding
+        inquiry = Inquiry(store, access, clock, began + allowed)
+        locate_venues(inquiry, geocoder)
+        yield inquiry.tally
