@@ -7,7 +7,7 @@ from typing import Any
 
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.outline import Outline
-from eventcrawl.extract.plain.search import search
+from eventcrawl.extract.plain.search import best_trial
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.model.context import Context
 
@@ -26,7 +26,7 @@ class Induced:
 
 def induce(page: Page, context: Context) -> Induced | None:
     """Return None if the page shows no events. Raise CrawlError if it is too large to search."""
-    trial = search(Outline(page), Texts(context))
+    trial = best_trial(Outline(page), Texts(context))
     if trial is None:
         return None
     layout = trial.layout

@@ -22,15 +22,14 @@ _HIDING_CLASS = re.compile(r"(?:[a-z]+-)*(?:hidden|hide|invisible)|d-none")
 _HIDING_STYLE = re.compile(r"display: ?none")
 
 
-def choose_status(group: Group, title: Column, language: str | None) -> Rule | None:
-    """Search every row, since a badge is rare. One that the page hides says nothing."""
+def choose_status(group: Group, title: Column, language: str | None, *, flat: bool) -> Rule | None:
+    """Search every row, or with `flat` what follows it. A badge that is hidden says nothing."""
 
     @cache
     def is_status(text: str) -> bool:
         marked = read_status(text, language)
         return marked.sold_out or marked.status not in (None, "scheduled")
 
-    flat = title.rule.context == "following"
     titles = set(group.rows[0].outline.select(title.rule.selector or "html"))
     shown, hidden = [], []
     for row in group.rows[:MAX_ROWS]:
@@ -50,7 +49,11 @@ def choose_status(group: Group, title: Column, language: str | None) -> Rule | N
                 covered.update(box.outline.select(selector))
     if not selectors:
         return None
-    return Rule(", ".join(selectors), "following" if flat else "self", all=True, optional=True)
+    # A longer note in the same place tells a story, such as the date that this one replaces.
+    longest = max(MAX_BADGE, *(box.size for _, box in shown))
+    regex = f"^.{{1,{longest}}}$" if any(box.size > longest for box in covered) else None
+    context = "following" if flat else "self"
+    return Rule(", ".join(selectors), context, regex=regex, all=True, optional=True)
 
 
 def _reach(row: Box, group: Group, flat: bool) -> Iterator[Box]:

@@ -18,11 +18,12 @@ from eventcrawl.extract.plain.selectors import (
     near_selectors,
     step_to,
 )
-from eventcrawl.parsing.text import clean
 
 MAX_ROW_ELEMENTS = 150
 MAX_RUN = 12
 MAX_LINES = 5
+
+_STEPS = {"next_sibling": 1, "previous_sibling": -1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +120,10 @@ def wrappers(box: Box) -> list[Box]:
 def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -> list[Column]:
     """Return a column, under its cheapest selector, for each element that recurs in the rows."""
     sample = group.sample
+    if step := _STEPS.get(context):
+        beside = (row.sibling(step) for row in group.rows)
+        if any(box and group.rows_in(box) for box in beside):
+            return []
     first: dict[Costed, list[Box | None]] = {}
     for number, row in enumerate(sample):
         for box, selectors in _reachable(row, group, context, limit):
@@ -150,8 +155,8 @@ def _reachable(
             yield sibling, [*names_of(sibling), *([(4.0 + step, beside)] if step < 4 else [])]
             yield from _inside(sibling, None, limit // 3)
         return
-    root = {"next_sibling": row.sibling(1), "previous_sibling": row.sibling(-1)}.get(context, row)
-    if root is not None and (root is row or not group.rows_in(root)):
+    root = row.sibling(_STEPS[context]) if context in _STEPS else row
+    if root is not None:
         yield root, [(2.5, "")]
         yield from _inside(root, "", limit)
 
@@ -189,7 +194,7 @@ def text_parts(column: Column) -> Iterator[Column]:
     """Yield the parts of a column that no element marks: its lines, and its text less children."""
     boxes = column.examples
     if any(box.own and any(child.size for child in box.children) for box in boxes):
-        own = (clean(" ".join(box.own)) if box else "" for box in column.boxes)
+        own = (box.own_text if box else "" for box in column.boxes)
         yield column.derive(own, 1.5, without="*")
     if boxes and not any(_has_loose_lines(box) for box in boxes):
         return
@@ -221,8 +226,9 @@ def completed(column: Column, rivals: Iterable[Column]) -> Column:
             mine if box else theirs
             for box, mine, theirs in zip(column.boxes, column.values, rival.values, strict=True)
         ]
-        both = sum(1 for a, b in pairs if a and b and not a.holds(b))
-        if sum(map(bool, values)) > len(column.filled) and 2 * both <= len(column.filled):
+        both = sum(1 for a, b in pairs if a and b)
+        gains = sum(map(bool, values)) > max(len(column.filled), len(rival.filled))
+        if gains and 2 * both <= len(column.filled):
             rule = replace(column.rule, selector=", ".join(selectors))
             column = Column(rule, column.cost, values, [a or b for a, b in pairs])
     return column

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 
 from eventcrawl.extract.plain.columns import Column
-from eventcrawl.extract.plain.texts import CLOCK, Texts
+from eventcrawl.extract.plain.texts import Texts, clock_pattern
 
-_MARKS = (r" [-–—|·•/@] |: ", r", ")
+_MARKS = ("(?: [-–—|·•/@] |: )", ", ")
 _MAX_WORDS = 9
-_TRAILING_CLOCK = rf"[ ,(@|–—-]+(?:\w+\.? )??{CLOCK}.*"
 
 
 def cuts(column: Column, texts: Texts) -> Iterator[Column]:
@@ -22,29 +21,33 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
 
     if column.fill < 0.5 or column.share(is_mixed) < 0.6:
         return
-    yield column.matching(rf"{CLOCK}(?: ?[-–] ?{CLOCK})?", 3)
-    for when, rest in (_best_cut(column, texts, _leading()), _best_cut(column, texts, _trailing())):
+    clock = clock_pattern(column.filled)
+    # Both ends of "7-9pm" are taken, or its end would pass for the start.
+    yield column.matching(rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?", 3)
+    ending = rf"[ ,(@|–—-]+(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
+    for pairs in (_leading(clock), _trailing()):
+        when, rest = _best_cut(column, texts, pairs)
         if when:
             yield column.matching(when, 2)
-            yield _trimmed(column, rest, texts)
-    if column.share(lambda value: re.search(rf"\w.*{_TRAILING_CLOCK}", value)) > 0.6:
-        yield _trimmed(column, "^(.+)", texts)
+            yield _trimmed(column, rest, ending)
+    if column.share(lambda value: re.search(rf"\w{ending}", value)) > 0.6:
+        yield _trimmed(column, "^(.+)", ending)
 
 
-def _leading() -> Iterator[tuple[str, str]]:
+def _leading(clock: str) -> Iterator[tuple[str, str]]:
     """Yield pairs of patterns, for a date that opens the line and for what follows it."""
     for mark in _MARKS:
-        yield rf"^(.+?)(?:{mark})", rf"(?:{mark})(.+)"
-        yield rf"^(.+?(?:{mark}).+?)(?:{mark})", rf"(?:{mark}).+?(?:{mark})(.+)"
-    yield rf"^.*?{CLOCK}", rf"{CLOCK}\W+(.+)"
+        yield rf"^(.+?){mark}", rf"{mark}(.+)"
+        yield rf"^(.+?{mark}.+?){mark}", rf"{mark}.+?{mark}(.+)"
+    yield rf"^.*?{clock}", rf"{clock}\W+(.+)"
     for count in range(1, _MAX_WORDS):
         yield rf"^(?:\S+ ){{{count}}}", rf"^(?:\S+ ){{{count}}}\W*(.+)"
 
 
 def _trailing() -> Iterator[tuple[str, str]]:
     for mark in (*_MARKS, r" \("):
-        yield rf".+(?:{mark})(.+)", rf"^(.+)(?:{mark})"
-        yield rf"(?:{mark})(.+)", rf"^(.+?)(?:{mark})"
+        yield rf".+{mark}(.+)", rf"^(.+){mark}"
+        yield rf"{mark}(.+)", rf"^(.+?){mark}"
     for count in range(1, _MAX_WORDS):
         yield rf"(?: \S+){{{count}}}$", rf"^(.+)(?: \S+){{{count}}}$"
 
@@ -63,9 +66,9 @@ def _best_cut(column: Column, texts: Texts, pairs: Iterator[tuple[str, str]]) ->
     return best
 
 
-def _trimmed(column: Column, rest: str, texts: Texts) -> Column:
+def _trimmed(column: Column, rest: str, ending: str) -> Column:
     """Cut out the title, less any time that ends the line."""
     whole = column.matching(rest, 2)
-    if rest.endswith("(.+)") and whole.share(lambda value: texts.shape(value).has_time) > 0.4:
-        return column.matching(rf"{rest.removesuffix('(.+)')}(.+?)(?:{_TRAILING_CLOCK}|$)", 2)
+    if rest.endswith("(.+)") and whole.share(lambda value: re.search(ending, value)) > 0.4:
+        return column.matching(f"{rest.removesuffix('(.+)')}(.+?)(?:{ending}|$)", 2)
     return whole

@@ -19,13 +19,14 @@ from eventcrawl.extract.plain.groups import Group, widen
 from eventcrawl.extract.plain.layout import Layout
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.schedule import Schedule, choose_schedule
-from eventcrawl.extract.plain.selectors import name_rows
+from eventcrawl.extract.plain.selectors import name_rows, names_of
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.extract.plain.titles import SURE_SCORE, choose_title, is_prominent
 
 TIME_BONUS = 0.3
 MAX_COLUMNS = 250
 
+_AFTER = ("following", "next_sibling")
 _LISTED = frozenset(("a", "button", "li", "tr"))
 
 
@@ -36,6 +37,7 @@ class Fit:
     schedule: Schedule
     title: Column
     confidence: float  # in the title, from 0 to 1
+    container: str | None = None  # if it has been named already
 
     def value(self, texts: Texts) -> float:
         """Estimate how many good events the rows hold: at most 1 + TIME_BONUS for each."""
@@ -45,10 +47,12 @@ class Fit:
             (1 if texts.is_upcoming(when) else 0.4) * (1 if when.all_day else 1 + TIME_BONUS)
             for _, when in events
         )
+        worth *= 1 if self.title.rule.context == "self" else 0.9
+        worth *= 1 if len(_own(self.schedule)) == len(self.schedule.parts) else 0.95
         worth *= 0.5 if self.group.rows[0].in_margin else 1
         return worth * (0.4 + 0.6 * self.confidence) * len(self.group.rows) / len(self.title.values)
 
-    def layout(self, texts: Texts, container: str | None = None) -> Layout | None:
+    def layout(self, texts: Texts) -> Layout | None:
         """Return None if no selector finds the rows."""
         group, outline = self.group, self.group.rows[0].outline
         fields = {"title": self.title.rule}
@@ -56,20 +60,39 @@ class Fit:
             fields[name] = replace(column.rule, optional=name in ("time", "show", "clock", "year"))
         taken = list(self.schedule.parts.values())
         fields |= choose_details(self.columns, self.title, taken, texts, outline.page.url)
-        if status := choose_status(group, self.title, texts.context.language):
-            fields["status"] = status
+        leads_a_run = any(c.rule.context in _AFTER for c in [self.title, *taken])
+        for flat in {False, leads_a_run}:
+            if status := choose_status(group, self.title, texts.context.language, flat=flat):
+                fields["notice" if flat else "status"] = status
+        container, date = self.container, taken[0].rule
         if container is None:
-            date = taken[0].rule
-            plain = date.context == "self" and "," not in date.selector
-            container = name_rows(group.whole or group.rows, date.selector if plain else "")
-        return None if container is None else Layout.of(container, fields, group.split)
+            inside = date.context == "self" and date.selector and "," not in date.selector
+            container = name_rows(group.whole or group.rows, [date.selector] if inside else [])
+        if container is None:
+            return None
+        if container and taken[0].is_whole and not date.selector and _has_strays(group, container):
+            # Only its text tells a date's paragraph from the others.
+            longest = max(len(row.text) for row in group.rows) + 10
+            name = next(iter(self.schedule.parts))
+            fields[name] = replace(date, regex=rf"^(?=.*\d)[\s\S]{{1,{longest}}}$")
+        return Layout.of(container, fields, group.split)
 
 
-def fit_rows(group: Group, texts: Texts) -> Fit | None:
-    """Return None unless the rows have dates and titles."""
-    columns = columns_of(group, texts)
+def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | None:
+    """Return None unless the rows have dates and titles.
+
+    `by_title` says that the rows were found by their titles, so they need no date of their own.
+    """
+    columns, container = element_columns(group, "self"), None
+    if not group.split and _is_flat(group):
+        inner = [names_of(box)[0][1] for box in group.rows[0].descendants(2)]
+        container = name_rows(group.rows, inner)
+        exact = container and not _has_strays(group, container)
+        for context in ("following", "next_sibling", "previous_sibling")[0 if exact else 1 :]:
+            columns += element_columns(group, context)
+    columns = with_parts(sorted(columns, key=lambda c: -len(c.filled))[:MAX_COLUMNS], texts)
     schedule = choose_schedule(group, columns, texts)
-    if schedule is None:
+    if schedule is None or not (by_title or _rows_say_when(group, schedule)):
         return None
     chosen = choose_title(group, columns, schedule, texts)
     if chosen is None:
@@ -77,15 +100,20 @@ def fit_rows(group: Group, texts: Texts) -> Fit | None:
     title, score = chosen
     if title.rule.context == "heading" and not _are_showtimes(group, title, schedule, texts):
         return None
-    return Fit(group, columns, schedule, title, min(score / SURE_SCORE, 1))
+    return Fit(group, columns, schedule, title, min(score / SURE_SCORE, 1), container)
 
 
-def columns_of(group: Group, texts: Texts) -> list[Column]:
-    columns = element_columns(group, "self")
-    if not group.split and _is_flat(group):
-        for context in ("following", "next_sibling", "previous_sibling"):
-            columns += element_columns(group, context)
-    return with_parts(sorted(columns, key=lambda c: -len(c.filled))[:MAX_COLUMNS], texts)
+def _has_strays(group: Group, container: str) -> bool:
+    return len(group.rows[0].outline.select(container)) > len(group.whole or group.rows)
+
+
+def _rows_say_when(group: Group, schedule: Schedule) -> bool:
+    """Anything at all may stand below a date. A day's events are those that give a time."""
+    first, *rest = schedule.parts.values()
+    if first.rule.context != "heading" or any(map(group.row_of, first.examples)):
+        return True
+    enough = len(group.rows) > 2 or len(set(first.examples)) > 1
+    return enough and bool(rest) and schedule.timed >= 0.5
 
 
 def with_parts(columns: list[Column], texts: Texts) -> list[Column]:
@@ -107,6 +135,8 @@ def _is_flat(group: Group) -> bool:
         loose = row.parent is not None and bool(row.parent.own)
         return loose or any(box.size for box in run_after(row, group))
 
+    if len({row.parent for row in group.sample}) > 0.8 * len(group.sample):
+        return False
     small = sum(row.last - row.order < 25 for row in group.sample) > 0.7 * len(group.sample)
     return small and sum(map(has_company, group.sample)) >= 0.5 * len(group.sample)
 
@@ -147,7 +177,9 @@ def _each_whole(schedule: Schedule) -> bool:
 def rows_by_title(fit: Fit) -> Group | None:
     """Where each "row" is really a day with several titles in it, return a row for each title."""
     rule, group = fit.title.rule, fit.group
-    if not rule.selector or rule.selector[0] == ">" or rule.context == "heading":
+    if rule.context in ("heading", "previous_sibling") and not group.split:
+        return _runs_by_title(fit)
+    if not rule.selector or rule.selector[0] == ">":
         return None
     if not all(_stands_alone(box) for box in fit.title.examples):
         return None
@@ -165,6 +197,18 @@ def rows_by_title(fit: Fit) -> Group | None:
     rows = widen(titles)
     separate = all(row.tag in _LISTED or row.last > row.order for row in rows)
     return Group(rows) if separate or rule.context != "self" else None
+
+
+def _runs_by_title(fit: Fit) -> Group | None:
+    """A run of siblings that opens with its title is best read from there."""
+    group, rule = fit.group, fit.title.rule
+    if rule.context == "previous_sibling":
+        leaders = [box for row in group.rows if (box := row.sibling(-1))]
+    else:
+        parents = {row.parent for row in group.rows}
+        titles = group.rows[0].outline.select(rule.selector)
+        leaders = [b for box in titles for b in (box, *box.ancestors(3)) if b.parent in parents]
+    return Group(leaders) if len(set(leaders)) == len(group.rows) == len(leaders) else None
 
 
 def _stands_alone(box: Box) -> bool:

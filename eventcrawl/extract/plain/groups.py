@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from eventcrawl.extract.plain.outline import Box, Outline
 from eventcrawl.extract.plain.selectors import TELLING, names_of
-from eventcrawl.extract.plain.texts import CLOCK, Texts
+from eventcrawl.extract.plain.texts import Texts, clock_pattern
 
 MAX_GROUPS = 60
 MAX_CLIMB = 12
@@ -112,8 +112,10 @@ def _parents(boxes: tuple[Box, ...]) -> list[Box]:
 
 def _split(boxes: list[Box], texts: Texts) -> Group | None:
     """Make rows of text that has no element for each: dated lines, or a run of showtimes."""
-    if all(_is_clock_run(box.text, texts) for box in boxes[:SAMPLE]):
-        pattern, least = CLOCK, len(boxes) + 1
+    runs = [box.text[:200] for box in boxes[:SAMPLE]]
+    clock = clock_pattern(runs)
+    if all(run and not re.sub(clock, "", run).strip(" \n,;|/·•") for run in runs):
+        pattern, least = clock, len(boxes) + 1
     else:
         boxes = [box for box in boxes if any(child.tag == "br" for child in box.children)]
         pattern, least = _LINES, max(len(boxes) + 1, 3)
@@ -121,16 +123,11 @@ def _split(boxes: list[Box], texts: Texts) -> Group | None:
         box.fragment(text)
         for box in boxes[:500]
         for text in re.findall(pattern, box.outline.text(box.start, box.end))
-        if pattern == CLOCK or _is_event_line(text, texts)
+        if pattern == clock or _is_event_line(text, texts)
     ]
     return Group(rows, pattern, boxes) if len(rows) >= least else None
 
 
-def _is_clock_run(text: str, texts: Texts) -> bool:
-    rest = re.sub(CLOCK, "", text)
-    return texts.shape(text).has_time and not rest.strip(" \n,;|/·•")
-
-
 def _is_event_line(text: str, texts: Texts) -> bool:
     shape = texts.shape(text[:50])
-    return (shape.has_date or shape.has_time) and not texts.is_when(text)
+    return (shape.has_date or shape.has_time) and texts.shape(text).coverage < 0.9

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.outline import Box
-from eventcrawl.extract.plain.selectors import page_selectors
+from eventcrawl.extract.plain.selectors import page_selectors, step_to
 
 MAX_SELECTORS = 40
 
@@ -27,10 +27,13 @@ def _follows_a_row(row: Box, group: Group) -> bool:
     return before is not None and group.rows_in(before) > 0
 
 
-def heading_columns(group: Group, examples: Iterable[Box], attribute: str = "text") -> list[Column]:
+def heading_columns(group: Group, examples: list[Box], attribute: str = "text") -> list[Column]:
     """Return a column for each kind of element, like the examples, that governs the rows."""
     outline = group.rows[0].outline
-    selectors = {pair for box in examples for pair in page_selectors(box)[:10]}
+    selectors = {
+        pair for box in examples for pair in page_selectors(box)[:10] if ":" not in pair[1]
+    }
+    selectors |= {(5.0, step_to(box)) for box in examples if group.row_of(box)}
     if attribute != "text":
         selectors = {(2.0, f"[{attribute}]")} if selectors else set()
     columns: dict[tuple[Box | None, ...], Column] = {}
@@ -49,23 +52,36 @@ def _read(box: Box, attribute: str) -> str:
 
 
 def _governing(group: Group, matches: list[Box]) -> dict[Box, Box]:
-    """Map rows to the match above each, or return nothing if the matches are not headings."""
+    """Map the sample's rows to the match above each; to nothing if these are not headings."""
     orders = [box.order for box in matches]
-    places = {row: bisect_right(orders, row.last) - 1 for row in group.rows}
+    places = {
+        row: min(bisect_right(orders, row.order), bisect_right(orders, row.last) - 1)
+        for row in group.sample
+    }
     used = {place for place in places.values() if place >= 0}
     # Tabs, day pickers and a table's head put many days in a line, and only the last is "above".
     if not used or (len(used) == 1 and _has_twin(matches, min(used), group)):
         return {}
     governing = {row: matches[place] for row, place in places.items() if place >= 0}
-    for row in group.sample:
-        following = matches[places[row] + 1 : places[row] + 2]
-        if (
-            row in governing
-            and following
-            and _belongs_with(row, following[0], governing[row], group)
-        ):
+    for row, above in governing.items():
+        below = matches[places[row] + 1 : places[row] + 2]
+        if below and _belongs_with(row, below[0], above, group):
             return {}
-    return governing
+    fitting = sum(_is_over(above, row, group) for row, above in governing.items())
+    return governing if fitting > 0.8 * len(governing) else {}
+
+
+def _is_over(heading: Box, row: Box, group: Group) -> bool:
+    """A heading does not reach out of a menu, a sidebar or another card, nor into a footer."""
+    if heading.holds(row) or group.row_of(heading):
+        return True
+    block = branch_of(heading, row)
+    return heading.in_margin == row.in_margin and not group.rows_in(block)
+
+
+def branch_of(heading: Box, row: Box) -> Box:
+    """Return the largest element that holds the heading and not the row."""
+    return [heading, *(box for box in heading.ancestors(12) if not box.holds(row))][-1]
 
 
 def _has_twin(matches: list[Box], place: int, group: Group) -> bool:

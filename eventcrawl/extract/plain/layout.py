@@ -12,8 +12,8 @@ from eventcrawl.recipe.items_schema import Items
 from eventcrawl.recipe.mapping import apply_mapping
 
 _EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
-_EVENT_KEYS |= {"venue": "venue_data"}
-_WHEN = ("date", "day", "month", "year", "clock", "time", "show")
+_EVENT_KEYS |= {"venue": "venue_data", "notice": "status"}
+_EVENT_KEYS |= dict.fromkeys(("date", "day", "month", "year", "clock", "time", "show"), "when")
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,10 @@ class Layout:
 
     @classmethod
     def of(cls, container: str, fields: dict[str, Rule], split: str | None = None) -> Layout:
-        when = " ".join(f"{{item.{name}}}" for name in fields if name in _WHEN)
-        event: dict[str, list[str]] = {}
+        parts: dict[str, list[str]] = {}
         for name in fields:
-            key = "when" if name in _WHEN else _EVENT_KEYS.get(name, name)
-            event[key] = [when if name in _WHEN else f"{{item.{name}}}"]
-        return cls(container, fields, event, split)
+            parts.setdefault(_EVENT_KEYS.get(name, name), []).append(f"{{item.{name}}}")
+        return cls(container, fields, {key: [" ".join(parts[key])] for key in parts}, split)
 
     def items_block(self) -> dict[str, Any]:
         block: dict[str, Any] = {"container": self.container, "split": self.split}

@@ -54,6 +54,15 @@ class Box:
         return self.outline.text(self.start, self.end) if 0 < self.size <= LONG_TEXT else ""
 
     @cached_property
+    def own_text(self) -> str:
+        """What a field would read here `without: "*"`."""
+        pieces, start, kept = self.outline.pieces, self.start, []
+        for child in self.children if self.text else ():
+            kept += [*pieces[start : child.start], " "]
+            start = child.end
+        return clean_lines("".join([*kept, *pieces[start : self.end]])) if kept else self.text
+
+    @cached_property
     def ranks(self) -> list[int]:
         """Each child's place among those with its tag, as `:nth-of-type` counts."""
         seen: Counter[str] = Counter()
@@ -84,7 +93,7 @@ class Box:
         """Return a childless stand-in for one of the rows that `split` makes of this box."""
         part = Box(self.node, self.tag, self.parent, self.outline)
         part.index, part.order, part.last = self.index, self.order, self.order
-        part.text, part.size = text, len(text)
+        part.text, part.size, part.own = text, len(text), [text]
         return part
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.plain.columns import Column, completed
 from eventcrawl.extract.plain.groups import Group
-from eventcrawl.extract.plain.headings import boxes_above, heading_columns
+from eventcrawl.extract.plain.headings import boxes_above, branch_of, heading_columns
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
@@ -54,8 +54,10 @@ def choose_schedule(
 
     clocks = _best(_clock_columns(columns, texts), weigh, 6)
     dates = sorted(map(rated, _dates(group, columns, texts, weigh)), key=lambda s: -s.score)
+    bare = [schedule for schedule in dates if schedule.timed < 0.5]
+    with_time = [schedule for schedule in dates if schedule.timed >= 0.5]
     best = None
-    for schedule in dates[:4]:
+    for schedule in with_time[:2] + bare[:3]:
         for name in ("time", "show"):
             taken = schedule.parts.values()
             free = [clock for clock in clocks if not any(map(clock.overlaps, taken))]
@@ -76,8 +78,10 @@ def _rate(parts: Parts, texts: Texts, weight: float) -> Schedule:
     )
     if len(whens) > 2 and len({when and when.starts_at for when in whens}) == 1:
         total *= 0.6
-    for column in columns:
-        weight *= _CONTEXT_WEIGHTS.get(column.rule.context, 0.88) * (1 - column.cost / 1000) * 0.99
+    for name, column in parts.items():
+        weight *= 1 if name == "year" else _CONTEXT_WEIGHTS.get(column.rule.context, 0.88)
+        weight *= (1 - column.cost / 1000) * 0.99
+        weight *= 0.96 if name != "year" and (column.rule.regex or column.rule.without) else 1
         weight *= 0.6 if column.roles & {"posted", "length"} else 1
         weight *= 0.9 if column.roles & {"end", "doors"} else 1.01 if "when" in column.roles else 1
         # Sites often stamp a wall time with the wrong offset; what they show is what they mean.
@@ -97,7 +101,7 @@ def _worth(text: str, when: When, texts: Texts) -> float:
         elif when.doors_at:
             worth -= 0.15
     coverage = 1 if _STAMP.match(text) else shape.coverage
-    return worth * (0.7 + 0.3 * coverage) * (1 if texts.is_upcoming(when) else 0.8)
+    return worth * (0.5 + 0.5 * coverage) * (1 if texts.is_upcoming(when) else 0.8)
 
 
 def _best(columns: list[Column], weigh: Callable[[Column], float], count: int) -> list[Column]:
@@ -112,7 +116,12 @@ def _clock_columns(columns: list[Column], texts: Texts) -> list[Column]:
         shape = texts.shape(text)
         return shape.has_time and not shape.has_date and shape.coverage >= 0.3
 
-    return [column for column in columns if column.share(is_clock) >= 0.6]
+    def is_price(column: Column) -> bool:
+        """The "22.00" of `22.00<span>€</span>` is no time."""
+        texts = (box.text for box in column.examples if column.rule.without)
+        return any(re.search(r"\d\.\d\d ?[€£$]|[€£$] ?\d", text) for text in texts)
+
+    return [c for c in columns if c.share(is_clock) >= 0.6 and not is_price(c)]
 
 
 def _dates(
@@ -138,7 +147,7 @@ def _dates(
     years = having(re.compile(r"20\d\d\W?").fullmatch, columns, 1)
     years += [month.matching(r"20\d\d") for month in months if month.share(has_year) > 0.9][:1]
 
-    for date in dates + stamps + ([] if complete else having(is_date, above, 3)):
+    for date in dates + stamps + ([] if complete else _days_above(group, above, dates, texts)):
         yield {"date": date}
         if date.share(lambda text: has_year(text) or texts.shape(text).has_time) < 0.5:
             yield from ({"date": date, "year": year} for year in years if _agree(date, year))
@@ -148,6 +157,21 @@ def _dates(
             yield from ({"day": day, "month": month, "year": year} for year in years)
     if not complete:
         yield from _days_with_clocks(columns, having(texts.is_month, above, 1), texts)
+
+
+def _days_above(group: Group, above: list[Column], own: list[Column], texts: Texts) -> list[Column]:
+    """A day's heading is a date and little else, in a block that says little else."""
+
+    def is_heading(column: Column) -> bool:
+        if column.share(lambda text: texts.shape(text).has_date and texts.is_when(text)) < 0.8:
+            return False
+        pairs = [(box, row) for box, row in zip(column.boxes, group.sample, strict=True) if box]
+        if any(group.row_of(box) for box, _ in pairs):
+            return True
+        rows_are_dated = any(date.fill > 0.3 and date.rule.context == "self" for date in own)
+        return not rows_are_dated and all(branch_of(*pair).size < 300 for pair in pairs)
+
+    return sorted(filter(is_heading, above), key=lambda column: (-column.fill, column.cost))[:3]
 
 
 def _agree(date: Column, year: Column) -> bool:

@@ -16,23 +16,25 @@ MAX_FITS = 14
 MAX_TRIALS = 4
 
 
-def search(outline: Outline, texts: Texts) -> Trial | None:
+def best_trial(outline: Outline, texts: Texts) -> Trial | None:
+    def tried(fit: Fit | None) -> Trial | None:
+        return fit and try_layout(fit, texts)
+
     seeds = find_seeds(outline, texts)
     fits = _fits(find_groups(seeds, texts), texts)
-    trials = (try_layout(fit, fit.layout(texts), texts) for fit in fits[:MAX_TRIALS])
-    main = next(filter(None, trials), None)
-    lists = [fit.group for fit in fits if fit.title.rule.context != "heading" or main]
-    single = fit_single(outline, seeds, lists, texts)
+    main = next(filter(None, map(tried, fits[:MAX_TRIALS])), None)
+    # Rows that were refused as news must not be read again, one at a time, as an event.
+    lists = [fit.group for fit in fits if _is_self_contained(fit) and fit.confidence > 0.6]
+    single = fit_single(outline, seeds, lists + ([main.fit.group] if main else []), texts)
     if main is None:
-        return single and try_layout(single, single.layout(texts, ""), texts)
+        return tried(single)
+    if single and single.schedule.timed and _is_running_order(main.fit):
+        return tried(single) or main
     others = [fit for fit in fits if _is_another_list(fit, main.fit)][:1]
     if single and _leads(single, main.fit):
         others.insert(0, single)
-    for other in others:
-        trial = try_layout(other, other.layout(texts, "" if other is single else None), texts)
-        if trial and (both := _joined(main, trial, texts)):
-            return both
-    return main
+    joined = (_joined(main, other, texts) for other in map(tried, others) if other)
+    return next(filter(None, joined), main)
 
 
 def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
@@ -46,7 +48,7 @@ def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
             break
         if fit := fit_rows(group, texts):
             finer = rows_by_title(fit)
-            for found in filter(None, (fit, finer and fit_rows(finer, texts))):
+            for found in filter(None, (fit, finer and fit_rows(finer, texts, by_title=True))):
                 fits.append((found.value(texts), found))
     return [fit for _, fit in sorted(fits, key=lambda pair: -pair[0])]
 
@@ -62,11 +64,20 @@ def _touch(a: Group, b: Group) -> bool:
     return any(b.row_of(row) or b.rows_in(row) for row in a.sample)
 
 
+def _is_self_contained(fit: Fit) -> bool:
+    columns = [fit.title, *fit.schedule.parts.values()]
+    return all(column.rule.context == "self" for column in columns)
+
+
+def _is_running_order(fit: Fit) -> bool:
+    """Times under one date, on the page of one event, are the stages of its evening."""
+    date = next(iter(fit.schedule.parts.values()))
+    return date.rule.context == "heading" and len(set(date.examples)) == 1 and fit.confidence < 0.8
+
+
 def _is_another_list(fit: Fit, main: Fit) -> bool:
-    rules = [fit.title.rule, *(column.rule for column in fit.schedule.parts.values())]
-    self_contained = all(rule.context == "self" for rule in rules)
     sure = fit.confidence >= 0.8 and not fit.group.rows[0].in_margin
-    return self_contained and sure and not _touch(fit.group, main.group)
+    return sure and _is_self_contained(fit) and not _touch(fit.group, main.group)
 
 
 def _leads(single: Fit, main: Fit) -> bool:

@@ -109,16 +109,16 @@ def page_selectors(box: Box) -> list[Costed]:
     return sorted(set(found))
 
 
-def name_rows(rows: list[Box], telltale: str = "") -> str | None:
+def name_rows(rows: list[Box], telltales: list[str]) -> str | None:
     """Return the selector that best matches these rows and nothing else in the page.
 
-    `telltale` selects something that every row holds, for rows that look like their neighbours.
+    `telltales` select things that every row holds, for rows that look like their neighbours.
     """
     outline, wanted = rows[0].outline, set(rows)
     common = set(page_selectors(rows[0])) | set(page_selectors(rows[len(rows) // 2]))
     tries = sorted(common)[:MAX_TRIES]
     best: Costed | None = None
-    for cost, selector in _with_tests(tries, telltale):
+    for cost, selector in _with_tests(tries, telltales):
         if best is not None and best[0] <= cost:
             continue
         found = outline.select(selector)
@@ -131,7 +131,7 @@ def name_rows(rows: list[Box], telltale: str = "") -> str | None:
     return best[1] if best else None
 
 
-def _with_tests(tries: list[Costed], telltale: str) -> Iterator[Costed]:
+def _with_tests(tries: list[Costed], telltales: list[str]) -> Iterator[Costed]:
     yield from tries
-    if telltale:
-        yield from ((cost + 3, f"{selector}:has({telltale})") for cost, selector in tries[:12])
+    for telltale in telltales:
+        yield from ((cost + 3, f"{selector}:has({telltale})") for cost, selector in tries[:8])

@@ -49,7 +49,7 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
         return 1 / (1 + abs(box.order - anchor.order) / 300)
 
     schedule = choose_schedule(group, columns, texts, nearness)
-    return schedule and Fit(group, columns, schedule, title, 0.8)
+    return schedule and Fit(group, columns, schedule, title, 0.8, "")
 
 
 def _is_chrome(box: Box) -> bool:
@@ -68,7 +68,7 @@ def _page_title(outline: Outline) -> str:
 def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -> Box | None:
     """Return the element that most looks like the name of the page's one event."""
     named = fold(page_title)
-    orders = [seed.order for seed in seeds[:200]]
+    orders = [seed.order for seed in seeds[:200] if _gives_a_day(seed, texts)]
 
     def score(box: Box) -> float:
         text = " ".join(box.own) if box.own and not is_prominent(box) else box.text
@@ -80,21 +80,24 @@ def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -
         if not near or not looks_like_title(text, texts) or names_a_page(text):
             return 0
         around = [box, *box.ancestors(2), *box.descendants(2)]
-        if any(_is_home_link(other) or "decoration" in roles_of(other) for other in around[:3]):
-            return 0
-        if any(map(_is_home_link, around)):
+        if any(map(_is_home_link, around)) or "decoration" in roles_of(box):
             return 0
         carded = any("row" in roles_of(other) for other in (box, *box.ancestors(3)))
         distance = min(map(abs, near))
         strength = 2.0 * (box.tag == "h1") + 1.0 * is_prominent(box)
         strength += 2.0 * (repeated and named.startswith(words))
         strength += 1.5 * (carded and distance < 12 and is_prominent(box))
-        return strength - distance / 100 if strength >= 2 else 0
+        return max(strength - distance / 40, 0.1) if strength >= 2 else 0
 
     short = (box for box in outline.boxes[:MAX_PAGE_ELEMENTS] if 0 < box.size < 200)
     scored = [(score(box), box) for box in short if box.own or box.tag in HEADINGS]
     strength, anchor = max(scored, key=lambda pair: pair[0], default=(0, None))
-    return anchor if strength > 0 else None
+    return anchor if strength else None
+
+
+def _gives_a_day(seed: Box, texts: Texts) -> bool:
+    said = (texts.shape(text).has_date or texts.is_day(text) for text in seed.own[:20])
+    return seed.tag == "time" or any(said)
 
 
 def _is_home_link(box: Box) -> bool:
@@ -103,9 +106,10 @@ def _is_home_link(box: Box) -> bool:
 
 def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) -> Column | None:
     """A mere mention of the page's title gives way to the title itself, less the site's name."""
-    if not is_prominent(anchor):
-        whole = Column(Rule("head > title"), 1, [page_title], [anchor])
-        return whole.matching(_BEFORE_SITE_NAME)
+    named = Column(Rule("head > title"), 1, [page_title], [anchor]).matching(_BEFORE_SITE_NAME)
+    mention, name = fold(anchor.own_text), fold(named.values[0])
+    if anchor.tag not in HEADINGS and mention and mention in name and mention != name:
+        return named
     own = [column for column in columns if column.boxes[0] is anchor and column.filled]
     dateless = [c for c in own if not texts.shape(c.values[0]).has_date and c.rule.line is None]
     usable = [column for column in dateless or own if looks_like_title(column.values[0], texts)]

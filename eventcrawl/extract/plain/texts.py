@@ -10,7 +10,12 @@ from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, s
 
 MAX_WHEN = 200  # characters; a date in longer text is part of a story
 
-CLOCK = r"\b\d\d?(?:[:.h]\d\d\b(?: ?(?:[apAP]\.?[mM]\b\.?|Uhr|h\b))?| ?(?:[apAP][mM]|Uhr|h)\b)"
+_HALF_DAY = r"\d\d?(?:[:.]\d\d)? ?[apAP]\.?[mM]\b"
+_CLOCKS = (
+    _HALF_DAY,
+    r"\d\d?:\d\d(?! ?[apAP]\.?[mM]\b)(?: ?Uhr| ?h\b)?",
+    rf"(?:{_HALF_DAY}|\b(?<!\.)\d\d?(?:[:.h]\d\d\b(?!\.)(?: ?Uhr| ?h\b)?| ?Uhr| ?h\b))",
+)
 _DAY = re.compile(r"\D{0,14}\b(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er|º)?\b\D{0,14}")
 _YEAR = re.compile(r"\b20\d\d\b")
 
@@ -67,3 +72,9 @@ class Texts:
 
 def has_year(text: str) -> bool:
     return bool(_YEAR.search(text))
+
+
+def clock_pattern(lines: list[str]) -> str:
+    """Return the simplest regular expression that finds the times in these lines."""
+    timed = [line for line in lines if re.search(_CLOCKS[-1], line)]
+    return next(clock for clock in _CLOCKS if all(re.search(clock, line) for line in timed))

@@ -25,7 +25,7 @@ _OTHER_ROLES = frozenset(
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_A_TITLE = re.compile(r"https?://|www\.|\W*\d[\d.,\s–-]*(?:[€$£]|zł|Kč|kr|EUR|CHF|min)")
 _BROKEN_LINE = re.compile(r"(?<![+&/,:–-])\n(?![+&/])")
-_CONTEXT_COSTS = {"self": 0.0, "following": 0.5, "heading": 0.8}
+_CONTEXT_COSTS = {"self": 0.0, "following": 0.5}
 
 
 def choose_title(
@@ -114,7 +114,7 @@ def _score(
         return 0
     markup = _markup_score(column)
     score = 1 + markup + _variety_score(column, markup) - column.cost / 50
-    score -= _CONTEXT_COSTS.get(column.rule.context, 0.9)
+    score -= _CONTEXT_COSTS.get(column.rule.context, 0.6)
     pairs = [(text, clue) for text, clue in zip(column.values, clues, strict=True) if text]
     score += 2.5 * fmean(_echo(text, clue) for text, clue in pairs[:6])
     score -= (0.4 if markup >= 2 else 1.5) * column.share(_BROKEN_LINE.search)
@@ -127,7 +127,16 @@ def _score(
         rows = [row for row, value in zip(group.sample, column.values, strict=True) if value]
         places = zip(column.examples, rows, strict=True)
         score -= 0.8 * fmean((b.order - r.order) / (r.last - r.order + 1) for b, r in places)
-    return score * usable
+    return score * usable * (0.6 if _is_off_by_one(column) else 1)
+
+
+def _is_off_by_one(column: Column) -> bool:
+    """Where dates and titles alternate, the wrong pairing leaves out the first or the last."""
+    if column.rule.context == "self":
+        return False
+    first, last = column.boxes[0], column.boxes[-1]
+    differ = bool(first and last and first.tag != last.tag)
+    return differ or not column.values[0] or not column.values[-1]
 
 
 def _is_only_status(text: str, texts: Texts) -> bool:

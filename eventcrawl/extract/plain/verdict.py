@@ -42,8 +42,9 @@ class Trial:
         return {(fold(draft["title"]), _day(when, texts)) for draft, when in self.dated}
 
 
-def try_layout(fit: Fit, layout: Layout | None, texts: Texts) -> Trial | None:
-    """Read the page with the layout. Return None unless the result looks like events."""
+def try_layout(fit: Fit, texts: Texts) -> Trial | None:
+    """Read the page as the fit says. Return None unless the result looks like events."""
+    layout = fit.layout(texts)
     if layout is None:
         return None
     drafts = layout.drafts(fit.group.rows[0].outline.page)
