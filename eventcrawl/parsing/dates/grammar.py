@@ -161,7 +161,7 @@ def _noon_or_midnight(parts: Parts, match: Match) -> str:
 
 
 @_rule(
-    r"(?P<street><STREET> ?)?(?:"
+    r"(?P<street><STREET> ?(?:<UNKNOWN> (?=<MONTH>))?)?(?:"
     r"(?:<START>(?P<year_before>\d{4})(?:\.| ?<YEAR_UNIT>|,)?[ -]?)?"
     r"(?:(?P<month><MONTH>)[ ./-]{0,2}?(?<! -)(?<!- )(?P<day><NUMBER>)(?!\d|[:.]\d\d(?!\d))"
     r"<DAY_MARK><NO_QUANTITY>"

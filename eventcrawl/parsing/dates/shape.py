@@ -14,6 +14,7 @@ from eventcrawl.parsing.words import base_language
 
 _ANY_YEAR = 2026  # only decides whether the 27 in "3 May 27" is a year, which hardly shows here
 _DAY = re.compile(f"{s.DAY}|{s.RELATIVE_DAY}")
+_YEAR = re.compile(r"(?<!\d)20[1-4]\d(?!\d)")
 _LOOSE_DIGITS = re.compile(rf"(?<={s.UNKNOWN}) ?\d+|\d+(?= ?{s.UNKNOWN})")
 
 
@@ -24,6 +25,8 @@ class Shape:
     has_weekday: bool = False
     coverage: float = 0.0  # the share of letters and digits that speak of when; 0 to 1
     has_month: bool = False  # by name, with or without a day
+    has_year: bool = False
+    has_doors: bool = False  # a word such as "doors" or "Einlass"
 
 
 _NOTHING = Shape()
@@ -46,6 +49,8 @@ def _scan(text: str, language: str) -> Shape:
         "has_time": bool(parts.clocks) and not parts.garbled,
         "has_weekday": bool(re.search(s.WEEKDAY, sentence.text)),
         "has_month": bool(re.search(s.MONTH, sentence.text)),
+        "has_year": any(day.year for day in parts.days) or bool(_YEAR.search(parts.text)),
+        "has_doors": s.DOORS in sentence.text,
     }
     if not any(found.values()):
         return _NOTHING

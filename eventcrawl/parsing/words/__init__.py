@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -77,10 +78,10 @@ def table(language: str, section: str) -> Table:
     }
 
 
-def merged_table(section: str) -> Table:
-    """Return a section's phrases in all languages together."""
+def merged_table(section: str, names: Iterable[str]) -> Table:
+    """Return a section's phrases in several languages together."""
     merged: Table = {}
-    for language in languages():
+    for language in names:
         for key, phrases in table(language, section).items():
             merged.setdefault(key, []).extend(phrases)
     return merged
