@@ -17,7 +17,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from eventcrawl.matching import group_events, group_venues, prepare_listing, prepare_venue, weights
-from eventcrawl.matching.events import event_evidence
+from eventcrawl.matching.events import _compare, event_evidence
 from eventcrawl.matching.venue_records import digest
 from eventcrawl.matching.venues import relate_venues, venue_evidence
 from eventcrawl.matching.verdicts import Evidence
@@ -63,7 +63,6 @@ HAND_SET = {
         "same lead": 1.0,
         "same opening": 0.5,
         "same start and venue": 0.5,
-        "titles contained": 0,
         "letters contained": 2.0,
         "only common words": -1.0,
         "same start": 1.0,
@@ -145,6 +144,7 @@ def fit(task, pairs):
 def count(task, pairs, trial_weights):
     """Count pairs by (joined, same)."""
     relate_venues.cache_clear()
+    _compare.cache_clear()
     with patch.dict(task.shipped, trial_weights):
         grouping = task.group(record for pair in pairs for record in pair[:2])
     group_of = {key: group for group in grouping.groups for key in group}

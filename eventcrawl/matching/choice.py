@@ -7,16 +7,16 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from datetime import timedelta
 from math import inf
+from operator import attrgetter
 
 from eventcrawl.matching import schedule
 from eventcrawl.matching.categories import OTHER, category_of
 from eventcrawl.matching.listing_records import is_multi_day, previous_start
 from eventcrawl.matching.title_words import CALENDAR, COUNTERS, FESTIVAL
-from eventcrawl.matching.titles import Title, read_title
+from eventcrawl.matching.titles import read_title
 from eventcrawl.matching.venue_records import digest, prepare_venue, venue_key
 from eventcrawl.model.event import Event, Venue
 from eventcrawl.model.listing import Listing, Performer, VenueData
-from eventcrawl.parsing.names import words
 from eventcrawl.parsing.text import fold
 
 _SINGLE_FIELDS = (
@@ -31,7 +31,17 @@ _SINGLE_FIELDS = (
     "movie",
 )
 _TIME_FIELDS = ("starts_at", "ends_at", "all_day", "timezone")
-_PRICE_FIELDS = ("min_price", "max_price", "currency", "is_free")
+_AMOUNTS = ("min_price", "max_price")
+_PRICE_FIELDS = (*_AMOUNTS, "currency", "is_free")
+_TRACED_FIELDS = (
+    *_SINGLE_FIELDS,
+    *_TIME_FIELDS,
+    *_PRICE_FIELDS,
+    "status",
+    "venue_data",
+    "category",
+)
+_FIELDS = Listing.__slots__
 _LONGEST_UNNAMED_FESTIVAL = timedelta(days=14)
 _RUNS = ("arts", "theatre", "film", "education")
 _INSTALMENT = re.compile(r"#\s?\d+")
@@ -40,35 +50,25 @@ _INSTALMENT = re.compile(r"#\s?\d+")
 def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> Event:
     """Merge one group. `priorities` maps a source to its priority; higher is more trusted."""
     ranked = sorted(listings, key=lambda x: (-priorities.get(x.source, 0), x.source, x.external_id))
-    chosen = copy(ranked[0])
-    provenance: dict[str, str] = {}
-
-    def take(giver: Listing, *fields: str) -> None:
-        for field in fields:
-            value = getattr(giver, field)
-            setattr(chosen, field, value)
-            if value is not None and value is not False:
-                provenance[field] = giver.source
-
-    for field in _SINGLE_FIELDS:
-        for listing in ranked:
-            if getattr(listing, field):
-                take(listing, field)
-                break
-
     current = schedule.up_to_date(ranked)
-    timer = min(current, key=lambda listing: listing.all_day)
-    take(timer, *_TIME_FIELDS)
-    agreeing = [x for x in current if (x.starts_at, x.all_day) == (timer.starts_at, timer.all_day)]
-    take(max(agreeing, key=lambda listing: listing.ends_at is not None), "ends_at")
-    take(schedule.status_giver(ranked, current), "status")
-    take(max(ranked, key=_knows_price), *_PRICE_FIELDS)
+    timer = min(current, key=attrgetter("all_day"))
+    agreeing = [x for x in current if x.starts_at == timer.starts_at and x.all_day == timer.all_day]
     host = min(ranked, key=lambda x: prepare_venue(x.source, x.venue_data).placeholder)
-    take(host, "venue_data")
-    take(max(ranked, key=lambda x: (bool(category_of(x.category)), bool(x.category))), "category")
-    chosen.category = _category(chosen)
+
+    givers = dict.fromkeys(_FIELDS, ranked[0])
     if len(ranked) > 1:
-        _gather_translations(chosen, ranked)
+        for field in _SINGLE_FIELDS:
+            givers[field] = next(filter(attrgetter(field), ranked), ranked[0])
+        givers |= dict.fromkeys(_TIME_FIELDS, timer)
+        givers |= dict.fromkeys(_PRICE_FIELDS, max(ranked, key=_knows_price))
+        givers["ends_at"] = next(filter(attrgetter("ends_at"), agreeing), timer)
+        givers["status"] = schedule.status_giver(ranked, current)
+        givers["venue_data"] = host
+        givers["category"] = max(ranked, key=_knows_category)
+    values = {field: getattr(giver, field) for field, giver in givers.items()}
+    chosen = Listing(**values)
+    chosen.category = _category(chosen)
+    _gather_translations(chosen, ranked)
 
     return Event(
         chosen=chosen,
@@ -77,7 +77,11 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
             {"source": x.source, "external_id": x.external_id, "source_url": x.source_url}
             for x in ranked
         ],
-        provenance=provenance,
+        provenance={
+            field: givers[field].source
+            for field in _TRACED_FIELDS
+            if values[field] or (field in _AMOUNTS and values[field] is not None)
+        },
         conflicts=schedule.find_conflicts(ranked) if len(ranked) > 1 else {},
         previous_starts_at=next(filter(None, map(previous_start, agreeing)), None),
         umbrella=_is_umbrella(chosen),
@@ -112,9 +116,13 @@ def series_id(event: Event, venue_id: str) -> str:
     if chosen.movie:
         return digest(venue_id, *read_title(chosen.movie.title).words)[:16]
     title = read_title(_INSTALMENT.sub("", chosen.title))
-    changing = CALENDAR.union(words(chosen.venue_data.name), *_instalments(title))
-    dated = not CALENDAR.isdisjoint(title.words)
-    lasting = [w for w in title.words if not (w in changing or (dated and w[:1].isdigit()))]
+    changing = prepare_venue(chosen.source, chosen.venue_data).mentions
+    # "Symphony No. 5" is no instalment of a series.
+    for counter in COUNTERS.intersection(title.marks) - {"no", "nr"}:
+        changing |= {counter, *title.marks[counter]}
+    if not CALENDAR.isdisjoint(title.words):
+        changing |= CALENDAR.union(word for word in title.words if word[0].isdigit())
+    lasting = [word for word in title.words if word not in changing]
     return digest(venue_id, *(lasting or title.words))[:16]
 
 
@@ -125,14 +133,13 @@ def performer_key(performer: Performer) -> str:
     return f"name:{fold(performer.name) or performer.name}"
 
 
-def _instalments(title: Title) -> list[set[str]]:
-    # "Symphony No. 5" is no instalment of a series.
-    return [title.marks[counter] for counter in title.marks.keys() & COUNTERS - {"no", "nr"}]
-
-
 def _knows_price(listing: Listing) -> tuple[bool, bool]:
     priced = listing.min_price is not None or listing.max_price is not None
     return priced or listing.is_free, listing.currency is not None
+
+
+def _knows_category(listing: Listing) -> tuple[bool, bool]:
+    return category_of(listing.category) is not None, bool(listing.category)
 
 
 def _category(chosen: Listing) -> str | None:

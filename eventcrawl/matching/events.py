@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 
 from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
@@ -26,6 +26,12 @@ def compare_events(
     a: ListingRecord, b: ListingRecord, venues: VenueRulings = NO_RULINGS
 ) -> Comparison:
     """Judge two listings. Swapping them changes nothing."""
+    return _compare(a, b, venues) if a.key <= b.key else _compare(b, a, venues)
+
+
+# A pair is compared when it is found and again when it is grouped.
+@lru_cache(maxsize=4096)
+def _compare(a: ListingRecord, b: ListingRecord, venues: VenueRulings) -> Comparison:
     return weigh(event_evidence(a, b, venues), EVENT_WEIGHTS)
 
 
@@ -62,7 +68,7 @@ def event_evidence(
     relation = Relation.SAME if ruling else _relate(a, b)
     one_venue = relation in (Relation.SAME, Relation.RELATED)
     place = f"{relation}: {a.venue.name!r} and {b.venue.name!r}"
-    if (a.screening or b.screening) and not one_venue:
+    if not one_venue and (a.screening or b.screening or a.key[0] == b.key[0]):
         return ruled_out(place)
     if set(a.anchors).isdisjoint(b.anchors):
         return ruled_out("neither titles nor venues have enough in common")
@@ -72,7 +78,9 @@ def event_evidence(
     if isinstance(titles, str):
         return ruled_out(titles)
 
-    measures, reasons, _ = titles
+    measures, reasons, doubt = titles
+    if relation in (Relation.UNRELATED, Relation.APART) and measures.get("routine title elsewhere"):
+        return ruled_out(f"a routine title at {place}")
     measures[relation.value] = 1
     reasons.append("a person merged their venues" if ruling else place)
     if one_venue:
@@ -81,7 +89,7 @@ def event_evidence(
     else:
         measures["other start elsewhere"] = gap > 0
     _add_times(titles, a, b, gap, moved)
-    return Evidence(measures, reasons, _doubt(a, b, measures))
+    return Evidence(measures, reasons, doubt or _doubt(a, b, measures))
 
 
 def _add_times(
@@ -118,12 +126,11 @@ def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> st
 def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:
     """The less the venues agree, the more distinctive words the titles must share."""
     telling = measures["shared words"] * MAX_SHARED_WORDS
-    routine = measures.get("routine title elsewhere")
     if Relation.UNRELATED.value in measures:
-        return telling >= 3 and not routine
+        return telling >= 3
     if Relation.UNKNOWN.value in measures:
         placeholders = a.venue.placeholder + b.venue.placeholder
-        return telling >= max(1, placeholders + bool(routine))
+        return telling >= max(1, placeholders + measures.get("routine title elsewhere", 0))
     return Relation.APART.value not in measures
 
 

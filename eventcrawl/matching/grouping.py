@@ -86,7 +86,7 @@ def form_groups(
     for comparison, a, b in decided + scored:
         if matched_with[a] is matched_with[b]:
             continue
-        pair = Pair(a, b, comparison.score, comparison.reasons)
+        pair: Pair[Key] = Pair(a, b, comparison.score, comparison.reasons)
         refusal = SPLIT if is_split(a, b) else None
         if comparison.verdict is Verdict.DOUBTFUL:
             if not refusal:
@@ -104,7 +104,7 @@ def form_groups(
             result.joins.append(pair)
 
     for pairs in (result.refused, result.doubtful):
-        pairs[:] = [pair for pair in pairs if group_of[pair.a] is not group_of[pair.b]]
+        pairs[:] = [each for each in pairs if group_of[each.a] is not group_of[each.b]]
     result.groups = sorted(tuple(group) for key, group in group_of.items() if key == group[0])
     return result
 

@@ -108,8 +108,7 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         hall=next(map(str, filter(None, halls)), None) if listing.metadata else None,
         performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),
     )
-    place = venue.city_words.union(venue.words)
-    about = [anchor for title in record.titles for anchor in title_anchors(title, place)]
+    about = [anchor for title in record.titles for anchor in title_anchors(title, venue.mentions)]
     anchors = [f"{venue.city}:{anchor}" for anchor in about]
     if record.tmdb_id:
         anchors.append(f"{venue.city}:film {record.tmdb_id}")

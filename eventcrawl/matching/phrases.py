@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ def overlap(a: Sequence[str], b: Sequence[str], common: Collection[str]) -> Over
 
     Two `common` words are known to be spelt right, so they match only if equal.
     """
+    if a == b:
+        return Overlap(list(a), list(b), [], [])
     only_a = [word for word in a if word not in b]
     only_b = [word for word in b if word not in a]
     if only_a and only_b:
@@ -65,8 +68,22 @@ def coverage(shared: Sequence[str], alone: Sequence[str], common: Collection[str
     return matched and matched / (matched + _weight(alone, common))
 
 
+@lru_cache(maxsize=1024)
+def _by_start(words: frozenset[str]) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for word in words:
+        index.setdefault(word[:3], []).append(word)
+    return index
+
+
+def resembles(word: str, others: frozenset[str]) -> bool:
+    """Whether a word is an inflection or a misspelling of one of the others."""
+    near = _by_start(others).get(word[:3])
+    return near is not None and any(_alike(word, other) for other in near)
+
+
 def _weight(words: Sequence[str], common: Collection[str]) -> float:
-    return sum(COMMON_WEIGHT if word in common else 1.0 for word in words)
+    return sum([COMMON_WEIGHT if word in common else 1.0 for word in words])
 
 
 def _contractions(short: list[str], long: Sequence[str], unmatched: list[str]) -> set[str]:

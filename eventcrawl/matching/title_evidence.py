@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from rapidfuzz.fuzz import partial_ratio
 
 from eventcrawl.matching.listing_records import ListingRecord
-from eventcrawl.matching.phrases import coverage, overlap
+from eventcrawl.matching.phrases import coverage, overlap, resembles
 from eventcrawl.matching.title_words import COMMON, ROUTINE, VERSIONS
 from eventcrawl.matching.titles import Title, contradiction
 from eventcrawl.matching.verdicts import Evidence
+from eventcrawl.parsing.names import split_words
 
 MAX_SHARED_WORDS = 4
 
@@ -20,7 +19,6 @@ _EQUAL = {
     "longer covered": 1.0,
     "same lead": 1.0,
     "same opening": 1.0,
-    "titles contained": 1.0,
     "letters contained": 1.0,
 }
 _SAME_BILL = {"shorter covered": 1.0, "longer covered": 0.3, "same lead": 1.0, "shared words": 0.5}
@@ -39,7 +37,7 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
     if a.tmdb_id and a.tmdb_id == b.tmdb_id:
         best = Evidence(_EQUAL | {"shared words": 1}, ["same film"])
     else:
-        place = [*a.venue.words, *b.venue.words, *a.venue.city_words, *b.venue.city_words]
+        place = a.venue.mentions | b.venue.mentions
         films = a.screening and b.screening
         found = [_measure(x, y, place, films) for x in a.titles for y in b.titles]
         if one_venue and (performers := set(a.performers).intersection(b.performers)):
@@ -47,7 +45,7 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
         measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
         if not measured:
             return found[0]
-        best = max(measured, key=lambda evidence: _closeness(evidence.measures))
+        best = max(measured, key=_closeness)
     marks_a, marks_b = a.written_title.marks, b.written_title.marks
     if any((aspect in marks_a) != (aspect in marks_b) for aspect in VERSIONS):
         best.measures["one names a version"] = 1
@@ -55,11 +53,12 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
     return best
 
 
-def _closeness(measures: dict[str, float]) -> float:
-    return measures["shorter covered"] + measures["longer covered"]
+def _closeness(evidence: Evidence) -> tuple[bool, float]:
+    measures = evidence.measures
+    return not evidence.doubt, measures["shorter covered"] + measures["longer covered"]
 
 
-def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | str:
+def _measure(a: Title, b: Title, place: frozenset[str], films: bool) -> Evidence | str:
     found = overlap(a.words, b.words, COMMON)
     only_a, only_b = _without(found.only_a, place), _without(found.only_b, place)
     shared_a, shared_b = found.shared_a, found.shared_b
@@ -78,6 +77,14 @@ def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | st
     if all(numbered) and all(word.isdigit() for word in own_a + own_b):
         return f"numbered {own_a[0]} and {own_b[0]}"
     telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
+    doubt = None
+    if own_a and own_b:
+        if films:
+            return "different films"
+        if not telling:
+            doubt = "the titles share only common words"
+        elif _has_own_subject(a, shared_a) and _has_own_subject(b, shared_b):
+            doubt = "one series or promoter may have two subjects"
     if not only_a and not only_b:
         measures, reasons = dict(_EQUAL), ["same title"]
     else:
@@ -88,7 +95,6 @@ def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | st
             "rival words": min(len(own_a), len(own_b), 2) / 2,
             "same lead": _leads_with(a, only_a, b, only_b),
             "same opening": a.words[0] in shared_a and b.words[0] in shared_b,
-            "titles contained": not own_a or not own_b,
             "letters contained": partial_ratio(" ".join(a.words), " ".join(b.words)) / 100,
         }
         reasons = [f"titles share {' '.join(shared_a)!r}"]
@@ -96,14 +102,16 @@ def _measure(a: Title, b: Title, place: list[str], films: bool) -> Evidence | st
     measures["shared words"] = min(telling, MAX_SHARED_WORDS) / MAX_SHARED_WORDS
     measures["only common words"] = not telling
     measures["routine title elsewhere"] = not telling or not ROUTINE.isdisjoint(shared_a)
-    if films and own_a and own_b:
-        return "different films"
-    return Evidence(measures, reasons)
+    return Evidence(measures, reasons, doubt)
 
 
-def _without(words: list[str], place: Sequence[str]) -> list[str]:
+def _without(words: list[str], place: frozenset[str]) -> list[str]:
     """Drop the words that name the venue or the city, inflected or not."""
-    return overlap(words, place, COMMON).only_a if words else words
+    return [word for word in words if word not in place and not resembles(word, place)]
+
+
+def _has_own_subject(title: Title, shared: list[str]) -> bool:
+    return bool(title.subject) and (set(shared) - COMMON).isdisjoint(split_words(title.subject))
 
 
 def _leads_with(a: Title, only_a: list[str], b: Title, only_b: list[str]) -> bool:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
-from eventcrawl.matching.phrases import LINKS, content_words
+from eventcrawl.matching.phrases import LINKS
 from eventcrawl.matching.title_words import (
     ADD_ON,
     COMMON,
@@ -24,52 +24,70 @@ _TIME_DATE_OR_AGE = re.compile(
     r"|\b(?:1[2-8]|21)(?:\+| (?:and|&) (?:over|up)\b)"
 )
 _SEGMENTS = re.compile(r"[,:;|()\[\]@+/&\"!]| -+ | (?:with|w|and|at|feat|ft|featuring|presents?) ")
+_INTRODUCED = re.compile(r"(?::| pres(?:ents?|ente|enta|\.) | prasentiert | prezentuje )(.+)")
 _MARKS = {
     word: (aspect, side)
     for aspect, sides in (CONTRASTS | VERSIONS).items()
     for word, side in sides.items()
 }
 _VERSION_WORDS = frozenset(word for sides in VERSIONS.values() for word in sides)
-_IGNORED = NOISE | _VERSION_WORDS
+_IGNORED = NOISE | LINKS | _VERSION_WORDS
+_NOTABLE = COUNTERS.union(NUMERALS, _MARKS)
+_NO_ADD_ONS: frozenset[str] = frozenset()
+_DIGIT = re.compile("[0-9]")
 _MAX_ANCHORS = 12
 
 
-@dataclass(slots=True, frozen=True)
-class Title:
+class Title(NamedTuple):
     """`segments` are the stretches between punctuation, such as each act of a bill.
 
-    `marks` maps an aspect (a counter such as "part", a contrast, a version) to what the title
-    says of it.
+    `subject` is the text after a colon or "presents". `marks` maps an aspect (a counter such as
+    "part", a contrast, a version) to what the title says of it.
     """
 
     words: tuple[str, ...]
     segments: tuple[tuple[str, ...], ...]
+    subject: str
     marks: dict[str, set[str]]
-    add_ons: frozenset[str | None]
+    add_ons: frozenset[str]
 
 
 @lru_cache(maxsize=8192)
 def read_title(text: str) -> Title:
     plain = to_ascii(text[:MAX_LENGTH])
-    pieces = list(map(split_words, _SEGMENTS.split(_TIME_DATE_OR_AGE.sub(" ", plain))))
+    timeless = _TIME_DATE_OR_AGE.sub(" ", plain) if _DIGIT.search(plain) else plain
     marks: dict[str, set[str]] = {}
     segments = []
-    for piece in pieces:
-        for index, word in enumerate(piece):
-            counted = index and piece[index - 1] in COUNTERS
-            if word in NUMERALS and (counted or len(word) > 1):
-                piece[index] = word = NUMERALS[word]
-            if counted and word.isdigit():
-                marks.setdefault(piece[index - 1], set()).add(word.lstrip("0"))
-            elif word in _MARKS:
-                aspect, side = _MARKS[word]
-                marks.setdefault(aspect, set()).add(side)
-        if segment := tuple(word for word in piece if word not in _IGNORED and word not in LINKS):
-            segments.append(segment)
-    everything = split_words(plain)
-    content = content_words([word for segment in segments for word in segment] or everything)
-    add_ons = frozenset(match.lastgroup for match in ADD_ON.finditer(" ".join(everything)))
-    return Title(content or (text[:MAX_LENGTH],), tuple(segments), marks, add_ons)
+    everything: list[str] = []
+    for piece in map(split_words, _SEGMENTS.split(timeless)):
+        everything += piece
+        if not _NOTABLE.isdisjoint(piece):
+            _read_marks(piece, marks)
+        if segment := [word for word in piece if word not in _IGNORED]:
+            segments.append(tuple(segment))
+    content = tuple(dict.fromkeys(chain(*segments) if segments else split_words(plain)))
+    introduced = _INTRODUCED.search(timeless) if len(segments) > 1 else None
+    add_ons = [match.lastgroup or "" for match in ADD_ON.finditer(" ".join(everything))]
+    return Title(
+        words=content or (text[:MAX_LENGTH] or "?",),
+        segments=tuple(segments),
+        subject=introduced[1] if introduced else "",
+        marks=marks,
+        add_ons=frozenset(add_ons) if add_ons else _NO_ADD_ONS,
+    )
+
+
+def _read_marks(piece: list[str], marks: dict[str, set[str]]) -> None:
+    """Note counters, contrasts and versions, and rewrite the piece's numerals as digits."""
+    for index, word in enumerate(piece):
+        counted = index and piece[index - 1] in COUNTERS
+        if word in NUMERALS and (counted or len(word) > 1):
+            piece[index] = word = NUMERALS[word]
+        if counted and word.isdigit():
+            marks.setdefault(piece[index - 1], set()).add(word.lstrip("0"))
+        elif word in _MARKS:
+            aspect, side = _MARKS[word]
+            marks.setdefault(aspect, set()).add(side)
 
 
 def title_anchors(title: Title, venue_words: frozenset[str]) -> list[str]:
@@ -78,8 +96,9 @@ def title_anchors(title: Title, venue_words: frozenset[str]) -> list[str]:
     Single words are too widely shared, and serve only where they stand alone.
     """
     telling = [word for word in title.words if word not in COMMON and word not in venue_words]
-    neighbours = [pair for pair in pairwise(title.words) if not COMMON.issuperset(pair)]
-    pairs = dict.fromkeys([*pairwise(telling), *neighbours])
+    pairs = dict.fromkeys(pairwise(telling))
+    if len(telling) < len(title.words):
+        pairs |= {pair: None for pair in pairwise(title.words) if not COMMON.issuperset(pair)}
     anchors = [a + b if a < b else b + a for a, b in pairs][:_MAX_ANCHORS]
     if len(telling) < 2:
         return [*anchors, *telling, "".join(sorted(title.words))]
@@ -93,7 +112,7 @@ def title_anchors(title: Title, venue_words: frozenset[str]) -> list[str]:
 def contradiction(a: Title, b: Title) -> str | None:
     """Name what sets two titles apart, however alike they are otherwise."""
     if a.add_ons != b.add_ons:
-        return f"only one is an add-on ({min(map(str, a.add_ons ^ b.add_ons))})"
+        return f"only one is an add-on ({min(a.add_ons ^ b.add_ons)})"
     for aspect, sides in a.marks.items():
         if aspect in b.marks and sides.isdisjoint(b.marks[aspect]):
             return f"{aspect}: {min(sides)} against {min(b.marks[aspect])}"

@@ -26,6 +26,7 @@ _PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | [/+] | at ")
 class VenueRecord:
     """`words` name the building and `room` a part of it; neither holds the city's name.
 
+    `mentions` are the words by which a title may refer to the venue or its city.
     `anchors` are what another listing of the place is likely to share exactly.
     """
 
@@ -40,7 +41,7 @@ class VenueRecord:
     words: tuple[str, ...]
     room: tuple[str, ...]
     kinds: frozenset[str]
-    city_words: frozenset[str]
+    mentions: frozenset[str]
     address: Address | None
     address_words: frozenset[str]
     position: Position | None
@@ -121,7 +122,7 @@ def _prepare(
         words=name_words,
         kinds=frozenset(filter(None, map(venue_words.KINDS.get, name_words))),
         room=content_words(room),
-        city_words=city_words,
+        mentions=city_words.union(words(name), name_words),
         address=street,
         address_words=frozenset(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
         position=read_position(latitude, longitude, city.centre),

@@ -32,7 +32,9 @@ KINDS = word_classes(
         "school": "school college university academy szkoła uniwersytet schule universität école",
         "park": "park garden ogród parc parque garten preserve playground",
         "stadium": "stadium stadion stade estadio arena hala field gym pool",
-        "shop": "shop store books bookshop bookstore księgarnia buchhandlung market supermarket outlet",
+        "shop": """
+            shop store books bookshop bookstore księgarnia buchhandlung market supermarket outlet
+        """,
         "mall": "mall plaza shopping",
         "station": "station dworzec bahnhof gare mrt interchange",
         "clinic": "hospital clinic surgery practice pharmacy szpital",
@@ -50,7 +52,10 @@ COMMON = frozenset(KINDS) | word_set("""
 
 SPELLINGS = word_classes(
     {
-        "theatre": "theater",
+        "theatre": "theater teatr teatro",
+        "cinema": "kino",
+        "museum": "muzeum museo musée",
+        "gallery": "galeria galerie",
         "centre": "center centrum zentrum centro ctr",
         "st": "saint street",
         "road": "rd",
@@ -64,6 +69,9 @@ SPELLINGS = word_classes(
         "5": "five",
     }
 )
+
+LANDMARKS = frozenset(("cinema", "theatre", "concert hall", "museum", "library", "stadium"))
+"""Kinds of place that have no two branches of one name a few streets apart."""
 
 CAMPUS = word_set("university college campus uniwersytet universität université")
 

@@ -15,7 +15,7 @@ from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.phrases import Overlap, coverage, overlap
 from eventcrawl.matching.positions import NEARBY, metres_between
 from eventcrawl.matching.venue_records import VenueRecord
-from eventcrawl.matching.venue_words import CAMPUS, COMMON, KINDS, ROOMS
+from eventcrawl.matching.venue_words import CAMPUS, COMMON, KINDS, LANDMARKS, ROOMS
 from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out, weigh
 from eventcrawl.matching.weights import VENUE_WEIGHTS
 
@@ -92,7 +92,7 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     shared = set(names.shared_a) - COMMON
     if rivals:
         # Branches begin with their brand; two descriptions of one place share words further on.
-        if shared and a.words[0] == b.words[0]:
+        if shared and _head(a) == _head(b):
             return Relation.APART
         if len(shared) < 2 and a.kinds & b.kinds:
             return Relation.APART
@@ -127,13 +127,15 @@ def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
         measures["no distance, more words"] = addresses != "same" and "more words" in measures
         reasons.append("no exact coordinates to compare")
     else:
-        measures["doublings of 50 m"] = log2(min(max(metres, 50), MAX_METRES) / 50)
+        one_place = "equal" in measures and (addresses == "same" or a.kinds & b.kinds & LANDMARKS)
+        counted = min(max(metres, 50), 100 if one_place else MAX_METRES)
+        measures["doublings of 50 m"] = log2(counted / 50)
         measures["doublings of 100 m"] = max(measures["doublings of 50 m"] - 1, 0)
         reasons.append(f"{metres:.0f} m apart")
     doubt = None
     if bool(a.room) != bool(b.room):
         doubt = "one is a room of the other"
-    elif a.source == b.source and a.external_id and b.external_id and "equal" not in measures:
+    elif a.source == b.source and a.external_id and b.external_id and a.words != b.words:
         doubt = "the source gives them different ids"
     elif metres is None and addresses != "same" and _may_be_a_branch(measures):
         doubt = "the names differ and nothing shows that the place is the same"
@@ -150,8 +152,13 @@ def _measure_names(
 ) -> tuple[dict[str, float], list[str]]:
     distinctive = set(names.shared_a) - COMMON
     shared = {"shared words": min(len(distinctive), _MAX_SHARED_WORDS) / _MAX_SHARED_WORDS}
+    added = [] if names.only_a and names.only_b else names.only_a + names.only_b
+    shorter, longer = (a, b) if names.only_b else (b, a)
     if not names.only_a and not names.only_b:
         return _EQUAL | shared, ["same name"]
+    # A kind in front describes the place (Klub Studio); behind, it may be a part (Ritz Bar).
+    if distinctive and added == [longer.words[0]] and added[0] in KINDS:
+        return _EQUAL | shared, [f"same name but for {added[0]!r}"]
     covered = (
         coverage(names.shared_a, names.only_a, COMMON),
         coverage(names.shared_b, names.only_b, COMMON),
@@ -171,19 +178,25 @@ def _measure_names(
     streets = {word for venue in (a, b) if venue.address for word in venue.address.street}
     measures["only common words"] = not distinctive
     measures["only the street"] = bool(distinctive) and distinctive <= streets
-    measures["begins otherwise"] = (a.words[0] in names.only_a) != (b.words[0] in names.only_b)
-    added = [] if names.only_a and names.only_b else names.only_a + names.only_b
+    measures["begins otherwise"] = (_head(a) in names.only_a) != (_head(b) in names.only_b)
     measures["adds words"] = bool(added)
     measures["adds a kind"] = any(word in KINDS for word in added)
-    shorter, longer = (a, b) if names.only_b else (b, a)
     measures["in address"] = bool(added) and longer.address_words.issuperset(shorter.words)
     measures["same kind"] = bool(a.kinds & b.kinds)
-    if a.kinds and b.kinds and a.kinds.isdisjoint(b.kinds):
+    if _other_kind(a, b):
         measures["other kind"] = 1
         reasons.append(f"kinds of place: {min(a.kinds)} and {min(b.kinds)}")
     if any(word.isdigit() for word in own_a) and any(word.isdigit() for word in own_b):
         measures["other number"] = 1
     return measures, reasons
+
+
+def _head(venue: VenueRecord) -> str:
+    return next((word for word in venue.words if word not in KINDS), venue.words[0])
+
+
+def _other_kind(a: VenueRecord, b: VenueRecord) -> bool:
+    return bool(a.kinds and b.kinds) and a.kinds.isdisjoint(b.kinds)
 
 
 def _own_words(unmatched: list[str], other: VenueRecord) -> list[str]:
@@ -236,7 +249,7 @@ def _obstacle(left: list[VenueRecord], right: list[VenueRecord]) -> str | None:
         reason = _far_apart(a, b) or _other_room(a, b)
         if not reason and relate_venues(a, b) is not Relation.SAME:
             well_placed = _metres(a, b) is not None and not (a.place_id or b.place_id)
-            if well_placed or relate_venues(a, b) is Relation.APART:
+            if well_placed or _other_kind(a, b) or relate_venues(a, b) is Relation.APART:
                 reason = "they do not match"
         if reason:
             return f"{a.name!r} and {b.name!r}: {reason}"
