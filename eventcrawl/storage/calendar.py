@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Row, select, text
 
+from eventcrawl.matching.categories import category_of
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.storage import positions
@@ -163,7 +164,7 @@ class Snapshot:
         if wanted.venue:
             terms.append(self._venue_term(scrub(wanted.venue).strip()))
         if wanted.category:
-            terms.append(name_term("k", wanted.category))
+            terms.append(name_term("k", category_of(wanted.category) or wanted.category))
         if wanted.source:
             terms.append(source_term(wanted.source.strip()))
         if wanted.text and wanted.text.strip():
@@ -203,7 +204,7 @@ def _second(bound: date | datetime | None, margin: int) -> float | None:
     """Return a bound in epoch seconds; a date is its midnight in UTC plus `margin`."""
     if isinstance(bound, datetime):
         return bound.timestamp()
-    return bound and datetime.combine(bound, time(), UTC).timestamp() + margin
+    return datetime.combine(bound, time(), UTC).timestamp() + margin if bound else None
 
 
 @contextmanager

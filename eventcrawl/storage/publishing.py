@@ -155,8 +155,10 @@ def _override(event: Event, fields: dict[str, Any]) -> None:
     if not fields:
         return
     times = {name for name in ("starts_at", "ends_at") if fields.get(name)}
-    chosen = replace(event.chosen, **fields | {n: datetime.fromisoformat(fields[n]) for n in times})
-    if chosen.ends_at and chosen.ends_at < chosen.starts_at:
+    values: dict[str, Any] = {name: datetime.fromisoformat(fields[name]) for name in times}
+    chosen = replace(event.chosen, **fields | values)
+    other_kind_of_end = chosen.all_day != event.chosen.all_day and "ends_at" not in fields
+    if other_kind_of_end or (chosen.ends_at and chosen.ends_at < chosen.starts_at):
         chosen.ends_at = None
     event.chosen = chosen
     event.provenance = event.provenance | dict.fromkeys(fields, BY_HAND)

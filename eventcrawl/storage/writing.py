@@ -57,7 +57,7 @@ class Batch:
         self._touch(connection, unchanged, run_id, now)
         ids = {public_id: row.id for public_id, row in before.items()}
         event_ids = {public_id: row.event for public_id, row in before.items()}
-        outcomes = {}
+        outcomes: dict[str, Written] = {}
         if changed:
             derivation = derive()
             rows = self._store(derivation, changed, before, run_id)
@@ -67,7 +67,7 @@ class Batch:
             outcomes = _outcomes(rows, before, event_ids, derivation.new_venues)
         seen = {ids[public_id]: entry.listing.source for public_id, entry in self._entries.items()}
         record_sightings(connection, run_id, seen)
-        return [outcomes.pop(x, None) or Written(event_ids[x], "unchanged") for x in self._order]
+        return [outcomes.pop(x, Written(event_ids[x], "unchanged")) for x in self._order]
 
     def _read_stored(self, connection: Connection) -> dict[str, Row[Any]]:
         first = listings.alias("first")
@@ -136,7 +136,7 @@ class Batch:
         add_sources(connection, {listing.source for listing in batch})
         venues = VenueListings(connection, derivation.venues)
         first_id = next_id(connection, listings.c.id)
-        rows = []
+        rows: list[dict[str, Any]] = []
         left = set()
         for (public_id, said), venue in zip(changed.items(), venues.assign(batch), strict=True):
             entry, old = self._entries[public_id], before.get(public_id)

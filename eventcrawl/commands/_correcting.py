@@ -1,0 +1,82 @@
+"""What the commands that inspect and correct the calendar share. It is not a command."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from eventcrawl.model.instants import current_time, format_instant
+
+if TYPE_CHECKING:
+    from eventcrawl.storage.decisions import Decision
+    from eventcrawl.storage.explanation import Link
+    from eventcrawl.storage.store import Store
+
+ID_HELP = "an event's or a venue's id, or a listing as SOURCE:EXTERNAL_ID"
+_COMMANDS = {"same": "merge", "different": "split"}
+
+
+@contextmanager
+def opened(command: ScrapyCommand, unparsed: list[str]) -> Iterator[tuple[Store, datetime]]:
+    """Refuse stray arguments, then give the store and the time."""
+    from eventcrawl.storage.store import Store
+
+    if unparsed:
+        raise UsageError(f"unexpected {' '.join(unparsed)!r}")
+    settings = command.settings
+    assert settings is not None
+    now = current_time(settings.get("EVENTCRAWL_NOW"))
+    required = settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
+    with Store.open(settings["EVENTCRAWL_DATABASE_URL"], require_coordinates=required) as store:
+        yield store, now
+
+
+def add_reason(parser: ArgumentParser) -> None:
+    parser.add_argument("--reason", default="", metavar="TEXT", help="kept with the decision")
+
+
+def say(text: str = "", indent: int = 0) -> None:
+    """Print a line that may hold scraped text."""
+    from eventcrawl.parsing.text import printable
+
+    print("  " * indent + " ".join(printable(text).splitlines()))
+
+
+def say_json(value: Any) -> None:
+    def plain(item: Any) -> Any:
+        return format_instant(item) if isinstance(item, datetime) else asdict(item)
+
+    print(json.dumps(value, default=plain, indent=2))
+
+
+def say_link(link: Link, indent: int = 1) -> None:
+    for member in (link.a, link.b):
+        say(f"{member.group}  {member.reference}  {member.label}", indent)
+    say(f"{link.verdict} ({link.score:.2f}): {'; '.join(link.reasons)}", indent + 1)
+
+
+def say_decision(decision: Decision, indent: int = 0) -> None:
+    parts = [decision.id, f"{decision.made_at:%Y-%m-%d}"]
+    parts += [_COMMANDS.get(decision.kind, decision.kind), decision.about]
+    parts += [f"{name}={'' if value is None else value}" for name, value in decision.fields.items()]
+    parts += [f"because: {decision.reason}"] if decision.reason else []
+    say("  ".join(parts + ["(undone)"] * bool(decision.revoked_at)), indent)
+
+
+def say_outcome(store: Store, decision: Decision) -> None:
+    """Print a decision, and what its events or venues are now."""
+    from eventcrawl.storage.corrections import groups_of
+
+    say_decision(decision)
+    for group, label in groups_of(store, decision).items():
+        say(f"{group}  {label}", 1)
+    if not decision.revoked_at:
+        say(f"To take it back: eventcrawl undo {decision.id}")

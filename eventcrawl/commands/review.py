@@ -1,0 +1,65 @@
+"""`eventcrawl review`: what waits for a person."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from eventcrawl.commands import reports_errors
+from eventcrawl.commands._correcting import (
+    opened,
+    say,
+    say_json,
+    say_link,
+)
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "[--limit N] [--json] | --release SOURCE"
+
+    def short_desc(self) -> str:
+        return "List doubtful pairs and held listings"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        add = parser.add_argument
+        add("--limit", type=int, default=20, metavar="N", help="pairs of each kind (default: 20)")
+        add("--json", action="store_true", help="print JSON")
+        add("--release", metavar="SOURCE", help="withdraw the listings held for this source")
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.storage import review
+
+        if not 0 < opts.limit <= 100_000:
+            raise UsageError("--limit must be from 1 to 100000")
+        with opened(self, args) as (store, now):
+            if opts.release is not None:
+                say(f"Listings withdrawn: {review.release(store, opts.release, now=now):,}")
+                return
+            holds = review.holds(store, now)
+            pairs = {
+                "venues": review.doubtful_pairs(store, "venue", now, limit=opts.limit),
+                "events": review.doubtful_pairs(store, "event", now, limit=opts.limit),
+            }
+        if opts.json:
+            say_json({"held": holds, **pairs})
+            return
+        for hold in holds:
+            say(
+                f"{hold.source}: {hold.count:,} listings vanished together on {hold.since:%Y-%m-%d}"
+                f" and are held until {hold.until:%Y-%m-%d}."
+            )
+            say(f"If they are really gone: eventcrawl review --release {hold.source}", 1)
+        for name, links in pairs.items():
+            if links:
+                say(f"Doubtful {name}; answer with `merge ID ID` or `split ID ID`:")
+            for link in links:
+                say_link(link)
+        if not holds and not any(pairs.values()):
+            say("Nothing to review.")

@@ -1,0 +1,126 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from sqlalchemy import inspect, update
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.storage import schema
+from eventcrawl.storage.database import Database
+from eventcrawl.storage.store import Store
+from eventcrawl.storage.tables.derived import listing_keys, state
+from tests.support.cli import ROOT
+from tests.support.listings import groups, listing, put
+
+
+def execute(url, *statements):
+    database = Database(url)
+    database.write(lambda db: [db.exec_driver_sql(statement) for statement in statements])
+    database.engine.dispose()
+
+
+def layout(connection):
+    """Every column, key and index, as the database itself describes them."""
+    tables = inspect(connection)
+    found = {
+        name: (
+            {
+                c["name"]: (str(c["type"]), c["nullable"], c["default"])
+                for c in tables.get_columns(name)
+            },
+            tables.get_pk_constraint(name)["constrained_columns"],
+            sorted(
+                (k["constrained_columns"], k["referred_table"])
+                for k in tables.get_foreign_keys(name)
+            ),
+            sorted(k["column_names"] for k in tables.get_unique_constraints(name)),
+        )
+        for name in tables.get_table_names()
+    }
+    query = (
+        "SELECT indexdef FROM pg_indexes"
+        f" WHERE schemaname = 'public' AND tablename != '{schema.VERSION_TABLE}'"
+    )
+    if connection.dialect.name == "sqlite":
+        query = (
+            "SELECT sql FROM sqlite_master WHERE type = 'index' OR sql LIKE 'CREATE VIRTUAL%'"
+            " UNION SELECT name FROM sqlite_master WHERE sql LIKE '%WITHOUT ROWID%'"
+        )
+    return found, set(connection.exec_driver_sql(query).scalars())
+
+
+def test_the_migrations_make_exactly_the_tables(store, database_url, request, tmp_path):
+    url = f"sqlite:///{tmp_path / 'migrated.db'}"
+    if not store.database.is_sqlite:
+        url = request.getfixturevalue("postgres").new_database()
+    migrated = Database(url)
+    migrated.write(schema.upgrade)
+    assert migrated.read(layout) == store.database.read(layout)
+    migrated.engine.dispose()
+
+
+def test_the_first_schema_is_upgraded_on_open(database_url):
+    first = Database(database_url)
+    first.write(lambda db: schema.upgrade(db, "0001"))
+    put(Store(first), listing())
+    first.engine.dispose()
+    with Store.open(database_url) as store:
+        put(store, listing("blog"))
+        assert groups(store) == [["blog:1", "hall:1"]]
+
+
+def test_a_newer_database_is_refused(store, database_url):
+    execute(database_url, f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
+    with pytest.raises(CrawlError, match=r"newer eventcrawl .* upgrade eventcrawl") as refused:
+        Store.open(database_url)
+    assert refused.value.cause == Cause.DATABASE
+
+
+def test_another_programs_tables_are_left_alone(database_url):
+    execute(database_url, "CREATE TABLE events (id integer)")
+    with pytest.raises(CrawlError, match="another program's table 'events'"):
+        Store.open(database_url)
+
+
+def test_keys_from_an_earlier_release_are_made_again(store, database_url):
+    put(store, listing())
+    store.database.write(lambda db: db.execute(listing_keys.delete()))
+    store.database.write(lambda db: db.execute(update(state).values(value=0)))
+    with Store.open(database_url) as reopened:
+        put(reopened, listing("blog"))
+        assert groups(reopened) == [["blog:1", "hall:1"]]
+
+
+def test_a_zipped_egg_creates_a_database_lightly_and_upgrades_it(tmp_path):
+    """The second egg is a later release, with one more migration."""
+    script = """
+import sys
+from eventcrawl.storage import schema, store
+assert ".egg" in schema.__file__
+with store.Store.open("sqlite:///a.db") as opened:
+    tables = opened.database.read(schema._table_names)
+heavy = ("alembic", "sqlalchemy.orm", "sqlalchemy.dialects.postgresql")
+print("later" in tables, any(name in sys.modules for name in heavy))
+"""
+    later = (
+        f"from alembic import op\nrevision = '9998'\ndown_revision = '{schema.revisions()[-1]}'\n"
+        "def upgrade():\n    op.execute('CREATE TABLE later (id integer)')\n"
+    )
+    egg = tmp_path / "eventcrawl.egg"
+
+    def opened():
+        environment = os.environ | {"PYTHONPATH": str(egg)}
+        return subprocess.check_output(
+            [sys.executable, "-c", script], cwd=tmp_path, env=environment
+        )
+
+    with zipfile.ZipFile(egg, "w") as archive:
+        for file in (ROOT / "eventcrawl").rglob("*.*"):
+            if "__pycache__" not in file.parts:
+                archive.write(file, file.relative_to(ROOT))
+    assert opened().split() == [b"False", b"False"]
+    with zipfile.ZipFile(egg, "a") as archive:
+        archive.writestr("eventcrawl/storage/migrations/versions/9998_later.py", later)
+    assert opened().split() == [b"True", b"True"]
