@@ -15,7 +15,7 @@ from eventcrawl.extract.readers import REFUSED, Draft, tidy
 from eventcrawl.extract.readers.hours import find_hour
 from eventcrawl.extract.readers.merging import distinct, merge
 from eventcrawl.extract.readers.offsets import correct_offsets
-from eventcrawl.extract.readers.shown import Shown
+from eventcrawl.extract.readers.shown import Shown, clocks_in
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.extract.values import storable
@@ -50,7 +50,12 @@ _FEED_READERS = {
     "xml": ("rss",),
     "json": ("events-calendar", "squarespace", "json-ld", "json"),
 }
-_MARKUP_READERS = ("json-ld", "microdata", "h-event")
+# Each is loaded only for a page that has such an element.
+_MARKUP_READERS = {
+    "json-ld": "script[type]",
+    "microdata": "[itemtype], [typeof]",
+    "h-event": ".h-event, .vevent",
+}
 _UNTIMED_FACTOR = 0.8
 
 
@@ -131,12 +136,15 @@ class _PageReader:
         return self._finish()
 
     def _read_html(self) -> None:
-        for name in _MARKUP_READERS:
-            self._found += merge(self._found, found) if (found := self._run(name)) else []
+        for name, selector in _MARKUP_READERS.items():
+            if self._page.tree.css_first(selector):
+                self._found += merge(self._found, self._run(name))
+            else:
+                self._reading.tried.append(f"{name}: no events")
         if self._is_enough():
             return
         self._add_lesser(self._run("embedded-json"))
-        if not self._is_enough():
+        if not self._is_enough() and self._may_have_rows():
             self._add_lesser(self._induce())
 
     def _is_enough(self) -> bool:
@@ -152,6 +160,13 @@ class _PageReader:
             return False
         rows = self._shown.count_rows([x.source_url or "" for x in self._found])
         return len(current) > 3 if rows is None else not _is_many_more(rows, len(self._found))
+
+    def _may_have_rows(self) -> bool:
+        """Induction is slow, so first see that the page shows more than is known."""
+        known = [x for x in self._found if x.over_at > self._context.now]
+        if not known or any(map(_lacks_time, known)):
+            return True
+        return _is_many_more(self._shown.count_dates(self._context.language), len(known))
 
     def _is_about_one(self) -> bool:
         """True for the page of one event or production, where other events are only teasers."""
@@ -197,14 +212,17 @@ class _PageReader:
             raise CrawlError(Cause.TOO_LARGE, f"{self._page.url} has over {MAX_ROWS:,} events")
         for draft in drafts:
             tidy.tidy_values(draft, self._context)
-        if self._kind == "html":
+        if drafts and self._kind == "html":
             for draft in drafts:
                 tidy.tidy_title(draft, lambda: self._site_name, self._context)
             correct_offsets(drafts, self._shown, self._context)
         for draft in drafts:
-            tidy.tidy_times(draft, self._context)
+            tidy.tidy_times(draft, self._context, self._shows_midnight)
         tidy.separate_ids(drafts)
         return self._unify(drafts, name, trust)
+
+    def _shows_midnight(self, title: str) -> bool:
+        return self._kind == "html" and (0, 0) in clocks_in(self._shown.around(title))
 
     def _induce(self) -> list[Listing]:
         from eventcrawl.extract.plain import induce

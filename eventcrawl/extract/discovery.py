@@ -21,8 +21,8 @@ MAX_FEEDS = 10
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
 _XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
-_CALENDAR = re.compile(r"^\s?BEGIN:VCALENDAR\s*$", re.IGNORECASE | re.MULTILINE)
-_CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:(.+)", re.MULTILINE)
+_CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR ?[\r\n]", re.IGNORECASE)
+_CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:([^\r\n]+)", re.MULTILINE)
 _FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
 _TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
 

@@ -36,8 +36,6 @@ _ANY_CLASS = f":is({', '.join('.' + name for name in [*_EVENTS, *_CARDS, *_PROPE
 
 
 def read(page: Page, context: Context) -> list[Draft]:
-    if not page.tree.css_first(".h-event, .vevent"):
-        return []
     owners: dict[int, Properties | None] = {}
     events = []
     for element in page.tree.css(_ANY_CLASS):

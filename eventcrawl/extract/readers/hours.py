@@ -6,7 +6,7 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.readers.shown import REACH, SHORT
+from eventcrawl.extract.readers.shown import REACH, SHORT, clocks_in
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import When, parse_when, scan_text
 
@@ -39,14 +39,16 @@ def find_hour(lines: list[str], day: date, zone: str, context: Context) -> When 
 
 def _labelled_clocks(lines: list[str], language: str | None) -> str:
     """Join the times with their labels, such as Doors and Start, up to the next date."""
-    found: list[str] = []
+    found = []
     for before, line in zip(["", *lines], lines, strict=False):
-        if len(line) > SHORT:
-            break
         shape = scan_text(line, language)
-        if shape.has_time and not shape.has_date and not shape.has_weekday:
-            is_label = len(before) < 20 and not any(map(str.isdigit, before))
-            found += [before, line] if is_label and line[0].isdigit() else [line]
-        elif shape.has_date:
+        if len(line) > SHORT or (shape.has_date and not shape.has_time):
             break
+        if not shape.has_time or shape.has_date or shape.has_weekday:
+            continue
+        labelled = f"{before} {line}"
+        if not any(map(str.isdigit, before)) and scan_text(labelled, language).coverage == 1:
+            line = labelled
+        if clocks_in(line) or (line[0].isalpha() and scan_text(line, language).coverage == 1):
+            found.append(line)
     return " ".join(found)

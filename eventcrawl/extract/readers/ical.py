@@ -83,7 +83,7 @@ class _Feed:
         if master is None:
             return
         if start is None:
-            yield base | {REFUSED: ("bad_date", f"DTSTART {master.text('DTSTART')[:80]!r}")}
+            yield base | {REFUSED: ("unreadable_date", f"DTSTART {master.text('DTSTART')[:80]!r}")}
             return
         try:
             starts = self._starts(master, start, length)

@@ -15,7 +15,7 @@ _PREFIX = re.compile(r'"(?:schema:|https?:\\?/\\?/schema\.org\\?/)(?=[a-z]\w*"\s
 
 
 def read(page: Page, context: Context) -> list[Draft]:
-    if kind_of(page) == "json":
+    if page.is_json and kind_of(page) == "json":
         blocks = [page.text] if '"@type"' in page.text else []
     else:
         scripts = page.tree.tags("script")

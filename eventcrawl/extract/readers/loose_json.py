@@ -29,6 +29,7 @@ def too_deep() -> CrawlError:
 
 def load_block(text: str) -> list[Any]:
     """Return the values in a script that should be JSON, mending what templates get wrong."""
+    text = text[:40].replace("<![CDATA[", "") + text[40:]
     opening = _OPENING.search(text)
     if not opening:
         return []

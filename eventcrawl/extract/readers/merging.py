@@ -33,6 +33,8 @@ def distinct(listings: list[Listing]) -> list[Listing]:
 
 def merge(better: list[Listing], lesser: list[Listing]) -> list[Listing]:
     """Fill the better listings' gaps from the lesser ones, and return those that are new."""
+    if not better or not lesser:
+        return lesser
     days: dict[date, list[tuple[Listing, str]]] = defaultdict(list)
     for listing in better:
         days[listing.local_start.date()].append((listing, fold(listing.title)))

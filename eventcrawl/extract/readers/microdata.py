@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -61,11 +61,11 @@ def _items(page: Page, syntax: _Syntax) -> list[Node]:
     texts = Texts(page)
     owners: dict[int, Node | None] = {}
     for element in page.tree.css("[itemscope][itemref]"):
-        item: Node = {}
-        owners[element.mem_id] = item
+        borrower: Node = {}
+        owners[element.mem_id] = borrower
         for target_id in (element.attributes["itemref"] or "").split()[:10]:
             if target := texts.by_id.get(target_id):
-                owners.setdefault(-target.mem_id, item)
+                owners.setdefault(-target.mem_id, borrower)
     roots: list[Node] = []
     bare: list[tuple[Node, LexborNode]] = []
     for element in page.tree.css(syntax.selector):
@@ -77,23 +77,22 @@ def _items(page: Page, syntax: _Syntax) -> list[Node]:
         ]
         is_item = syntax.type in attributes or "itemscope" in attributes
         owner = owner_of(element, owners) if names else None
-        value: Any
         if is_item:
-            value = owners[element.mem_id] = owners.get(element.mem_id) or {}
-            value["@type"] = (attributes.get(syntax.type) or "").split()
+            item = owners.get(element.mem_id)
+            item = owners[element.mem_id] = {} if item is None else item
+            item["@type"] = (attributes.get(syntax.type) or "").split()
             if owner is None:
-                roots.append(value)
+                roots.append(item)
             elif names[0] in _NAMED_BY_TEXT:
-                bare.append((value, element))
-        elif owner is not None:
-            value = _value(element, attributes, names[0], texts)
+                bare.append((item, element))
         if owner is not None:
             for name in names:
+                value = item if is_item else _value(element, attributes, name, texts)
                 owner.setdefault(name, []).append(value)
-    for item, element in bare:
-        if item.keys() <= {"@type", "url"}:
-            is_address = any("Address" in name for name in item["@type"])
-            item["streetAddress" if is_address else "name"] = texts.of(element)
+    for place, element in bare:
+        if place.keys() <= {"@type", "url"}:
+            is_address = any("Address" in name for name in place["@type"])
+            place["streetAddress" if is_address else "name"] = texts.of(element)
     return roots
 
 

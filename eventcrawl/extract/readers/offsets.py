@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.readers import Draft
 from eventcrawl.extract.readers.shown import Shown, clocks_in
 from eventcrawl.model.context import Context
-from eventcrawl.parsing.dates import scan_text
+from eventcrawl.parsing.dates import parse_when
 from eventcrawl.parsing.places import zone_of_country
 from eventcrawl.parsing.text import fold
 
@@ -74,6 +75,9 @@ def _confirmed(
     clocks = clocks_in(text)
     moments = [draft[key] for key in ("starts_at", "ends_at") if isinstance(draft[key], datetime)]
 
+    if not clocks:
+        return []
+
     def seen(fault: Fault) -> list[bool]:
         return [(t.hour, t.minute) in clocks for t in (fault(moment, zone) for moment in moments)]
 
@@ -88,9 +92,19 @@ def _confirmed(
     ]
     if _is_consistent(moments[0], zone):  # a sound-looking time needs both of its ends moved
         better = [fault for fault in better if seen(fault) == [True, True]]
-    if better and len(clocks) == 1 and scan_text(text[:300], context.language).has_doors:
+    if better and len(clocks) == 1 and _shows_doors(text, zone, context):
         return []  # doors open an hour or two early, which is also the size of many offsets
     return better or ([_as_written] if written[0] else [])
+
+
+def _shows_doors(text: str, zone: ZoneInfo, context: Context) -> bool:
+    pieces = text.split(" | ")
+    label, clock = next((pair for pair in pairwise(["", *pieces]) if clocks_in(pair[1])), ("", ""))
+    readings = (
+        parse_when(option, timezone=zone.key, language=context.language, now=context.now)
+        for option in (clock, f"{context.now:%F} {clock}", f"{context.now:%F} {label} {clock}")
+    )
+    return any(when and when.doors_at for when in readings)
 
 
 def _possible_faults(draft: Draft, zone: ZoneInfo, context: Context) -> list[Fault]:

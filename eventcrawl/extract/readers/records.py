@@ -53,6 +53,12 @@ def start_of(fields: Fields, zone: tzinfo | None) -> tuple[str, Moment | str] | 
     """Return the name of the member that gives the start, and the start."""
     given = [(name, fields[name]) for name in (*names.START, *names.DAY) if name in fields]
     moments = [(name, moment) for name, value in given if (moment := _moment(value))]
+    if moments and moments[0][0] in names.START:  # then another day is when it was posted
+        moments = [
+            pair
+            for pair in moments
+            if pair[0] in names.START or day_of(pair[1]) == day_of(moments[0][1])
+        ]
     clock = next(filter(None, (_clock(fields.get(n)) for n in names.CLOCK + names.DOORS)), None)
     for name, moment in moments:
         if isinstance(moment, datetime):

@@ -9,38 +9,41 @@ from html import unescape
 from itertools import islice
 
 from eventcrawl.extract.page import Page
+from eventcrawl.parsing.dates import scan_text
 from eventcrawl.parsing.text import fold
 
 SHORT = 100  # a longer piece of text is prose
 REACH = 8  # pieces of text between an event's title, date and time
 
 _UNSEEN = ["script", "style", "template", "noscript", "svg", "select", "nav", "footer"]
-_PIECE = re.compile(r"[^\0\s][^\0]*")
+_PIECE = re.compile(r"[^\0\s][^\0]*+")
 _CLOCK = re.compile(
     r"""
-    (?<![\d.:/$€£+T]) (\d\d?)
-    (?: [:h] ([0-5]\d) (?::00)? (?![\d:])
-      | (?: \.([0-5]\d) )? (?= \s? (?:[ap]\.?m\b | uhr | h\b | uur) ) )
-    \s? (?: ([ap]) \.?\s?m\b \.? )? ( \s? \(? (?:UTC|GMT) (?![+-]) )?
-    | (?: godz\.|\bkl\.?|\bklo|\bore|\bum|\bom|\bat|[a-z]:) \s
-      (\d\d?) \.([0-5]\d) (?![\d.]|\s?[€ap])
+    (\d (?<![\d.:/$€£+T]\d) \d?+)
+    (?: [:h] ([0-5]\d) (?::00)? (?![\d:]) | \.([0-5]\d) (?!\.?\d) )?
+    \s? (?: ([ap]) \.?\s?m\b \.? | (uhr | uur | h\b) )? ( \s? \(? (?:UTC|GMT) (?![+-]) )?
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_BEFORE_CLOCK = re.compile(r"(?:godz\.|\b(?:kl\.?|klo|ore|um|om|ab|at)) $", re.IGNORECASE)
+_AFTERNOON = re.compile(r"p\.?m\b", re.IGNORECASE)
 
 
 def clocks_in(text: str) -> set[tuple[int, int]]:
     """Return each (hour, minute) that the text may show. Times marked as UTC are left out."""
     clocks = set()
-    for hours, minutes, dotted, half, utc, bare_hours, bare_minutes in _CLOCK.findall(text):
-        hour, minute = int(hours or bare_hours), int(minutes or dotted or bare_minutes or 0)
-        if utc or hour > 24:
+    for match in _CLOCK.finditer(text):
+        hours, minutes, dotted, half, unit, utc = match.groups()
+        # Without a word that makes it a time, 20.00 is a price and 20.10 a date.
+        introduced = dotted and _BEFORE_CLOCK.search(text, max(0, match.start() - 7), match.start())
+        hour, minute = int(hours), int(minutes or dotted or 0)
+        if utc or hour > 24 or not (minutes or half or unit or introduced):
             continue
         if half:
             clocks.add((hour % 12 + (12 if half in "pP" else 0), minute))
         else:
             clocks.add((hour % 24, minute))
-            if 0 < hour < 12 and hours[:1] != "0" and re.search("(?i)p\\.?m", text):
+            if 0 < hour < 12 and _AFTERNOON.search(text, match.end(), match.end() + 15):
                 clocks.add((hour + 12, minute))  # as in 7:30 - 9:30 pm
     return clocks
 
@@ -84,8 +87,8 @@ class Shown:
             if position < 0:
                 break
             if "\0" in self._text[max(0, position - SHORT) : position + 1] or position < SHORT:
-                near += _PIECE.findall(self._text[max(0, position - 1500) : position])[-REACH:]
-                following = _PIECE.finditer(self._text, position, position + 3000)
+                near += _PIECE.findall(self._text[max(0, position - 800) : position])[-REACH:]
+                following = _PIECE.finditer(self._text, position, position + 2000)
                 near += [piece[0] for piece in islice(following, REACH + 1)]
             position = self._text.find(needle, position + len(needle))
         return " | ".join(piece for piece in map(str.strip, near) if len(piece) <= SHORT)
@@ -97,6 +100,12 @@ class Shown:
             3 * len(re.findall(r"\d[:.h][0-5][05](?![\d.])|\d ?(?:[ap]m|uhr|h)\b", short.lower()))
             >= rows
         )
+
+    def count_dates(self, language: str | None) -> int:
+        """Estimate the page's dated rows by its days or its times, whichever are more."""
+        shapes = [scan_text(line, language) for line in self.lines[:5000] if len(line) <= SHORT]
+        days = sum(shape.has_date or shape.has_month for shape in shapes)
+        return max(days, sum(shape.has_time for shape in shapes))
 
     def is_headed(self, title: str) -> bool:
         """True if the page is headed by this title, give or take the site's name and the date."""

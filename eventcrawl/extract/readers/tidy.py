@@ -36,7 +36,7 @@ def tidy_values(draft: Draft, context: Context) -> None:
         venue["name"] = None
 
 
-def tidy_times(draft: Draft, context: Context) -> None:
+def tidy_times(draft: Draft, context: Context, shows_midnight: Callable[[str], bool]) -> None:
     """Recognise whole days that are written as times, and ends that say nothing."""
     start, end = draft["starts_at"], draft["ends_at"]
     if not isinstance(start, datetime):
@@ -52,7 +52,11 @@ def tidy_times(draft: Draft, context: Context) -> None:
         return
     if isinstance(end, datetime) and end.time() == time() and end.date() > start.date():
         draft["starts_at"], draft["ends_at"] = start.date(), end.date() - timedelta(days=1)
-    elif not isinstance(end, datetime) or not time() < end.time() < _END_OF_DAY:
+    elif (
+        not time() < end.time() < _END_OF_DAY
+        if isinstance(end, datetime)
+        else not shows_midnight(draft["title"])
+    ):
         draft["starts_at"] = start.date()
         draft["ends_at"] = day_of(end) if isinstance(end, date) else end
 

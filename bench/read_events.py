@@ -1,0 +1,75 @@
+"""Compare `read_events` with extruct on saved pages that hold structured data.
+
+    pip install extruct
+    python bench/read_events.py FOLDER
+
+FOLDER holds a folder for each page, with `input.html` and a `case.json` that gives `kind`, `url`,
+`content_type`, `timezone`, `language`, `city`, `country` and `now`. extruct only lifts JSON-LD and
+microdata out of the page; `read_events` goes on to finished listings. The column `parse` is the
+HTML parse alone, which is part of `read_events`.
+"""
+
+import argparse
+import json
+import time
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import extruct
+from selectolax.lexbor import LexborHTMLParser
+
+from eventcrawl import read_events
+
+KEYS = ("url", "content_type", "timezone", "language", "city", "country")
+
+
+def lift(body, url):
+    # With errors="strict" one bad block would end extruct's work early.
+    with suppress(ValueError):
+        extruct.extract(body, base_url=url, syntaxes=["json-ld", "microdata"], errors="ignore")
+
+
+def milliseconds(call):
+    start = time.process_time()
+    call()
+    return 1000 * (time.process_time() - start)
+
+
+def compare(path, case, rounds):
+    """Return each side's median CPU time, from interleaved runs after one to warm up."""
+    body = path.read_bytes()
+    arguments = {key: case[key] for key in KEYS} | {"now": datetime.fromisoformat(case["now"])}
+    calls = (
+        partial(LexborHTMLParser, body),
+        partial(read_events, body, **arguments),
+        partial(lift, body, case["url"]),
+    )
+    times = [[milliseconds(call) for call in calls] for _ in range(rounds + 1)][1:]
+    return tuple(map(median, zip(*times, strict=True)))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    results = {}
+    for path in sorted(options.folder.glob("*/input.html")):
+        case = json.loads(path.with_name("case.json").read_text("utf-8"))
+        if case["kind"] == "structured":
+            results[path.parent.name] = compare(path, case, options.rounds)
+    if not results:
+        parser.error(f"{options.folder} holds no structured pages")
+    ratios = [theirs / ours for _, ours, theirs in results.values()]
+    results["all pages"] = tuple(map(sum, zip(*results.values(), strict=True)))
+    print(f"{'CPU ms':40}{'parse':>8}{'read_events':>12}{'extruct':>10}{'ratio':>8}")
+    for name, (parse, ours, theirs) in results.items():
+        print(f"{name:40}{parse:8.2f}{ours:12.2f}{theirs:10.2f}{theirs / ours:8.1f}")
+    print(f"median ratio of a page: {median(ratios):.1f}")
+
+
+if __name__ == "__main__":
+    main()

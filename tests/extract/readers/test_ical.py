@@ -1,0 +1,231 @@
+from datetime import datetime, timedelta
+
+import icalendar
+import pytest
+import recurring_ical_events
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.reading import (
+    NOW,
+    calendar,
+    listings,
+    local,
+    one,
+    reading,
+    shows,
+    starts,
+    vevent,
+)
+
+FRIDAY = "DTSTART;TZID=Europe/Berlin:20270305T200000"
+CUSTOM_ZONE = """BEGIN:VTIMEZONE
+TZID:Customized Time Zone
+BEGIN:STANDARD
+DTSTART:16010101T020000
+TZOFFSETTO:-0500
+RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH=11
+END:STANDARD
+BEGIN:DAYLIGHT
+DTSTART:16010101T020000
+TZOFFSETTO:-0400
+RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3
+END:DAYLIGHT
+END:VTIMEZONE"""
+
+
+def test_fields_escapes_and_alarms():
+    listing = one(
+        calendar(
+            vevent(
+                FRIDAY,
+                "BEGIN:VALARM\r\nDESCRIPTION:Reminder\r\nDURATION:PT5M\r\nEND:VALARM",
+                "DURATION:PT2H",
+                "DESCRIPTION:One\\ntwo",
+                'LOCATION;ALTREP="https://map.example":Attic\\, Ring 1\\, Berlin',
+                "GEO:52.5;13.4",
+                "URL:https://hall.example/e/owl",
+                summary="Owl\\, Wren \r\n & Co",
+            )
+        )
+    )
+    assert (listing.external_id, listing.title, listing.description) == (
+        "a",
+        "Owl, Wren & Co",
+        "One\ntwo",
+    )
+    assert listing.ends_at - listing.starts_at == timedelta(hours=2)
+    venue = listing.venue_data
+    assert (venue.name, venue.address, venue.latitude) == ("Attic", "Ring 1, Berlin", 52.5)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("DTSTART:20270305T200000", "2027-03-05 20:00"),
+        ("DTSTART:20270305T190000Z", "2027-03-05 20:00"),
+        ("dtstart;tzid=europe/london:20270305T1900", "2027-03-05 20:00"),
+        ("DTSTART;TZID=Eastern Standard Time:20270305T140000", "2027-03-05 20:00"),
+        ("DTSTART;TZID=/mozilla.org/20050126_1/Europe/London:20270305T190000", "2027-03-05 20:00"),
+        ("DTSTART;TZID=(UTC+01:00) Amsterdam, Berlin:20270305T200000", "2027-03-05 20:00"),
+        ("DTSTART;TZID=GMT+03:00:20270305T220000", "2027-03-05 20:00"),
+        ("DTSTART:2027-03-05T20:00:00", "2027-03-05 20:00"),
+        ("DTSTART;VALUE=DATE:20270305", "2027-03-05"),
+        ("DTSTART:20270305", "2027-03-05"),
+    ],
+)
+def test_spellings_of_the_start(line, expected):
+    assert starts(calendar(vevent(line))) == [expected]
+
+
+def test_a_zone_known_only_from_its_definition():
+    start = "DTSTART;TZID=Customized Time Zone:20270308T120000"
+    feed = calendar(CUSTOM_ZONE, vevent(start, "RRULE:FREQ=WEEKLY;COUNT=2"))
+    assert [listing.starts_at.hour for listing in listings(feed)] == [17, 16]
+
+
+def test_the_calendars_zone_settles_floating_times_and_series_in_utc():
+    floating = calendar("X-WR-TIMEZONE:Europe/London", vevent("DTSTART:20270305T190000"))
+    assert starts(floating) == ["2027-03-05 20:00"]
+    assert one(floating, timezone=None).timezone == "Europe/London"
+    weekly = vevent("DTSTART:20270326T190000Z", "RRULE:FREQ=WEEKLY;COUNT=2")
+    assert starts(calendar("X-WR-TIMEZONE:Europe/Berlin", weekly))[1] == "2027-04-02 20:00"
+    assert starts(calendar(weekly))[1] == "2027-04-02 21:00"
+
+
+def test_wordpress_left_at_utc_writes_wall_times():
+    show = vevent("DTSTART;TZID=UTC:20270305T200000")
+    assert starts(calendar("PRODID:-//Hall - ECPv6.2//EN", show)) == ["2027-03-05 20:00"]
+    assert starts(calendar(show)) == ["2027-03-05 21:00"]
+
+
+@pytest.mark.parametrize(
+    ("end", "last_day"),
+    [("20270306", None), ("20270305", None), ("20270308", "2027-03-06T23:00:00Z")],
+)
+def test_dtend_is_exclusive(end, last_day):
+    listing = one(calendar(vevent("DTSTART;VALUE=DATE:20270305", f"DTEND;VALUE=DATE:{end}")))
+    assert (listing.all_day, listing.to_json()["ends_at"]) == (True, last_day)
+
+
+def test_outlooks_all_day_flag():
+    lines = "DTSTART:20270304T230000Z", "DTEND:20270305T230000Z", "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"
+    listing = one(calendar(vevent(*lines)))
+    assert (local(listing), listing.ends_at) == ("2027-03-05", None)
+
+
+def test_exceptions_in_any_form():
+    feed = vevent(
+        FRIDAY,
+        "RRULE:FREQ=WEEKLY;UNTIL=20270402",
+        "EXDATE:20270312T190000Z,nonsense",
+        "EXDATE;VALUE=DATE:20270319",
+        "RDATE;VALUE=PERIOD:20270310T170000Z/PT1H",
+    )
+    assert starts(calendar(feed)) == [
+        "2027-03-05 20:00",
+        "2027-03-10 18:00",
+        "2027-03-26 20:00",
+        "2027-04-02 20:00",
+    ]
+
+
+def test_a_moved_or_cancelled_date_keeps_its_id():
+    series = vevent(FRIDAY, "RRULE:FREQ=WEEKLY;COUNT=3", "LOCATION:Attic")
+    moved = vevent("RECURRENCE-ID:20270312T190000Z", "DTSTART:20270313T180000Z")
+    cancelled = vevent(
+        "RECURRENCE-ID;TZID=Europe/Berlin:20270319T200000", "STATUS:CANCELLED", summary=""
+    )
+    after = {x.external_id: x for x in listings(calendar(moved, series, cancelled))}
+    assert after.keys() == {x.external_id for x in listings(calendar(series))}
+    assert [(local(x), x.status, x.title, x.venue_data.name) for _, x in sorted(after.items())] == [
+        ("2027-03-05 20:00", "scheduled", "Owl Trio", "Attic"),
+        ("2027-03-13 19:00", "scheduled", "Owl Trio", "Attic"),
+        ("2027-03-19 20:00", "cancelled", "Owl Trio", "Attic"),
+    ]
+
+
+def test_a_change_to_this_and_future_dates():
+    change = vevent(
+        "RECURRENCE-ID;RANGE=THISANDFUTURE:20270312T190000Z", "DTSTART:20270312T200000Z"
+    )
+    feed = calendar(vevent(FRIDAY, "RRULE:FREQ=WEEKLY;COUNT=3"), change)
+    assert starts(feed) == ["2027-03-05 20:00", "2027-03-12 21:00", "2027-03-19 21:00"]
+
+
+def test_a_revision_replaces_its_event_but_a_reused_uid_loses_nothing():
+    later = "DTSTART:20270306T200000"
+    assert starts(calendar(vevent(later, "SEQUENCE:2"), vevent(FRIDAY))) == ["2027-03-06 20:00"]
+    assert len({x.external_id for x in listings(calendar(vevent(later), vevent(FRIDAY)))}) == 2
+
+
+def test_one_show_under_two_uids_is_listed_once():
+    assert len(listings(calendar(vevent(FRIDAY), vevent(FRIDAY, uid="b")))) == 1
+
+
+def test_an_old_endless_series_runs_to_the_horizon():
+    found = starts(calendar(vevent("DTSTART:19500106T200000", "RRULE:FREQ=WEEKLY")))
+    assert (found[0], found[-1]) == ("2027-03-05 20:00", "2028-03-31 20:00")
+
+
+def test_a_bad_property_costs_at_most_its_event():
+    result = reading(
+        calendar(
+            vevent(FRIDAY, "DTEND:soon", "GEO:here", "no colon", 'X-A;B="c:d', "SEQUENCE:x"),
+            vevent("DTSTART:20271345", uid="b"),
+            vevent(FRIDAY, "RRULE:FREQ=OFTEN", uid="c"),
+        )
+    )
+    assert [listing.external_id for listing in result.listings] == ["a"]
+    assert [rejection.reason for rejection in result.rejections] == [
+        "unreadable_date",
+        "bad_recurrence",
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\r\n", "\n").encode(),
+        lambda text: text.replace("\r\n", "\r").encode(),
+        lambda text: text.replace("\r\n", "\r\r\n").encode(),
+        lambda text: ("\r\n" + text).encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode().replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
+        lambda text: text.replace("END:VCALENDAR", "").encode(),
+    ],
+)
+def test_however_the_file_was_saved(saved):
+    assert shows(saved(calendar(vevent(FRIDAY, summary="Café")))) == [("Café", "2027-03-05 20:00")]
+
+
+RULES = st.tuples(
+    st.sampled_from(
+        [
+            "FREQ=DAILY",
+            "FREQ=DAILY;BYMONTH=3,4",
+            "FREQ=WEEKLY",
+            "FREQ=WEEKLY;BYDAY=SU,TU;WKST=SU",
+            "FREQ=WEEKLY;BYDAY=MO,FR",
+            "FREQ=MONTHLY",
+            "FREQ=MONTHLY;BYDAY=-1WE",
+            "FREQ=MONTHLY;BYMONTHDAY=31",
+            "FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1",
+            "FREQ=YEARLY;BYWEEKNO=20;BYDAY=MO",
+            "FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=29",
+        ]
+    ),
+    st.sampled_from(["", ";INTERVAL=2", ";INTERVAL=3"]),
+    st.sampled_from(["", ";UNTIL=20270701T180000Z"]),
+).map("".join)
+
+
+@settings(max_examples=60)
+@given(RULES, st.integers(0, 900))
+def test_series_agree_with_an_independent_library(rule, days):
+    start = datetime(2025, 1, 1, 20) + timedelta(days)
+    feed = calendar(vevent(f"DTSTART;TZID=Europe/Berlin:{start:%Y%m%dT%H%M%S}", f"RRULE:{rule}"))
+    end = NOW + timedelta(days=390)
+    theirs = recurring_ical_events.of(icalendar.Calendar.from_ical(feed)).between(NOW, end)
+    ours = [listing.starts_at for listing in listings(feed) if listing.starts_at < end]
+    assert sorted(ours) == sorted(event["DTSTART"].dt for event in theirs)
