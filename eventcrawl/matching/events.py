@@ -88,6 +88,7 @@ def event_evidence(
         measures["same start and venue"] = gap == 0
     else:
         measures["other start elsewhere"] = gap > 0
+        measures["rival words elsewhere"] = measures.get("rival words", 0)
     _add_times(titles, a, b, gap, moved)
     return Evidence(measures, reasons, doubt or _doubt(a, b, measures))
 
@@ -125,13 +126,17 @@ def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> st
 
 def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:
     """The less the venues agree, the more distinctive words the titles must share."""
+    if Relation.APART.value in measures:
+        return False
+    if not set(a.performers).isdisjoint(b.performers):
+        return True  # nobody plays two places at once
     telling = measures["shared words"] * MAX_SHARED_WORDS
     if Relation.UNRELATED.value in measures:
         return telling >= 3
     if Relation.UNKNOWN.value in measures:
         placeholders = a.venue.placeholder + b.venue.placeholder
         return telling >= max(1, placeholders + measures.get("routine title elsewhere", 0))
-    return Relation.APART.value not in measures
+    return True
 
 
 def _two_occurrences(a: ListingRecord, b: ListingRecord) -> str | None:

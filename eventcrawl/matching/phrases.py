@@ -105,4 +105,5 @@ def _alike(x: str, y: str) -> bool:
         return False
     stem = max(5, shortest - 1)
     inflected = x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3
-    return inflected or (x[0] == y[0] and ratio(x, y) >= 82)
+    compound = shortest >= 8 and (x.endswith(y) or y.endswith(x))
+    return inflected or compound or (x[0] == y[0] and ratio(x, y) >= 82)

@@ -176,6 +176,8 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
     core = distinctive or list(record.words)
     names = ["".join(sorted(core)), "".join(core), "".join(core[:2]), "".join(core[-2:])]
     names += ["".join(_distinctive(content_words(part))) for part in parts[:3]]
+    if distinctive and distinctive[-1] != record.words[-1]:
+        names.append(distinctive[-1] + record.words[record.words.index(distinctive[-1]) + 1])
     if len(record.words) > 2:
         names.append("".join(word[0] for word in content_words(words(record.name))))
     anchors = [f"{record.city}|{name}" for name in names if name]

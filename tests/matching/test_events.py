@@ -144,6 +144,21 @@ def test_a_distinctive_title_joins_where_one_venue_is_vague(venue):
     assert grouped(listing("a"), listing("b", venue=venue)) == "a+b"
 
 
+def test_a_performer_joins_a_row_whose_venue_is_a_tour_name():
+    rows = [
+        listing(key, "Moth", venue=venue, acts=["Moth"])
+        for key, venue in (("a", "Lampa"), ("b", "Long Way Home 2027"))
+    ]
+    assert grouped(*rows) == "a+b"
+
+
+def test_one_quiz_at_many_pubs_does_not_fill_the_review_queue():
+    pubs = ["Alchemia", "Singer", "Pub Lampa", "Pub Kwadrat"]
+    rows = [listing(f"{source}{pub}", "Pub Quiz", venue=pub) for source in "ab" for pub in pubs]
+    grouping = group_events(map(prepare_listing, rows))
+    assert (len(grouping.groups), grouping.doubtful) == (4, [])
+
+
 def test_a_placeholder_venue_bridges_no_two_places():
     venues = {"a": place("Lampa", 0), "b": place("Singer", 4000), "c": "TBA"}
     assert grouped(*(listing(key, venue=venue) for key, venue in venues.items())) == "a+c b"
