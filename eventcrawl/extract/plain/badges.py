@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from eventcrawl.extract.plain.columns import MAX_ROW_ELEMENTS, Column, Rule, run_after
+from eventcrawl.extract.plain.columns import Column, Rule
+from eventcrawl.extract.plain.elements import MAX_ROW_ELEMENTS, run_after
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.hints import roles_of
 from eventcrawl.extract.plain.outline import Box
@@ -39,6 +41,11 @@ def choose_status(group: Group, title: Column, language: str | None, *, flat: bo
                     hidden.append((row, box))
                 elif not any(above in titles for above in (box, *box.ancestors(2))):
                     shown.append((row, box))
+    if len(group.rows) > 2 and len({row for row, _ in shown}) == len(group.rows):
+        # A style sheet hides the badge that every row carries.
+        everywhere = Counter(box.text for _, box in shown)
+        hidden += [pair for pair in shown if everywhere[pair[1].text] >= len(group.rows)]
+        shown = [pair for pair in shown if everywhere[pair[1].text] < len(group.rows)]
     selectors: list[str] = []
     covered: set[Box] = set()
     for _, box in shown:

@@ -3,27 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.hints import roles_of
 from eventcrawl.extract.plain.outline import Box
-from eventcrawl.extract.plain.selectors import (
-    TELLING,
-    Costed,
-    names_of,
-    near_selectors,
-    step_to,
-)
-
-MAX_ROW_ELEMENTS = 150
-MAX_RUN = 12
-MAX_LINES = 5
-
-_STEPS = {"next_sibling": 1, "previous_sibling": -1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,98 +101,6 @@ def wrappers(box: Box) -> list[Box]:
             break
         same.append(above)
     return same + [inner for inner in box.descendants(5) if inner.size == box.size > 0]
-
-
-def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -> list[Column]:
-    """Return a column, under its cheapest selector, for each element that recurs in the rows."""
-    sample = group.sample
-    if step := _STEPS.get(context):
-        beside = (row.sibling(step) for row in group.rows)
-        if any(box and group.rows_in(box) for box in beside):
-            return []
-    first: dict[Costed, list[Box | None]] = {}
-    for number, row in enumerate(sample):
-        for box, selectors in _reachable(row, group, context, limit):
-            for selector in selectors:
-                boxes = first.get(selector)
-                if boxes is None:
-                    boxes = first[selector] = [None] * len(sample)
-                if boxes[number] is None:
-                    boxes[number] = box
-    columns: dict[tuple[Box | None, ...], Column] = {}
-    for (cost, selector), boxes in sorted(first.items(), key=lambda pair: pair[0]):
-        if (key := tuple(boxes)) not in columns:
-            values = [box.text if box else "" for box in boxes]
-            columns[key] = Column(Rule(selector, context), cost, values, boxes)
-    if context == "following":
-        runs = [_run_text(row, group) for row in sample]
-        return [Column(Rule("", context), 3, runs, [None] * len(sample)), *columns.values()]
-    return list(columns.values())
-
-
-def _reachable(
-    row: Box, group: Group, context: str, limit: int
-) -> Iterator[tuple[Box, list[Costed]]]:
-    """Yield, in document order, what a field with this context can see, and by which selectors."""
-    if context == "following":
-        for step, sibling in enumerate(run_after(row, group)):
-            path = "".join(f" + {box.tag}" for box in run_after(row, group)[: step + 1])
-            beside = f"{names_of(row)[0][1]}{path}"
-            yield sibling, [*names_of(sibling), *([(4.0 + step, beside)] if step < 4 else [])]
-            yield from _inside(sibling, None, limit // 3)
-        return
-    root = row.sibling(_STEPS[context]) if context in _STEPS else row
-    if root is not None:
-        yield root, [(2.5, "")]
-        yield from _inside(root, "", limit)
-
-
-def _inside(root: Box, path: str | None, limit: int) -> Iterator[tuple[Box, list[Costed]]]:
-    trails: dict[Box | None, tuple[str | None, tuple[Costed, ...]]] = {root: (path, ())}
-    for box in root.descendants(limit):
-        path, landmarks = trails[box.parent]
-        selectors = near_selectors(box, landmarks) if box.tag != "br" else []
-        if path is not None and path.count(">") < 10:
-            path = f"{path} > {step_to(box)}".lstrip()
-            selectors.append((6.0 + path.count(">"), path))
-        else:
-            path = None
-        name = names_of(box)[0]
-        trails[box] = (path, (*landmarks[-2:], name) if name[0] <= TELLING else landmarks)
-        yield box, selectors
-
-
-def run_after(row: Box, group: Group) -> list[Box]:
-    """Return the siblings between a row and the next."""
-    run: list[Box] = []
-    while len(run) < MAX_RUN and (box := row.sibling(len(run) + 1)) and not group.rows_in(box):
-        run.append(box)
-    return run
-
-
-def _run_text(row: Box, group: Group) -> str:
-    stop = row.sibling(len(run_after(row, group)) + 1)
-    end = stop.start if stop else (row.parent or row).end
-    return row.outline.text(row.end, end)[:600]
-
-
-def text_parts(column: Column) -> Iterator[Column]:
-    """Yield the parts of a column that no element marks: its lines, and its text less children."""
-    boxes = column.examples
-    if any(box.own and any(child.size for child in box.children) for box in boxes):
-        own = (box.own_text if box else "" for box in column.boxes)
-        yield column.derive(own, 1.5, without="*")
-    if boxes and not any(_has_loose_lines(box) for box in boxes):
-        return
-    lines = [value.split("\n") for value in column.values]
-    depth = min(max(map(len, lines)), MAX_LINES)
-    for number in range(depth if depth > 1 else 0):
-        values = (each[number] if number < len(each) else "" for each in lines)
-        yield column.derive(values, 1.5, line=number + 1)
-
-
-def _has_loose_lines(box: Box) -> bool:
-    return bool(box.own) or any(child.tag == "br" for child in box.children)
 
 
 def completed(column: Column, rivals: Iterable[Column]) -> Column:

@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from eventcrawl.extract.plain.badges import choose_status
-from eventcrawl.extract.plain.columns import (
-    Column,
-    element_columns,
-    run_after,
-    text_parts,
-    wrappers,
-)
-from eventcrawl.extract.plain.cuts import cuts
+from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.details import choose_details
-from eventcrawl.extract.plain.groups import Group, widen
+from eventcrawl.extract.plain.elements import element_columns, run_after
+from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.layout import Layout
 from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.parts import with_parts
 from eventcrawl.extract.plain.schedule import Schedule, choose_schedule
 from eventcrawl.extract.plain.selectors import name_rows, names_of
+from eventcrawl.extract.plain.showtimes import are_showtimes
 from eventcrawl.extract.plain.texts import Texts
-from eventcrawl.extract.plain.titles import SURE_SCORE, choose_title, is_prominent
+from eventcrawl.extract.plain.titles import SURE_SCORE, choose_title
 
 TIME_BONUS = 0.3
 MAX_COLUMNS = 250
 
 _AFTER = ("following", "next_sibling")
-_LISTED = frozenset(("a", "button", "li", "tr"))
 
 
 @dataclass
@@ -48,7 +43,8 @@ class Fit:
             for _, when in events
         )
         worth *= 1 if self.title.rule.context == "self" else 0.9
-        worth *= 1 if len(_own(self.schedule)) == len(self.schedule.parts) else 0.95
+        worth *= 1 if len(self.schedule.own) == len(self.schedule.parts) else 0.95
+        worth *= self.schedule.read**0.2
         worth *= 0.5 if self.group.rows[0].in_margin else 1
         return worth * (0.4 + 0.6 * self.confidence) * len(self.group.rows) / len(self.title.values)
 
@@ -61,7 +57,7 @@ class Fit:
         taken = list(self.schedule.parts.values())
         fields |= choose_details(self.columns, self.title, taken, texts, outline.page.url)
         leads_a_run = any(c.rule.context in _AFTER for c in [self.title, *taken])
-        for flat in {False, leads_a_run}:
+        for flat in (False, True) if leads_a_run else (False,):
             if status := choose_status(group, self.title, texts.context.language, flat=flat):
                 fields["notice" if flat else "status"] = status
         container, date = self.container, taken[0].rule
@@ -83,6 +79,8 @@ def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | Non
 
     `by_title` says that the rows were found by their titles, so they need no date of their own.
     """
+    if len(group.rows) <= 3 and not _are_built_alike(group.rows):
+        return None
     columns, container = element_columns(group, "self"), None
     if not group.split and _is_flat(group):
         inner = [names_of(box)[0][1] for box in group.rows[0].descendants(2)]
@@ -92,40 +90,39 @@ def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | Non
             columns += element_columns(group, context)
     columns = with_parts(sorted(columns, key=lambda c: -len(c.filled))[:MAX_COLUMNS], texts)
     schedule = choose_schedule(group, columns, texts)
-    if schedule is None or not (by_title or _rows_say_when(group, schedule)):
+    if schedule is None or not (by_title or _rows_say_when(group, schedule, texts)):
         return None
     chosen = choose_title(group, columns, schedule, texts)
     if chosen is None:
         return None
     title, score = chosen
-    if title.rule.context == "heading" and not _are_showtimes(group, title, schedule, texts):
+    if title.rule.context == "heading" and not are_showtimes(group, title, schedule, texts):
         return None
     return Fit(group, columns, schedule, title, min(score / SURE_SCORE, 1), container)
+
+
+def _are_built_alike(rows: list[Box]) -> bool:
+    """Two sections of one event's page may share a class, and little else."""
+    builds = [{names_of(box)[0][1] for box in [row, *row.descendants(40)]} for row in rows]
+    return all(3 * len(a & b) >= len(a | b) for a, b in pairwise(builds))
 
 
 def _has_strays(group: Group, container: str) -> bool:
     return len(group.rows[0].outline.select(container)) > len(group.whole or group.rows)
 
 
-def _rows_say_when(group: Group, schedule: Schedule) -> bool:
+def _rows_say_when(group: Group, schedule: Schedule, texts: Texts) -> bool:
     """Anything at all may stand below a date. A day's events are those that give a time."""
     first, *rest = schedule.parts.values()
-    if first.rule.context != "heading" or any(map(group.row_of, first.examples)):
+    if first.rule.context != "heading":
         return True
-    enough = len(group.rows) > 2 or len(set(first.examples)) > 1
-    return enough and bool(rest) and schedule.timed >= 0.5
-
-
-def with_parts(columns: list[Column], texts: Texts) -> list[Column]:
-    """Add the lines and cuts of the columns, once for each distinct text."""
-    distinct: dict[tuple[str, ...], Column] = {}
-    for column in sorted(columns, key=lambda column: column.cost):
-        if column.fill >= 0.4:
-            distinct.setdefault(tuple(column.values), column)
-    parts = [part for column in distinct.values() for part in text_parts(column)]
-    parts = [part for part in parts if part.filled and tuple(part.values) not in distinct]
-    loose = [c for c in distinct.values() if not c.examples or any(b.own for b in c.examples)]
-    return columns + parts + [cut for column in loose + parts for cut in cuts(column, texts)]
+    days = len(set(first.filled))
+    if any(map(group.row_of, first.examples)):
+        return days > 1
+    dated = sum(texts.shape(row.text[:100]).has_date for row in group.sample)
+    if dated > 0.2 * len(group.sample) or (days == 1 and len(group.rows) < 3):
+        return False
+    return bool(rest) and schedule.timed >= 0.5
 
 
 def _is_flat(group: Group) -> bool:
@@ -139,77 +136,3 @@ def _is_flat(group: Group) -> bool:
         return False
     small = sum(row.last - row.order < 25 for row in group.sample) > 0.7 * len(group.sample)
     return small and sum(map(has_company, group.sample)) >= 0.5 * len(group.sample)
-
-
-def _are_showtimes(group: Group, title: Column, schedule: Schedule, texts: Texts) -> bool:
-    """Rows that share a title are showtimes, unless they are doors and show, or start and end."""
-    cards = title.examples[0].outline.select(title.rule.selector)
-    if len(group.rows) <= len(cards) and len(set(title.examples)) == len(title.examples):
-        return True
-    shapes = [texts.shape(row.text[:100]) for row in group.sample]
-    kinds = Counter((shape.has_date, shape.has_time) for shape in shapes)
-    if max(kinds.values()) < 0.85 * len(shapes):
-        return False
-    if any(when and when.doors_at == when.starts_at for when in schedule.whens):
-        return False
-    if any(column.rule.regex and column.rule.attribute == "text" for column in _own(schedule)):
-        return False
-    siblings = Counter(row.parent for row in group.rows)
-    listed = all({box.tag for box in [row, *row.descendants(20)]} & _LISTED for row in group.sample)
-    return listed or group.split is not None or max(siblings.values()) > 2 or _each_whole(schedule)
-
-
-def _own(schedule: Schedule) -> list[Column]:
-    return [column for column in schedule.parts.values() if column.rule.context == "self"]
-
-
-def _each_whole(schedule: Schedule) -> bool:
-    """Does each row give both its day and its time, in a block of its own?"""
-    own = _own(schedule)
-    blocks = (
-        all(box.tag not in ("time", "span") or box.children for box in own[0].examples)
-        if own
-        else False
-    )
-    return len(own) == len(schedule.parts) and schedule.timed > 0.8 and (blocks or len(own) > 1)
-
-
-def rows_by_title(fit: Fit) -> Group | None:
-    """Where each "row" is really a day with several titles in it, return a row for each title."""
-    rule, group = fit.title.rule, fit.group
-    if rule.context in ("heading", "previous_sibling") and not group.split:
-        return _runs_by_title(fit)
-    if not rule.selector or rule.selector[0] == ">":
-        return None
-    if not all(_stands_alone(box) for box in fit.title.examples):
-        return None
-    if fit.schedule.timed > 0.5:
-        return None
-    days = [[row] if rule.context == "self" else run_after(row, group) for row in group.rows]
-    inside = {box for day in days for top in day for box in [top, *top.descendants(2000)]}
-    titles = [box for box in group.rows[0].outline.select(rule.selector) if box in inside]
-    titles = [box for box in titles if box.size and not group.rows_in(box)]
-    if len(titles) <= len(group.rows):
-        return None
-    # Two titles in every row are a title and a subtitle, or one for phones and one for desks.
-    if len(titles) == 2 * len(group.rows) and len({box.parent for box in titles}) < len(titles):
-        return None
-    rows = widen(titles)
-    separate = all(row.tag in _LISTED or row.last > row.order for row in rows)
-    return Group(rows) if separate or rule.context != "self" else None
-
-
-def _runs_by_title(fit: Fit) -> Group | None:
-    """A run of siblings that opens with its title is best read from there."""
-    group, rule = fit.group, fit.title.rule
-    if rule.context == "previous_sibling":
-        leaders = [box for row in group.rows if (box := row.sibling(-1))]
-    else:
-        parents = {row.parent for row in group.rows}
-        titles = group.rows[0].outline.select(rule.selector)
-        leaders = [b for box in titles for b in (box, *box.ancestors(3)) if b.parent in parents]
-    return Group(leaders) if len(set(leaders)) == len(group.rows) == len(leaders) else None
-
-
-def _stands_alone(box: Box) -> bool:
-    return any(is_prominent(same) or same.tag in ("a", "li") for same in wrappers(box))

@@ -7,15 +7,17 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from eventcrawl.extract.plain.outline import Box, Outline
+from eventcrawl.extract.plain.hints import is_prominent
+from eventcrawl.extract.plain.outline import HEADINGS, Box, Outline
 from eventcrawl.extract.plain.selectors import TELLING, names_of
 from eventcrawl.extract.plain.texts import Texts, clock_pattern
 
 MAX_GROUPS = 60
 MAX_CLIMB = 12
-SAMPLE = 16
+SAMPLE = 12
+FIRST = 4
 
 _DIGIT = re.compile(r"\d")
 _LINES = ".+"
@@ -31,15 +33,16 @@ class Group:
 
     @cached_property
     def sample(self) -> list[Box]:
-        """Rows spread over the group, and a few that are built unlike those."""
+        """The first rows, rows spread over the rest, and a few that are built unlike those."""
         rows = self.rows
-        if len(rows) <= SAMPLE + 4:
+        if len(rows) <= SAMPLE + 2 * FIRST:
             return rows
         picked = {round(n * (len(rows) - 1) / (SAMPLE - 1)) for n in range(SAMPLE)}
+        picked.update(range(FIRST))
         seen = {box.tag for n in picked for box in rows[n].descendants(60)}
         for number, row in enumerate(rows[:500]):
             tags = {box.tag for box in row.descendants(60)}
-            if len(picked) < SAMPLE + 4 and not tags <= seen:
+            if len(picked) < SAMPLE + 2 * FIRST and not tags <= seen:
                 picked.add(number)
                 seen |= tags
         return [rows[number] for number in sorted(picked)]
@@ -71,25 +74,45 @@ def _is_seed(box: Box, texts: Texts) -> bool:
     return False
 
 
-def find_groups(seeds: list[Box], texts: Texts) -> list[Group]:
-    """Sort the seeds by kind and widen each kind to its rows. The largest group comes first."""
-    kinds: dict[object, list[Box]] = defaultdict(list)
-    for seed in seeds:
-        path = (seed.tag, *(box.tag for box in seed.ancestors(40)))
-        kinds[path].append(seed)
-        # The nearest telling names part lists that share a path, and join rows that do not.
-        named = (names_of(box)[0] for box in (seed, *seed.ancestors(6)))
-        for name in [name for cost, name in named if cost <= TELLING][:3]:
-            kinds[path, name].append(seed)
-            kinds[path[:2], name].append(seed)
-    distinct = dict.fromkeys(tuple(dict.fromkeys(members)) for members in kinds.values())
-    largest = sorted(distinct, key=len, reverse=True)[: MAX_GROUPS * 3]
-    widened = dict.fromkeys(tuple(widen(list(members))) for members in largest)
+def find_groups(outline: Outline, seeds: list[Box], texts: Texts) -> list[Group]:
+    """Return the likeliest groups first: the cards around titles, then the rows around dates."""
+    orders = [seed.order for seed in seeds]
+
+    def is_dated(row: Box) -> bool:
+        return bisect_left(orders, row.last + 1) > bisect_left(orders, row.order)
+
+    titles = [box for box in outline.boxes if 0 < box.size < 200 and _may_be_title(box)]
+    cards = [widen(kind) for kind in _kinds(titles if seeds else [])]
+    cards = [rows for rows in cards if sum(map(is_dated, rows)) > 0.5 * len(rows)]
+    kinds = _kinds(seeds)
+    dated = [widen(kind) for kind in kinds]
     # A card that gives a second date or time stops the climb early for all the cards.
-    widened |= dict.fromkeys(tuple(widen(_parents(rows))) for rows in widened)
-    groups = [Group(list(rows)) for rows in widened if len(rows) > 1]
-    groups += filter(None, (_split(list(members), texts) for members in largest))
-    return sorted(groups, key=lambda group: -len(group.rows))[:MAX_GROUPS]
+    dated += [widen(_parents(rows)) for rows in dated]
+    distinct = dict.fromkeys(tuple(rows) for rows in _by_size(cards)[:4] + _by_size(dated))
+    groups = [Group(list(rows)) for rows in distinct if len(rows) > 1][:MAX_GROUPS]
+    return list(filter(None, (_split(kind, texts) for kind in kinds[:20])))[:3] + groups
+
+
+def _may_be_title(box: Box) -> bool:
+    return box.tag in HEADINGS or (bool(box.own) and is_prominent(box))
+
+
+def _by_size(groups: list[list[Box]]) -> list[list[Box]]:
+    distinct = dict.fromkeys(map(tuple, groups))
+    return [list(rows) for rows in sorted(distinct, key=len, reverse=True)]
+
+
+def _kinds(boxes: list[Box]) -> list[list[Box]]:
+    """Sort boxes into overlapping kinds by their path in the page, largest kind first."""
+    kinds: dict[object, dict[Box, None]] = defaultdict(dict)
+    for box in boxes:
+        kinds[box.path][box] = None
+        # The nearest telling names part lists that share a path, and join rows that do not.
+        named = (names_of(near)[0] for near in (box, *box.ancestors(6)))
+        for name in islice((name for cost, name in named if cost <= TELLING), 3):
+            kinds[box.path, name][box] = None
+            kinds[box.tag, box.parent and box.parent.tag, name][box] = None
+    return _by_size([list(kind) for kind in kinds.values()])[: MAX_GROUPS * 2]
 
 
 def widen(boxes: list[Box]) -> list[Box]:
@@ -106,7 +129,7 @@ def widen(boxes: list[Box]) -> list[Box]:
     return rows
 
 
-def _parents(boxes: tuple[Box, ...]) -> list[Box]:
+def _parents(boxes: list[Box]) -> list[Box]:
     return sorted({box.parent for box in boxes if box.parent}, key=lambda box: box.order)
 
 

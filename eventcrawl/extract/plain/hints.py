@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.outline import HEADINGS, Box
 from eventcrawl.parsing.text import fold
 
 # Each pattern is searched in the folded words of an element's class, id and column heading.
@@ -29,8 +29,8 @@ _ROLES = {
     r"|reserv|vstupenk|ingresso|bilhete|vorverkauf|\bkup\b",
     "when": r"date|datum|time|zeit|\bwhen\b|\bdata\b|fecha|hora|heure|start|begin|\bday\b|termin",
     "month": r"month|monat|\bmois\b|\bmes[e]?\b|maand|miesiac|mesic",
-    "doors": r"door|einlass|portes|puertas|deur|admission|apertura",
-    "end": r"\bend(e|s|time|date)?\b|\b(until|bis|fin|to)\b|dtend",
+    "doors": r"\bdoor|einlass|portes|puertas|deur|admission|apertura",
+    "end": r"\bend(e|s|time|date)?\b(?<!justify end)(?<!items end)(?<!text end)|\buntil\b|dtend",
     "length": r"duration|runtime|running|length|dauer|duree|duracion|durata|laufzeit",
     "posted": r"publish|posted|pubdate|updated|modified|created|byline|comment|\bnews|\bblog"
     r"|on ?sale|pre ?sale|deadline",
@@ -41,6 +41,9 @@ _ROLES = {
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+NOT_TITLE = frozenset(
+    ("aside", "category", "venue", "address", "description", "price", "status", "unseen")
+)
 NAMING_ATTRIBUTES = ("itemprop", "data-hook", "data-testid", "data-test", "data-label")
 
 _PAGE_NAME = re.compile(
@@ -56,6 +59,11 @@ _OPENING_HOURS = re.compile(
     r"\b(?:(?:opening|holiday|office|business) (?:hours|times)|offnungszeiten|horaires d ouverture"
     r"|horarios? de (?:apertura|funcionamento)|orari di apertura|openingstijden|godziny otwarcia"
     r"|oteviraci doba)\b"
+)
+_LABEL = re.compile(
+    r"(?:(?:more|event|buy|book|read|mehr|plus d) )?(?:details?|infos?|informations?|tickets?|more"
+    r"|dates?|time|when|where|venue|location|price|doors|start|end|datum|uhrzeit|zeit|beginn|ende"
+    r"|einlass|ort|preis|wann|wo|heure|horaires?|lieu|tarifs?|fecha|hora|lugar|data|godzina|miejsce)"
 )
 _CLOSED = re.compile(
     r"(?:we are |venue |heute )?(?:closed|open|geschlossen|geoffnet|ruhetag|ferme|ouvert|relache"
@@ -78,6 +86,10 @@ def roles_of(box: Box) -> frozenset[str]:
     return box.roles
 
 
+def is_prominent(box: Box) -> bool:
+    return box.tag in HEADINGS or "title" in roles_of(box)
+
+
 def _label(box: Box) -> str:
     """Return the heading of a cell's column, or the term before a definition."""
     before = box.sibling(-1)
@@ -94,6 +106,11 @@ def _label(box: Box) -> str:
 def names_a_page(text: str) -> bool:
     """Is this the name of a whole listing, such as "Upcoming events", rather than of an event?"""
     return bool(_PAGE_NAME.fullmatch(fold(text)))
+
+
+def is_label(text: str) -> bool:
+    """Is this the name of a fact or a section, or a word on opening, rather than a title?"""
+    return len(text) < 60 and (bool(_LABEL.fullmatch(fold(text))) or is_about_opening(text))
 
 
 def is_about_opening(text: str) -> bool:

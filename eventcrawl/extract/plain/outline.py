@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from eventcrawl.extract.nodes import BLOCKS, select_in_page
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.text import clean_lines
+from eventcrawl.parsing.text import clean, clean_lines
 
 MAX_ELEMENTS = 50_000
 LONG_TEXT = 1500  # characters; longer text is never a field, so it is never put together
@@ -35,6 +35,7 @@ class Box:
         self.index = len(parent.children) if parent else 0
         self.order = self.last = len(outline.boxes)
         self.start = self.end = len(outline.pieces)
+        self.path: int = hash((parent and parent.path, tag))  # of the tags from the root down
         self.size = 0  # characters of text, its descendants' included
         self.own: list[str] = []  # the text nodes that are its children
         self.in_margin: bool = tag in _MARGINS or bool(parent and parent.in_margin)
@@ -53,14 +54,15 @@ class Box:
         """What a field would read here, or "" if that is too long to be of use."""
         return self.outline.text(self.start, self.end) if 0 < self.size <= LONG_TEXT else ""
 
-    @cached_property
-    def own_text(self) -> str:
-        """What a field would read here `without: "*"`."""
+    def text_without(self, unwanted: list[Box]) -> str:
+        """What a field would read here `without` these descendants, given in document order."""
+        if not (unwanted and self.text):
+            return self.text
         pieces, start, kept = self.outline.pieces, self.start, []
-        for child in self.children if self.text else ():
-            kept += [*pieces[start : child.start], " "]
-            start = child.end
-        return clean_lines("".join([*kept, *pieces[start : self.end]])) if kept else self.text
+        for box in unwanted:
+            kept += [*pieces[start : box.start], " "]
+            start = max(start, box.end)
+        return clean_lines("".join([*kept, *pieces[start : self.end]]))
 
     @cached_property
     def ranks(self) -> list[int]:
@@ -108,6 +110,11 @@ class Outline:
         if root := page.tree.root:
             self._walk(root)
         self._by_node = {box.node.mem_id: box for box in self.boxes}
+
+    @cached_property
+    def title(self) -> str:
+        node = self.page.tree.css_first("head > title")
+        return clean(node.text()[:300]) if node else ""
 
     def text(self, start: int, end: int) -> str:
         return clean_lines("".join(self.pieces[start : min(end, start + MANY_PIECES)]))

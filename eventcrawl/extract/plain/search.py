@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
-from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows, rows_by_title
+from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows
 from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
 from eventcrawl.extract.plain.layout import combine
 from eventcrawl.extract.plain.outline import Outline
+from eventcrawl.extract.plain.regroup import rows_by_title
+from eventcrawl.extract.plain.showtimes import are_alike
 from eventcrawl.extract.plain.single import fit_single
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.extract.plain.verdict import Trial, try_layout
@@ -21,7 +24,7 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
         return fit and try_layout(fit, texts)
 
     seeds = find_seeds(outline, texts)
-    fits = _fits(find_groups(seeds, texts), texts)
+    fits = _fits(find_groups(outline, seeds, texts), texts)
     main = next(filter(None, map(tried, fits[:MAX_TRIALS])), None)
     # Rows that were refused as news must not be read again, one at a time, as an event.
     lists = [fit.group for fit in fits if _is_self_contained(fit) and fit.confidence > 0.6]
@@ -42,7 +45,7 @@ def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
     fits: list[tuple[float, Fit]] = []
     tried = 0
     for group in groups:
-        if any(_cannot_beat(group, fit, value) for value, fit in fits):
+        if any(_cannot_beat(group, fit, value, texts) for value, fit in fits):
             continue
         if (tried := tried + 1) > MAX_FITS:
             break
@@ -53,11 +56,18 @@ def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
     return [fit for _, fit in sorted(fits, key=lambda pair: -pair[0])]
 
 
-def _cannot_beat(group: Group, fit: Fit, value: float) -> bool:
-    """Is the group some of the fit's rows over again, or too few to do better in their place?"""
-    if set(group.rows) <= set(fit.group.rows):
+def _cannot_beat(group: Group, fit: Fit, value: float, texts: Texts) -> bool:
+    """Is the group the fit's rows over again, or mere parts of them, or too few to do better?"""
+    if not _touch(group, fit.group):
+        return False
+    if len(group.rows) * (1 + TIME_BONUS) <= value:
         return True
-    return len(group.rows) * (1 + TIME_BONUS) <= value and _touch(group, fit.group)
+    holders = [fit.group.row_of(row) for row in group.rows]
+    if not all(holders) or not _is_self_contained(fit):
+        return False
+    if len(set(holders)) == len(holders):
+        return fit.schedule.read > 0.8
+    return all(texts.is_when(row.text) for row in group.sample) and not are_alike(group, texts)
 
 
 def _touch(a: Group, b: Group) -> bool:
@@ -76,7 +86,11 @@ def _is_running_order(fit: Fit) -> bool:
 
 
 def _is_another_list(fit: Fit, main: Fit) -> bool:
-    sure = fit.confidence >= 0.8 and not fit.group.rows[0].in_margin
+    timed = fit.schedule.timed > 0.5
+    # "8/10" under a review reads as a date too.
+    dated = timed or all(re.search(r"[^\W\d]{2}|\d{4}|^$", text) for text in fit.schedule.texts)
+    sure = fit.confidence >= (0.55 if timed and len(fit.group.rows) > 4 else 0.8)
+    sure = sure and dated and not fit.group.rows[0].in_margin
     return sure and _is_self_contained(fit) and not _touch(fit.group, main.group)
 
 
@@ -89,13 +103,19 @@ def _leads(single: Fit, main: Fit) -> bool:
     boxes = [
         b for column in [single.title, *single.schedule.parts.values()] for b in column.examples
     ]
+    is_first = all(box.order < first for box in boxes)
     apart = not any(box.holds(other) or other.holds(box) for box in boxes for other in used)
-    return apart and single.schedule.timed == 1 and all(box.order < first for box in boxes)
+    return apart and single.schedule.timed == 1 and (is_first or single.confidence > 0.8)
 
 
 def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:
     """Return one trial for both, if the other's events are new and one block can read them all."""
-    if main.layout.split or other.layout.split or main.days(texts) & other.days(texts):
+    if main.layout.split or other.layout.split:
+        return None
+    known, added = main.starts(texts), other.starts(texts)
+    repeated = known.keys() & added.keys()
+    # Teasers repeat the list, often with the doors for the start or with no time at all.
+    if 2 * len(repeated) > len(added) or any(known[key] != added[key] for key in repeated):
         return None
     if not any(texts.is_upcoming(when) for _, when in other.dated):
         return None

@@ -16,10 +16,15 @@ MAX_NAMES = 5
 MAX_TRIES = 60
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]{0,60}", re.ASCII)
-_MODULE = re.compile(r"([A-Za-z][\w-]*?[A-Za-z]_+[A-Za-z-]+)_{2,3}(?=.*[A-Z\d])[\w-]{5,6}")
+_READABLE_STEM = re.compile(  # as CSS modules and styled-components write them
+    r"([A-Za-z][\w-]*?_[A-Za-z-]+_)_{1,2}(?=.*[A-Z\d])[\w-]{5}"
+    r"|([A-Z][A-Za-z_]+-)(?:sc-)?[a-z\d]{6,8}-\d+"
+)
+_STYLED = re.compile(r"\bsc-|-[a-z\d]{6}-\d+\b")
 _HASHED = re.compile(
     r"^(?:css|sc|jsx|svelte|astro|emotion|styled|framer|comp)-|^_|\d{3}|\d[A-Za-z]+\d"
     r"|[A-Za-z]\d+[A-Za-z]|^(?=.{5,8}$)(?:[a-z]{0,2}[A-Z]){2}|[A-Z]{2}[a-z]{0,2}$"
+    r"|^(?=.{4,8}$)(?=.*[A-Z]).*\d"
 )
 _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|open|hidden|visible|invisible"
@@ -42,9 +47,12 @@ _TAG_COSTS |= {"div": 3.5, "span": 3.5}
 def class_names(classes: str) -> tuple[Costed, ...]:
     """Return selectors for the classes that are neither generated nor a passing state."""
     names = []
-    for name in classes.split()[:30]:
-        if module := _MODULE.fullmatch(name):
-            names.append((TELLING, f'[class*="{module[1]}_"]'))
+    styled = bool(_STYLED.search(classes))
+    for name in (name for name in classes.split()[:30] if len(name) < 90):
+        if generated := _READABLE_STEM.fullmatch(name):
+            names.append((TELLING, f'[class*="{generated[1] or generated[2]}"]'))
+        elif styled and name.isalpha() and len(name) < 8:
+            continue
         elif _IDENTIFIER.fullmatch(name) and not _HASHED.search(name):
             cost = 4.0 if _UTILITY.search(name) else 1.0 if roles_in(name) else 1.8
             names.append(((7.0 if _STATE.search(name) else cost) + len(name) / 500, f".{name}"))
@@ -66,6 +74,11 @@ def names_of(box: Box) -> list[Costed]:
     return box.names
 
 
+def matches(box: Box, name: str) -> bool:
+    return any(name == own for _, own in names_of(box))
+
+
+@lru_cache(maxsize=8192)
 def _is_plain(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(name)) and not _HASHED.search(name)
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 
-from eventcrawl.extract.plain.columns import Column, Rule, element_columns
-from eventcrawl.extract.plain.fit import Fit, with_parts
+from eventcrawl.extract.plain.columns import Column, Rule
+from eventcrawl.extract.plain.elements import element_columns
+from eventcrawl.extract.plain.fit import Fit
 from eventcrawl.extract.plain.groups import Group
-from eventcrawl.extract.plain.hints import names_a_page, roles_of
+from eventcrawl.extract.plain.hints import is_prominent, names_a_page, roles_of
 from eventcrawl.extract.plain.outline import HEADINGS, Box, Outline
+from eventcrawl.extract.plain.parts import with_parts
 from eventcrawl.extract.plain.schedule import choose_schedule
 from eventcrawl.extract.plain.texts import Texts
-from eventcrawl.extract.plain.titles import is_prominent, looks_like_title
-from eventcrawl.parsing.text import clean, fold
+from eventcrawl.extract.plain.titles import looks_like_title
+from eventcrawl.parsing.text import fold
 
 MAX_PAGE_ELEMENTS = 4000
 BEFORE, AFTER = 40, 250  # how many elements from the title its details may stand
@@ -27,7 +29,7 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
         return not any(group.row_of(box) for group in lists)
 
     seeds = [seed for seed in seeds if is_free(seed) and not _is_chrome(seed)]
-    page_title = _page_title(outline)
+    page_title = outline.title
     anchor = _anchor(outline, seeds, page_title, texts) if seeds else None
     if anchor is None or not is_free(anchor):
         return None
@@ -49,7 +51,18 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
         return 1 / (1 + abs(box.order - anchor.order) / 300)
 
     schedule = choose_schedule(group, columns, texts, nearness)
-    return schedule and Fit(group, columns, schedule, title, 0.8, "")
+    if schedule is None or _is_one_of_many(next(iter(schedule.parts.values())), texts):
+        return None
+    named = fold(title.values[0]) in fold(page_title)
+    return Fit(group, columns, schedule, title, 0.9 if named else 0.7, "")
+
+
+def _is_one_of_many(date: Column, texts: Texts) -> bool:
+    """The first date of a list that could not be read is not the date of the page."""
+    box = date.examples[0]
+    alike = (other for other in box.outline.boxes if other.path == box.path and other.size < 100)
+    said = {other.text for other in alike if other.get("class") == box.get("class")}
+    return sum(texts.shape(text).has_date or texts.is_day(text) for text in said) > 3
 
 
 def _is_chrome(box: Box) -> bool:
@@ -60,14 +73,11 @@ def _is_chrome(box: Box) -> bool:
     return "nav" in around or ("footer" in around and not {"article", "main"} & set(around))
 
 
-def _page_title(outline: Outline) -> str:
-    node = outline.page.tree.css_first("head > title")
-    return clean(node.text()[:300]) if node else ""
-
-
 def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -> Box | None:
     """Return the element that most looks like the name of the page's one event."""
     named = fold(page_title)
+    meta = outline.page.tree.css_first('meta[property="og:site_name"]')
+    site = fold(meta.attributes.get("content") or "") if meta else None
     orders = [seed.order for seed in seeds[:200] if _gives_a_day(seed, texts)]
 
     def score(box: Box) -> float:
@@ -80,7 +90,7 @@ def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -
         if not near or not looks_like_title(text, texts) or names_a_page(text):
             return 0
         around = [box, *box.ancestors(2), *box.descendants(2)]
-        if any(map(_is_home_link, around)) or "decoration" in roles_of(box):
+        if any(map(_is_home_link, around)) or "decoration" in roles_of(box) or words == site:
             return 0
         carded = any("row" in roles_of(other) for other in (box, *box.ancestors(3)))
         distance = min(map(abs, near))
@@ -107,7 +117,7 @@ def _is_home_link(box: Box) -> bool:
 def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) -> Column | None:
     """A mere mention of the page's title gives way to the title itself, less the site's name."""
     named = Column(Rule("head > title"), 1, [page_title], [anchor]).matching(_BEFORE_SITE_NAME)
-    mention, name = fold(anchor.own_text), fold(named.values[0])
+    mention, name = fold(" ".join(anchor.own)), fold(named.values[0])
     if anchor.tag not in HEADINGS and mention and mention in name and mention != name:
         return named
     own = [column for column in columns if column.boxes[0] is anchor and column.filled]

@@ -8,7 +8,13 @@ from statistics import fmean
 from eventcrawl.extract.plain.columns import Column, completed, wrappers
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.headings import boxes_above, heading_columns
-from eventcrawl.extract.plain.hints import is_about_opening, names_a_page, roles_of
+from eventcrawl.extract.plain.hints import (
+    NOT_TITLE,
+    is_label,
+    is_prominent,
+    names_a_page,
+    roles_of,
+)
 from eventcrawl.extract.plain.outline import HEADINGS, Box
 from eventcrawl.extract.plain.schedule import Schedule
 from eventcrawl.extract.plain.texts import Texts
@@ -19,9 +25,6 @@ MAX_TITLE = 200
 LEAST_SCORE = 1.6
 SURE_SCORE = 5.0
 
-_OTHER_ROLES = frozenset(
-    ("aside", "category", "venue", "address", "description", "price", "status", "unseen")
-)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_A_TITLE = re.compile(r"https?://|www\.|\W*\d[\d.,\s–-]*(?:[€$£]|zł|Kč|kr|EUR|CHF|min)")
 _BROKEN_LINE = re.compile(r"(?<![+&/,:–-])\n(?![+&/])")
@@ -40,7 +43,11 @@ def choose_title(
 
     scores = ranked(columns)
     if not scores or scores[0][0] < SURE_SCORE:
-        scores += ranked(_titles_above(group, schedule, texts))
+        above = _titles_above(group, texts)
+        scores += ranked([column for column in above if len(set(column.examples)) > 1])
+        if all(score < LEAST_SCORE for score, _ in scores):
+            lone = ranked([column for column in above if _names_the_production(column, schedule)])
+            scores += [(min(score, SURE_SCORE * 0.7), column) for score, column in lone]
     if not scores:
         return None
     score, best = max(scores, key=lambda pair: pair[0] * pair[1].fill ** 0.7)
@@ -51,17 +58,13 @@ def choose_title(
 def looks_like_title(text: str, texts: Texts) -> bool:
     if len(text) > MAX_TITLE or not _WORD.search(text) or _NOT_A_TITLE.match(text):
         return False
-    return not texts.is_when(text) and not is_about_opening(text)
+    return not text.endswith(":") and not texts.is_when(text) and not is_label(text)
 
 
-def is_prominent(box: Box) -> bool:
-    return box.tag in HEADINGS or "title" in roles_of(box)
-
-
-def _titles_above(group: Group, schedule: Schedule, texts: Texts) -> list[Column]:
+def _titles_above(group: Group, texts: Texts) -> list[Column]:
     examples = [
         box
-        for box in dict.fromkeys(boxes_above(group, 80))
+        for box in dict.fromkeys([*boxes_above(group, 80), *_page_headings(group)])
         if (is_prominent(box) or box.tag in ("a", "b", "strong", "th", "dt"))
         and box.text
         and not group.rows_in(box)
@@ -72,16 +75,23 @@ def _titles_above(group: Group, schedule: Schedule, texts: Texts) -> list[Column
     return [
         column
         for column in columns
-        if not any(map(group.row_of, column.examples))
-        and not column.share(names_a_page)
-        and (len(set(column.examples)) > 1 or _names_the_production(column, schedule))
+        if not any(map(group.row_of, column.examples)) and not column.share(names_a_page)
     ]
+
+
+def _page_headings(group: Group) -> list[Box]:
+    first = group.rows[0]
+    return [box for box in first.outline.select("h1")[:2] if box.order < first.order]
 
 
 def _names_the_production(column: Column, schedule: Schedule) -> bool:
     """One heading is every row's title only on a production's own page, above its performances."""
-    dated = next(iter(schedule.parts.values())).rule.context != "heading"
-    return column.examples[0].tag == "h1" and schedule.timed > 0.8 and dated
+    heading, date = column.examples[0], next(iter(schedule.parts.values()))
+    if len(set(column.examples)) > 1 or schedule.timed < 0.8:
+        return False
+    if date.rule.context == "heading" and len(set(date.examples)) == 1:
+        return False
+    return heading.tag == "h1" or fold(heading.outline.title).startswith(fold(heading.text) or "?")
 
 
 def _clues(row: Box) -> list[set[str]]:
@@ -113,7 +123,7 @@ def _score(
     if usable < 0.5:
         return 0
     markup = _markup_score(column)
-    score = 1 + markup + _variety_score(column, markup) - column.cost / 50
+    score = 1 + markup + _variety_score(column, markup) - column.cost / 25
     score -= _CONTEXT_COSTS.get(column.rule.context, 0.6)
     pairs = [(text, clue) for text, clue in zip(column.values, clues, strict=True) if text]
     score += 2.5 * fmean(_echo(text, clue) for text, clue in pairs[:6])
@@ -122,6 +132,7 @@ def _score(
     score -= 0.7 * column.share(lambda text: text.endswith((".", "…")) and len(text) > 40)
     score -= 3 * column.share(lambda text: _is_only_status(text, texts))
     score -= 2.5 * any(map(column.overlaps, schedule.parts.values()))
+    score -= 2.5 * any(map(_is_one_act_of_a_bill, column.examples))
     score -= 0.3 * ((column.rule.line or 1) - 1)
     if column.rule.context == "self" and len(column.examples) == len(column.filled):
         rows = [row for row, value in zip(group.sample, column.values, strict=True) if value]
@@ -137,6 +148,14 @@ def _is_off_by_one(column: Column) -> bool:
     first, last = column.boxes[0], column.boxes[-1]
     differ = bool(first and last and first.tag != last.tag)
     return differ or not column.values[0] or not column.values[-1]
+
+
+def _is_one_act_of_a_bill(box: Box) -> bool:
+    """A title made of a link for each band is all of the links."""
+    after = box.sibling(1)
+    if box.tag != "a" or after is None or after.tag != "a" or not after.size:
+        return False
+    return bool(box.parent and is_prominent(box.parent)) and after.get("class") == box.get("class")
 
 
 def _is_only_status(text: str, texts: Texts) -> bool:
@@ -155,18 +174,24 @@ def _markup_score(column: Column) -> float:
     if not rank and any(above.tag in HEADINGS for above in boxes[0].ancestors(2)):
         rank = 9
     score = 2.5 - 0.15 * rank if rank else 0.0
-    if roles & _OTHER_ROLES:
-        score -= 1.0 if "title" in roles and roles & _OTHER_ROLES == {"category"} else 2.0
+    if "title" in roles and roles & NOT_TITLE == {"description"}:
+        score += 0.8
+    elif roles & NOT_TITLE:
+        score -= 1.0 if "title" in roles and roles & NOT_TITLE == {"category"} else 2.0
     elif roles & {"title", "event"}:
         score += 1.0 if rank else 1.8
+    if any("venue" in roles_of(above) and above.size < 150 for above in boxes[0].ancestors(1)):
+        score -= 0.7
     if not rank:
         score += 0.8 * bool(tags & {"b", "strong"} or "bold" in roles) + 0.7 * ("large" in roles)
     score += 0.5 * ("a" in tags)
     if column.is_whole:
-        inner = [box for box in boxes[0].descendants(12) if 0 < box.size < boxes[0].size]
-        score -= 1.0 * any(box.tag in HEADINGS or roles_of(box) & _OTHER_ROLES for box in inner)
-    elif column.rule.without and any(map(is_prominent, boxes[0].descendants(12))):
-        score -= 2.0
+        inner = [b for box in column.examples for b in box.descendants(12) if 0 < b.size < box.size]
+        score -= 1.0 * any(
+            box.tag in (*HEADINGS, "small") or roles_of(box) & NOT_TITLE for box in inner
+        )
+    elif column.rule.without == "*":
+        score -= 2.0 if any(map(is_prominent, boxes[0].descendants(12))) else 0.45
     elif column.rule.line and column.rule.line > 1:
         score = min(score, 0.0)
     return score

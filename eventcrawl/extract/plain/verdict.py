@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -38,8 +38,9 @@ class Trial:
         read = len(dated) / max(len(self.drafts), len(self.fit.group.rows))
         return round(read * (0.5 + 0.3 * self.fit.confidence + 0.15 * timed), 2)
 
-    def days(self, texts: Texts) -> set[tuple[str, date]]:
-        return {(fold(draft["title"]), _day(when, texts)) for draft, when in self.dated}
+    def starts(self, texts: Texts) -> dict[tuple[str, date], datetime]:
+        """Map each title and day to its start."""
+        return {(fold(d["title"]), _day(when, texts)): when.starts_at for d, when in self.dated}
 
 
 def try_layout(fit: Fit, texts: Texts) -> Trial | None:

@@ -1,0 +1,129 @@
+"""The columns of the elements in the rows, or beside them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from eventcrawl.extract.plain.columns import Column, Rule
+from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.selectors import (
+    TELLING,
+    Costed,
+    matches,
+    names_of,
+    near_selectors,
+    step_to,
+)
+
+MAX_ROW_ELEMENTS = 150
+MAX_RUN = 12
+MAX_PATH = 10
+MAX_SELECTORS = 3000
+
+_STEPS = {"next_sibling": 1, "previous_sibling": -1}
+
+
+class _View:
+    """What a field with some context can see from one row."""
+
+    def __init__(self, root: Box | None, boxes: list[Box]) -> None:
+        self.root = root
+        self.boxes = [box for box in boxes if box.tag != "br"]
+        self.named: dict[str, list[Box]] = defaultdict(list)
+        for box in self.boxes:
+            self.named[step_to(box)].append(box)
+            for _, name in names_of(box):
+                self.named[name].append(box)
+
+    def first(self, selector: str) -> Box | None:
+        """Return what the extractor would find, for the few forms of selector offered here."""
+        if not selector:
+            return self.root
+        if selector[0] == ">":
+            return self._follow(selector[2:].split(" > "))
+        outer, _, name = selector.rpartition(" ")
+        for box in self.named.get(name, [])[:30]:
+            if not outer or _stands_in(box, outer):
+                return box
+        return None
+
+    def _follow(self, steps: list[str]) -> Box | None:
+        box = self.root
+        for step in steps:
+            box = box and next((b for b in box.children[:100] if step_to(b) == step), None)
+        return box
+
+    def offers(self, box: Box) -> list[Costed]:
+        """Return selectors that might find this box, and its like in other rows."""
+        names = names_of(box)
+        if names[0][0] <= TELLING and self.named[names[0][1]][0] is box:
+            return names
+        above = [a for a in box.ancestors(MAX_PATH) if not (self.root and a.holds(self.root))]
+        landmarks = [name for a in above if (name := names_of(a)[0])[0] <= TELLING]
+        offers = near_selectors(box, tuple(landmarks[:3]))
+        if self.root and len(above) < MAX_PATH:
+            path = "".join(f" > {step_to(step)}" for step in [*reversed(above), box])
+            offers.append((7.0 + len(above), path.lstrip()))
+        return offers
+
+
+def _stands_in(box: Box, outer: str) -> bool:
+    if outer.endswith(" >"):
+        return box.parent is not None and matches(box.parent, outer[:-2])
+    return any(matches(above, outer) for above in box.ancestors(30))
+
+
+def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -> list[Column]:
+    """Return a column, under its cheapest selector, for each element that recurs in the rows."""
+    if step := _STEPS.get(context):
+        beside = (row.sibling(step) for row in group.rows)
+        if any(box and group.rows_in(box) for box in beside):
+            return []
+    views = [_view(row, group, context, limit) for row in group.sample]
+    columns: dict[tuple[Box | None, ...], Column] = {}
+    for cost, selector in sorted(_offers(views))[:MAX_SELECTORS]:
+        boxes = [view.first(selector) for view in views]
+        if any(boxes) and (key := tuple(boxes)) not in columns:
+            values = [box.text if box else "" for box in boxes]
+            columns[key] = Column(Rule(selector, context), cost, values, boxes)
+    if context == "following":
+        runs = [_run_text(row, group) for row in group.sample]
+        return [Column(Rule("", context), 3, runs, [None] * len(views)), *columns.values()]
+    return list(columns.values())
+
+
+def _view(row: Box, group: Group, context: str, limit: int) -> _View:
+    if context == "following":
+        run = run_after(row, group)
+        return _View(None, [box for top in run for box in (top, *top.descendants(limit // 3))])
+    root = row.sibling(_STEPS[context]) if context in _STEPS else row
+    return _View(root, root.descendants(limit) if root else [])
+
+
+def _offers(views: list[_View]) -> set[Costed]:
+    offers: set[Costed] = {(2.5, "")}
+    seen = set()
+    for view in views:
+        for box in view.boxes:
+            if not (box.size or box.attributes):
+                continue
+            kind = (box.path, box.index, box.parent and box.parent.index, *names_of(box))
+            if kind not in seen:
+                seen.add(kind)
+                offers.update(view.offers(box))
+    return offers
+
+
+def run_after(row: Box, group: Group) -> list[Box]:
+    """Return the siblings between a row and the next."""
+    run: list[Box] = []
+    while len(run) < MAX_RUN and (box := row.sibling(len(run) + 1)) and not group.rows_in(box):
+        run.append(box)
+    return run
+
+
+def _run_text(row: Box, group: Group) -> str:
+    stop = row.sibling(len(run_after(row, group)) + 1)
+    end = stop.start if stop else (row.parent or row).end
+    return row.outline.text(row.end, end)[:600]
