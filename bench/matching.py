@@ -74,7 +74,6 @@ HAND_SET = {
         "different venues": -6.0,
         "routine title elsewhere": -3.0,
         "other start elsewhere": -1.0,
-        "rival words elsewhere": -1.0,
         "date only": -0.5,
         "earlier start": -0.5,
         "one names a version": -1.0,

@@ -9,6 +9,7 @@ from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
 from eventcrawl.matching.rulings import NO_RULINGS, VenueRulings
 from eventcrawl.matching.title_evidence import MAX_SHARED_WORDS, title_evidence, titles_contradict
+from eventcrawl.matching.title_words import FESTIVAL
 from eventcrawl.matching.venue_records import VenueRecord
 from eventcrawl.matching.venues import Relation, relate_venues
 from eventcrawl.matching.verdicts import SAME_FROM, Comparison, Evidence, Verdict, ruled_out, weigh
@@ -88,7 +89,6 @@ def event_evidence(
         measures["same start and venue"] = gap == 0
     else:
         measures["other start elsewhere"] = gap > 0
-        measures["rival words elsewhere"] = measures.get("rival words", 0)
     _add_times(titles, a, b, gap, moved)
     return Evidence(measures, reasons, doubt or _doubt(a, b, measures))
 
@@ -117,11 +117,28 @@ def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> st
         return "one title may be at two places"
     if a.key[0] == b.key[0] and not (alike and Relation.SAME.value in measures):
         return "one source lists both, and not as exact doubles"
+    gap = measures.get("hours apart", 0) * 60
+    if gap > 60 and (a.daytime or b.daytime or _names_a_sitting(a) != _names_a_sitting(b)):
+        return "the earlier one may be a show of its own"
+    if gap > 30 and a.at_cinema and b.at_cinema:
+        return "a cinema may show the film twice"
+    if (gap or a.all_day != b.all_day) and (_part_of_festival(a, b) or _part_of_festival(b, a)):
+        return "one may be a part of the other's festival"
     if a.multi_day != b.multi_day and not alike:
         return "only one lasts several days"
     if a.screening and b.screening and measures["longer covered"] < 0.5:
         return "the films' titles differ"
     return None
+
+
+def _names_a_sitting(record: ListingRecord) -> bool:
+    return "sitting" in record.written_title.marks
+
+
+def _part_of_festival(part: ListingRecord, whole: ListingRecord) -> bool:
+    festival, title = whole.written_title, part.written_title
+    longer = bool(title.subject) and not festival.subject
+    return longer and FESTIVAL.search(" ".join(festival.words)) is not None
 
 
 def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:

@@ -23,6 +23,7 @@ _SLOT = 2 * MAX_GAP
 _DAY = 25 * 60  # the longest one, when clocks go back
 _DATE_ONLY = 1 << 60
 _LONGEST_NIGHT = timedelta(hours=30)
+_DAYTIME = range(6, 16)
 _MAX_TITLES = 4
 _HALL_FIELDS = ("auditorium", "hall", "room", "screen")
 
@@ -48,6 +49,7 @@ class ListingRecord:
     starts: tuple[Start, ...]
     end: int | None
     all_day: bool
+    daytime: bool
     multi_day: bool
     screening: bool
     at_cinema: bool
@@ -101,6 +103,7 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         starts=tuple(Start(_minute(at), at.astimezone(zone).toordinal()) for at in instants),
         end=_minute(listing.ends_at) if listing.ends_at and not listing.all_day else None,
         all_day=listing.all_day,
+        daytime=listing.starts_at.astimezone(zone).hour in _DAYTIME,
         multi_day=is_multi_day(listing),
         screening=movie is not None,
         at_cinema=movie is not None or "cinema" in venue.kinds,

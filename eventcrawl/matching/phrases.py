@@ -20,6 +20,7 @@ LINKS = word_set("""
 """Articles, conjunctions and prepositions, which are never compared."""
 
 COMMON_WEIGHT = 0.35
+_PARTICLES = ("da", "de", "di", "la", "le", "van", "the")
 
 
 class Overlap(NamedTuple):
@@ -32,9 +33,10 @@ class Overlap(NamedTuple):
 
 
 def content_words(words: Iterable[str]) -> tuple[str, ...]:
-    """Drop links and repeats, unless nothing would remain."""
+    """Drop links and repeats."""
     unique = tuple(dict.fromkeys(words))
-    return tuple(word for word in unique if word not in LINKS) or unique
+    # No name ends in a link: the last word of "Hall A" is a label.
+    return tuple(word for word in unique[:-1] if word not in LINKS) + unique[-1:]
 
 
 def overlap(a: Sequence[str], b: Sequence[str], common: Collection[str]) -> Overlap:
@@ -105,5 +107,9 @@ def _alike(x: str, y: str) -> bool:
         return False
     stem = max(5, shortest - 1)
     inflected = x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3
-    compound = shortest >= 8 and (x.endswith(y) or y.endswith(x))
-    return inflected or compound or (x[0] == y[0] and ratio(x, y) >= 82)
+    short, long = sorted((x, y), key=len)
+    compound = long.endswith(short) and (
+        shortest >= 8 or (shortest >= 5 and long[:-shortest] in _PARTICLES)
+    )
+    transliterated = x.replace("y", "i") == y.replace("y", "i")
+    return inflected or compound or transliterated or (x[0] == y[0] and ratio(x, y) >= 82)

@@ -39,7 +39,8 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
     else:
         place = a.venue.mentions | b.venue.mentions
         films = a.screening and b.screening
-        found = [_measure(x, y, place, films) for x in a.titles for y in b.titles]
+        cinema = a.at_cinema and b.at_cinema
+        found = [_measure(x, y, place, films, cinema) for x in a.titles for y in b.titles]
         if one_venue and (performers := set(a.performers).intersection(b.performers)):
             found.append(Evidence(dict(_SAME_BILL), [f"both have {min(performers)!r} on the bill"]))
         measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
@@ -58,7 +59,9 @@ def _closeness(evidence: Evidence) -> tuple[bool, float]:
     return not evidence.doubt, measures["shorter covered"] + measures["longer covered"]
 
 
-def _measure(a: Title, b: Title, place: frozenset[str], films: bool) -> Evidence | str:
+def _measure(
+    a: Title, b: Title, place: frozenset[str], films: bool, cinema: bool
+) -> Evidence | str:
     found = overlap(a.words, b.words, COMMON)
     only_a, only_b = _without(found.only_a, place), _without(found.only_b, place)
     shared_a, shared_b = found.shared_a, found.shared_b
@@ -77,6 +80,7 @@ def _measure(a: Title, b: Title, place: frozenset[str], films: bool) -> Evidence
     if all(numbered) and all(word.isdigit() for word in own_a + own_b):
         return f"numbered {own_a[0]} and {own_b[0]}"
     telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
+    whole_a, whole_b = _shares_a_segment(a, shared_a, own_a), _shares_a_segment(b, shared_b, own_b)
     doubt = None
     if own_a and own_b:
         if films:
@@ -85,6 +89,10 @@ def _measure(a: Title, b: Title, place: frozenset[str], films: bool) -> Evidence
             doubt = "the titles share only common words"
         elif _has_own_subject(a, shared_a) and _has_own_subject(b, shared_b):
             doubt = "one series or promoter may have two subjects"
+        elif telling < 3 and (cinema or not (whole_a or whole_b)):
+            doubt = "each title has words that the other lacks"
+    elif cinema and any(len(word) == 1 and word.isdigit() for word in own_a + own_b):
+        doubt = "one may be a sequel"
     if not only_a and not only_b:
         measures, reasons = dict(_EQUAL), ["same title"]
     else:
@@ -93,7 +101,7 @@ def _measure(a: Title, b: Title, place: frozenset[str], films: bool) -> Evidence
             "shorter covered": max(covered),
             "longer covered": min(covered),
             "rival words": min(len(own_a), len(own_b), 2) / 2,
-            "same lead": _leads_with(a, only_a, b, only_b),
+            "same lead": whole_a and whole_b,
             "same opening": a.words[0] in shared_a and b.words[0] in shared_b,
             "letters contained": partial_ratio(" ".join(a.words), " ".join(b.words)) / 100,
         }
@@ -114,11 +122,9 @@ def _has_own_subject(title: Title, shared: list[str]) -> bool:
     return bool(title.subject) and (set(shared) - COMMON).isdisjoint(split_words(title.subject))
 
 
-def _leads_with(a: Title, only_a: list[str], b: Title, only_b: list[str]) -> bool:
-    """Whether each title has a whole segment, such as the headliner, that the other has too."""
-    return _has_shared_segment(a, only_a) and _has_shared_segment(b, only_b)
-
-
-def _has_shared_segment(title: Title, unmatched: list[str]) -> bool:
-    own = set(unmatched) - COMMON
-    return any(own.isdisjoint(part) and not COMMON.issuperset(part) for part in title.segments)
+def _shares_a_segment(title: Title, shared: list[str], own: list[str]) -> bool:
+    """Whether the other title has a whole segment of this one, such as the headliner."""
+    telling = set(shared) - COMMON
+    return any(
+        not telling.isdisjoint(part) and set(own).isdisjoint(part) for part in title.segments
+    )

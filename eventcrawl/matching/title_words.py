@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from eventcrawl.matching.venue_words import KINDS
 from eventcrawl.parsing.names import word_classes, word_set
 
 NOISE = word_set("""
@@ -26,10 +27,7 @@ CALENDAR = word_set("""
     july august september october november december
 """)
 
-COMMON = (
-    ROUTINE
-    | CALENDAR
-    | word_set("""
+_FILLERS = word_set("""
     live concert koncert konzert concierto concerto tour trasa tournee world show event night nights
     evening afternoon morning day weekend party festival festiwal fest music muzyka musik special
     guest guests support gość goście band trio quartet orchestra dj set free new annual weekly
@@ -41,7 +39,8 @@ COMMON = (
     university state college school your you our my is it this no not us celebration summer winter
     spring fall autumn anniversary edition experience tribute musical theatre theater online virtual
 """)
-)
+
+COMMON = ROUTINE.union(CALENDAR, KINDS, _FILLERS)
 
 ADD_ON = re.compile(
     r"\b(?:(?P<parking>parking\w*|parkplatz|parkticket|parkovani|car park)"
@@ -55,6 +54,9 @@ ADD_ON = re.compile(
     r"|(?P<afterparty>after ?(?:party|show)|pre ?(?:party|show)|before party|warm up party))\b"
 )
 """What is sold beside a show under the show's name; matched against `names.words`."""
+
+ADD_ON_LABELS = word_set("suites premium lounge pass box")
+"""These mark an add-on only where they stand alone after the title, as in "Show - Suites"."""
 
 CONTRASTS = {
     "team": word_classes({"men": "men mens boys herren", "women": "women girls damen frauen"}),
@@ -73,6 +75,10 @@ CONTRASTS = {
             "advanced": "advanced zaawansowanych fortgeschrittene",
         }
     ),
+    "audience": word_classes(
+        {"children": "kids children dzieci kinder", "adults": "adults dorosłych erwachsene"}
+    ),
+    "weekday": {word: word for word in CALENDAR if word.endswith("day")},
     "sitting": word_classes({"early": "early matinee", "late": "late"}),
 }
 """Two titles that take different sides in one of these are different events."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from eventcrawl.matching.phrases import LINKS
 from eventcrawl.matching.title_words import (
     ADD_ON,
+    ADD_ON_LABELS,
     COMMON,
     CONTRASTS,
     COUNTERS,
@@ -23,7 +24,9 @@ _TIME_DATE_OR_AGE = re.compile(
     r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[2-9]\d)\b"
     r"|\b(?:1[2-8]|21)(?:\+| (?:and|&) (?:over|up)\b)"
 )
-_SEGMENTS = re.compile(r"[,:;|()\[\]@+/&\"!]| -+ | (?:with|w|and|at|feat|ft|featuring|presents?) ")
+_SEGMENTS = re.compile(
+    r"[,:;|()\[\]@+/&\"!]| -+ | (?:with|w|and(?! the )|at|feat|ft|featuring|presents?) "
+)
 _INTRODUCED = re.compile(r"(?::| pres(?:ents?|ente|enta|\.) | prasentiert | prezentuje )(.+)")
 _MARKS = {
     word: (aspect, side)
@@ -63,11 +66,15 @@ def read_title(text: str) -> Title:
         everything += piece
         if not _NOTABLE.isdisjoint(piece):
             _read_marks(piece, marks)
-        if segment := [word for word in piece if word not in _IGNORED]:
+        segment = [word for word in piece if word not in _IGNORED]
+        if len(piece) > 1 and piece[-1] == "a":
+            segment.append("a")  # a label, as in "Group A"
+        if segment:
             segments.append(tuple(segment))
     content = tuple(dict.fromkeys(chain(*segments) if segments else split_words(plain)))
     introduced = _INTRODUCED.search(timeless) if len(segments) > 1 else None
     add_ons = [match.lastgroup or "" for match in ADD_ON.finditer(" ".join(everything))]
+    add_ons += ["upgrade" for part in segments[1:] if ADD_ON_LABELS.issuperset(part)]
     return Title(
         words=content or (text[:MAX_LENGTH] or "?",),
         segments=tuple(segments),

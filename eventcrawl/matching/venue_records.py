@@ -106,7 +106,11 @@ def _prepare(
     )
     building, room = _split_room(parts)
     building = [
-        [word for word in part if word not in city_words and not _is_city(word, city.name, country)]
+        [
+            word
+            for word in _without_dedication(part)
+            if word not in city_words and not _is_city(word, city.name, country)
+        ]
         for part in building
     ]
     name_words = content_words([word for part in building for word in part] or words(name))
@@ -152,6 +156,14 @@ def _names_city(name: str, city: str, country: str | None) -> bool:
 
 def _is_city(word: str, city: str, country: str | None) -> bool:
     return len(word) > 3 and word[-1].isalpha() and find_city(word, country).name == city
+
+
+def _without_dedication(part: list[str]) -> list[str]:
+    """Shorten a Polish "im. Jana Kowalskiego" ("named after") as everyday speech does."""
+    if "im" not in part[1:-2] or not part[-1].endswith(("ego", "ej", "y", "a", "i")):
+        return part
+    name = part[: part.index("im", 1)]
+    return name if _distinctive(tuple(name)) else [*name, part[-1]]
 
 
 def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:

@@ -46,8 +46,9 @@ COMMON = frozenset(KINDS) | word_set("""
     concert art arts performing culture cultural community public regional county state city town
     national memorial event live food beer wine co company ltd inc llc gmbh ev sp pte group st
     street road avenue square dom kultury miejski miejska ośrodek muzyczny muzyki sztuki im imienia
-    sala saal haus halle stadt kultur maison salle casa palais office former downtown courtyard lawn
-    terrace patio pavilion gazebo rooftop ground floor high senior middle elementary sanctuary
+    sala saal haus halle stadt kultur maison salle casa palais office former downtown jazz congress
+    kongresowe courtyard lawn terrace patio pavilion gazebo rooftop ground floor high senior middle
+    elementary sanctuary
 """)
 
 SPELLINGS = word_classes(

@@ -137,6 +137,8 @@ def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
         doubt = "one is a room of the other"
     elif a.source == b.source and a.external_id and b.external_id and a.words != b.words:
         doubt = "the source gives them different ids"
+    elif names.only_a and names.only_b and (a.kinds ^ b.kinds) & LANDMARKS:
+        doubt = "they may be two parts of one complex"
     elif metres is None and addresses != "same" and _may_be_a_branch(measures):
         doubt = "the names differ and nothing shows that the place is the same"
     return Evidence(measures, reasons, doubt)
@@ -157,8 +159,9 @@ def _measure_names(
     if not names.only_a and not names.only_b:
         return _EQUAL | shared, ["same name"]
     # A kind in front describes the place (Klub Studio); behind, it may be a part (Ritz Bar).
-    if distinctive and added == [longer.words[0]] and added[0] in KINDS:
-        return _EQUAL | shared, [f"same name but for {added[0]!r}"]
+    in_front = tuple(added) == longer.words[: len(added)] and COMMON.issuperset(added)
+    if distinctive and in_front and not KINDS.keys().isdisjoint(added):
+        return _EQUAL | shared, [f"same name but for {' '.join(added)!r}"]
     covered = (
         coverage(names.shared_a, names.only_a, COMMON),
         coverage(names.shared_b, names.only_b, COMMON),
@@ -180,15 +183,21 @@ def _measure_names(
     measures["only the street"] = bool(distinctive) and distinctive <= streets
     measures["begins otherwise"] = (_head(a) in names.only_a) != (_head(b) in names.only_b)
     measures["adds words"] = bool(added)
-    measures["adds a kind"] = any(word in KINDS for word in added)
+    measures["adds a kind"] = any(
+        word in KINDS and word != "club" and KINDS[word] not in LANDMARKS for word in added
+    )
     measures["in address"] = bool(added) and longer.address_words.issuperset(shorter.words)
     measures["same kind"] = bool(a.kinds & b.kinds)
     if _other_kind(a, b):
         measures["other kind"] = 1
         reasons.append(f"kinds of place: {min(a.kinds)} and {min(b.kinds)}")
-    if any(word.isdigit() for word in own_a) and any(word.isdigit() for word in own_b):
+    if any(map(_is_label, own_a)) and any(map(_is_label, own_b)):
         measures["other number"] = 1
     return measures, reasons
+
+
+def _is_label(word: str) -> bool:
+    return word.isdigit() or len(word) == 1
 
 
 def _head(venue: VenueRecord) -> str:
