@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from eventcrawl.lookups.places import MAX_HITS, Geocoder, Hit, position
@@ -35,15 +36,19 @@ def _hit(place: dict[str, Any]) -> Hit:
         longitude=longitude,
         names=texts(part(place, "displayName"), "text"),
         address=address,
-        towns=tuple(map(_without_postcode, address.split(",")[1:])),
+        towns=tuple(map(_without_postcode, address.split(","))),
         place_id="".join(texts(place, "id")) or None,
     )
 
 
 def _without_postcode(text: str) -> str:
     """`London NW1 6XE`, `1017 SG Amsterdam` and `20121 Milano MI` give the town."""
-    words = text.split()
-    return " ".join(word for word in words if not word.isupper() and not word[0].isdigit())
+    words = dropwhile(_is_code, text.split())
+    return " ".join(takewhile(lambda word: not _is_code(word), words))
+
+
+def _is_code(word: str) -> bool:
+    return word.isupper() or word[0].isdigit()
 
 
 GEOCODER = Geocoder(

@@ -22,8 +22,8 @@ from eventcrawl.storage.store import Store
 TIMEOUT = 15.0
 RENEW_BEFORE = timedelta(days=7)  # how long before it expires an answer is asked for again
 MISS_KEPT = timedelta(days=14)
-BUSY = "another process is asking it"
 
+_BUSY = "another process is asking it"
 _LEAST_TIME = 1.0  # a request is not begun with less time left
 _TURN_MARGIN = 60.0
 
@@ -48,6 +48,10 @@ class Tally:
     requests: int = 0
     problem: str = ""
 
+    @property
+    def failed(self) -> bool:
+        return self.problem not in ("", _BUSY)
+
     def __str__(self) -> str:
         counts = f"{self.found} found, {self.not_found} not found, {self.waiting} waiting"
         requests = f"{self.requests} request{'' if self.requests == 1 else 's'}"
@@ -56,17 +60,21 @@ class Tally:
 
 
 class Inquiry:
-    """One pass. After a failure, or at `deadline` (monotonic), only the cache answers."""
+    """One pass. After a failure, or with no seconds of `time_left`, only the cache answers."""
 
     def __init__(
-        self, store: Store, access: Access, clock: Callable[[], datetime], deadline: float
+        self,
+        store: Store,
+        access: Access,
+        clock: Callable[[], datetime],
+        time_left: Callable[[], float],
     ) -> None:
         self.store = store
         self.access = access
         self.clock = clock
         self.tally = Tally(service=access.service)
         self._name = access.service.name
-        self._deadline = deadline
+        self._time_left = time_left
         self._holder = secrets.token_hex(8)
         self._known: dict[str, Lookup] = {}
         self._stopped = False
@@ -107,7 +115,7 @@ class Inquiry:
 
     def _hold(self, wait: float) -> bool:
         if not lookups.take_turn(self.store, self._name, self._holder, wait + _TURN_MARGIN):
-            self._stop(BUSY)
+            self._stop(_BUSY)
         return not self._stopped
 
     def _stop(self, problem: str = "") -> None:
@@ -148,14 +156,18 @@ class Inquiry:
             host = urlsplit(self.access.url).netloc
             wait = self.store.reserve_host(host, pause) if pause else 0
             if self._time_left() >= _LEAST_TIME + wait:
-                if self._hold(wait):
-                    time.sleep(wait)
-                return not self._stopped
+                return self._hold(wait) and self._sleep(wait)
         self._stop()
         return False
 
-    def _time_left(self) -> float:
-        return self._deadline - time.monotonic()
+    def _sleep(self, seconds: float) -> bool:
+        """Return False as soon as the time is taken away, as when a crawl is stopped."""
+        until = time.monotonic() + seconds
+        while self._time_left() > 0:
+            if (left := until - time.monotonic()) <= 0:
+                return True
+            time.sleep(min(left, 0.2))
+        return False
 
     def _fail(self, question: Question, error: Unanswered) -> None:
         self._stop(str(error))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -31,12 +31,12 @@ def run_pass(
     store: Store,
     settings: BaseSettings,
     *,
-    time_left: float = math.inf,
+    time_left: Callable[[], float] = lambda: math.inf,
     default_time: float = AFTER_A_RUN,
 ) -> Iterator[Tally]:
     """Erase what has expired, then ask each service that is turned on, and yield what it did.
 
-    The pass lasts EVENTCRAWL_LOOKUP_TIME, else `default_time`, and never over `time_left` seconds.
+    The pass lasts EVENTCRAWL_LOOKUP_TIME, else `default_time`, and ends when `time_left` is 0.
     A service's failure is told in its tally. CrawlError means bad settings or database trouble.
     """
 
@@ -54,14 +54,18 @@ def run_pass(
     from eventcrawl.pipelines.lookups.venues import locate_venues
 
     geocoding, tmdb = config.choose_geocoder(settings), config.tmdb_access(settings)
-    allowed = min(time_left, config.seconds(settings, "EVENTCRAWL_LOOKUP_TIME", default_time))
+    allowed = min(time_left(), config.seconds(settings, "EVENTCRAWL_LOOKUP_TIME", default_time))
     began = time.monotonic()
+
+    def within(share: float) -> Callable[[], float]:
+        return lambda: min(time_left(), began + share * allowed - time.monotonic())
+
     if tmdb:
-        inquiry = Inquiry(store, tmdb, clock, began + (allowed / 2 if geocoding else allowed))
+        inquiry = Inquiry(store, tmdb, clock, within(0.5 if geocoding else 1))
         match_films(inquiry)
         yield inquiry.tally
     if geocoding:
         geocoder, access = geocoding
-        inquiry = Inquiry(store, access, clock, began + allowed)
+        inquiry = Inquiry(store, access, clock, within(1))
         locate_venues(inquiry, geocoder)
         yield inquiry.tally

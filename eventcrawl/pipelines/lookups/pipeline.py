@@ -1,0 +1,60 @@
+"""Lookups at the end of a crawl, in what is left of its time."""
+
+from __future__ import annotations
+
+import logging
+import math
+import time
+from typing import TYPE_CHECKING, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from eventcrawl.extensions.run import run_of
+from eventcrawl.model.failures import CrawlError
+
+if TYPE_CHECKING:
+    from eventcrawl.storage.store import Store
+
+logger = logging.getLogger(__name__)
+
+_MARGIN = 10  # seconds before the deadline, in which to store the last answers and end the run
+
+
+class LookupPipeline:
+    """Whatever goes wrong here is a warning: the listings are stored, and lookups can wait."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._run = run = run_of(crawler)
+        if run.store is None or run.offline:
+            raise NotConfigured
+        deadline = run.start.deadline_at
+        allowed = (deadline - run.start.started_at).total_seconds() if deadline else math.inf
+        self._deadline = time.monotonic() + allowed - _MARGIN
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def close_spider(self) -> None:
+        try:
+            await self._run.call(self._look_up, self._run.store)
+        except CrawlError as error:
+            logger.warning("Lookups were skipped: %s", error)
+
+    def _look_up(self, store: Store) -> None:
+        from eventcrawl.pipelines.lookups.passes import run_pass
+
+        for tally in run_pass(store, self._crawler.settings, time_left=self._time_left):
+            for name in ("found", "not_found", "waiting", "requests"):
+                key = f"lookups/{tally.service.name}/{name}"
+                self._crawler.stats.set_value(key, getattr(tally, name))
+            if tally.failed:
+                logger.warning("%s; stopped: %s", tally, tally.problem)
+            elif tally.found or tally.requests or tally.waiting:
+                logger.info("%s", tally)
+
+    def _time_left(self) -> float:
+        """None is left once the crawl is told to stop."""
+        return self._deadline - time.monotonic() if self._crawler.crawling else 0
