@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -19,6 +18,8 @@ from sqlalchemy import (
     func,
     select,
 )
+
+from eventcrawl.storage.encoding import dump
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ def among(
 ) -> ColumnElement[bool]:
     """`field IN values` with one parameter, so any number of values shares one statement."""
     if is_sqlite(connection):
-        array = json.dumps(list(values))
+        array = dump(list(values))
         return field.in_(select(column("value")).select_from(func.json_each(array)))
     return field == any_(bindparam(None, list(values), type_=ARRAY(field.type)))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.storage import positions
 from eventcrawl.storage.bulk import among, is_sqlite, next_id
-from eventcrawl.storage.encoding import VENUE_PREFIX, scrub
+from eventcrawl.storage.encoding import VENUE_PREFIX, load, scrub
 from eventcrawl.storage.tables.claims import listings, venue_listings
 from eventcrawl.storage.tables.derived import events as table
 from eventcrawl.storage.terms import city_terms, name_term, source_term, word_terms
@@ -115,7 +114,7 @@ class Snapshot:
         return self._line(row) if row else None
 
     def _line(self, row: Row[Any]) -> Line:
-        line: Line = json.loads(row.line)
+        line: Line = load(row.line)
         line["revision"] = row.revision
         line["sequence"] = row.sequence
         line["updated_at"] = format_instant(row.updated_at)

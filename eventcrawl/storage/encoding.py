@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import math
 import re
-from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
+from pydantic_core import from_json, to_json
+
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+MAX_DEPTH = 100
+"""Anything nested deeper is stored as null, so that `load` can read all that `dump` writes."""
 
 EVENT_PREFIX = "evt_"
 VENUE_PREFIX = "ven_"
@@ -24,24 +25,27 @@ def scrub(text: str) -> str:
 def dump(value: Any) -> str:
     """Write any value as strict JSON that can be stored, and exported once it is read back."""
     try:
-        text = _ENCODER.encode(value)
-        text.encode()
-    except (TypeError, ValueError):
-        return _ENCODER.encode(_plain(value))
-    return _ENCODER.encode(_plain(value)) if "\\u0000" in text else text
+        encoded = to_json(value, inf_nan_mode="null")
+        if b"\\u0000" not in encoded and encoded.count(b"[") + encoded.count(b"{") < MAX_DEPTH:
+            return encoded.decode()
+    except (ValueError, RuntimeError):
+        pass
+    return to_json(_plain(value, MAX_DEPTH), inf_nan_mode="null").decode()
 
 
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, int):
+def load(text: str) -> Any:
+    return from_json(text)
+
+
+def _plain(value: Any, depth_left: int) -> Any:
+    if value is None or isinstance(value, int | float):
         return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, Mapping):
-        return {scrub(str(key)): _plain(item) for key, item in value.items()}
+    if isinstance(value, dict | list | tuple) and not depth_left:
+        return None
+    if isinstance(value, dict):
+        return {scrub(str(key)): _plain(item, depth_left - 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(_plain, value), key=str)
+        return [_plain(item, depth_left - 1) for item in value]
     return scrub(str(value))
 
 

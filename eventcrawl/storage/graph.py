@@ -102,9 +102,9 @@ class Graph(ABC, Generic[N]):
 
     def _candidates(self, nodes: Mapping[int, N]) -> Iterator[tuple[N, N]]:
         probers: defaultdict[int, list[int]] = defaultdict(list)
-        for node in nodes.values():
+        for each, node in nodes.items():
             for probe in node.record.probes:
-                probers[probe].append(node.id)
+                probers[probe].append(each)
         hits: defaultdict[int, list[int]] = defaultdict(list)
         query = select(self.keys).where(among(self.connection, self.keys.c.key, probers))
         for key, holder in self.connection.execute(query).all():
@@ -188,6 +188,8 @@ class Graph(ABC, Generic[N]):
         """
         if len(nodes) == 1:
             return [nodes]
+        if len(nodes) == 2 and not any(self.rulebook.is_paired(n.public_id) for n in nodes):
+            return [nodes]  # a match with no third row to contradict it
         groups = self._groups_of([node for node in nodes if self.takes_part(node)])
         remnants = self._groups_of([node for node in nodes if not self.takes_part(node)])
         host_of = {node.id: group for group in groups for node in group}

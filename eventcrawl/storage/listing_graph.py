@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +22,7 @@ from eventcrawl.matching import (
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.decisions import Rulebook
+from eventcrawl.storage.encoding import load
 from eventcrawl.storage.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.tables.derived import listing_keys, listing_pairs
@@ -93,7 +93,7 @@ def _node(
 
 
 def _prepare(payload: str, previous_starts_at: datetime | None) -> tuple[Listing, ListingRecord]:
-    listing = Listing.from_json(json.loads(payload))
+    listing = Listing.from_json(load(payload))
     if previous_starts_at:
         listing.metadata["previous_starts_at"] = format_instant(previous_starts_at)
     return listing, prepare_listing(listing)

@@ -6,7 +6,6 @@ coordinates win, and a location is dropped when its venue's name, address or cit
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -17,7 +16,7 @@ from sqlalchemy import Connection, exists, select
 from eventcrawl.matching import venue_key
 from eventcrawl.model.listing import VenueData
 from eventcrawl.storage.bulk import among, upsert
-from eventcrawl.storage.encoding import scrub, venue_listing_id
+from eventcrawl.storage.encoding import load, scrub, venue_listing_id
 from eventcrawl.storage.tables.claims import listings, locations, venue_listings
 from eventcrawl.storage.tables.derived import venues
 
@@ -58,7 +57,7 @@ def unlocated(store: Store, now: datetime, source: str | None = None) -> dict[st
     if source:
         query = query.where(venue_listings.c.source == source)
     rows = store.database.read(lambda connection: connection.execute(query).all())
-    return {row.public_id: VenueData(**json.loads(row.payload)) for row in rows}
+    return {row.public_id: VenueData(**load(row.payload)) for row in rows}
 
 
 def attach(store: Store, found: Mapping[str, Location], *, now: datetime) -> None:

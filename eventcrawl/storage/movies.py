@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, exists, select
 
 from eventcrawl.model.listing import Listing, Movie
-from eventcrawl.parsing.names import words
+from eventcrawl.parsing.text import fold
 from eventcrawl.storage.bulk import upsert
 from eventcrawl.storage.encoding import digest, scrub
 from eventcrawl.storage.tables.claims import listings, movies
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def movie_id(source: str, movie: Movie) -> str:
     """Return the id of a source's film: by its external id, else by its title and year."""
-    identity = [movie.external_id] if movie.external_id else [*words(movie.title), str(movie.year)]
+    identity = [movie.external_id] if movie.external_id else [fold(movie.title), str(movie.year)]
     return "mov_" + digest(*map(scrub, (source, *identity)))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -16,7 +15,7 @@ from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.bulk import among, next_id, upsert
 from eventcrawl.storage.decisions import Rulebook
-from eventcrawl.storage.encoding import digest, dump
+from eventcrawl.storage.encoding import digest, dump, load
 from eventcrawl.storage.listing_graph import ListingNode
 from eventcrawl.storage.positions import position_of
 from eventcrawl.storage.tables.claims import movies, venue_listings
@@ -78,7 +77,7 @@ class Publisher:
             .where(among(self._connection, venue_listings.c.id, ids))
         )
         rows = self._connection.execute(query).all()
-        return {each: (json.loads(line), hidden) for each, line, hidden in rows}
+        return {each: (load(line), hidden) for each, line, hidden in rows}
 
     def _read_tmdb_ids(self) -> dict[str, int]:
         ids = {node.movie_id for node in self._nodes.values() if node.movie_id}
@@ -175,6 +174,6 @@ def _local_days(listing: Listing) -> tuple[int, int]:
 
 def _merged_row(before: Row[Any], survivor: str) -> dict[str, Any]:
     changes = {"status": "merged", "merged_into": survivor, "withdrawn_because": None}
-    text = dump(json.loads(before.line) | changes | {"listings": []})
+    text = dump(load(before.line) | changes | {"listings": []})
     row = {name: value for name, value in before._asdict().items() if name not in _STAMPS}
     return row | {"position": None, "line": text, "hash": digest(text, before.terms)}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Self
@@ -16,7 +15,7 @@ from eventcrawl.storage.bulk import among
 from eventcrawl.storage.database import Database
 from eventcrawl.storage.decisions import Rulebook, decisions_version, stored_decisions
 from eventcrawl.storage.derivation import Derivation, read_priorities
-from eventcrawl.storage.encoding import listing_id
+from eventcrawl.storage.encoding import listing_id, load
 from eventcrawl.storage.rebuild import is_outdated, rebuild
 from eventcrawl.storage.tables.claims import listings as listings_table
 from eventcrawl.storage.writing import Batch
@@ -98,7 +97,7 @@ class Store:
             return {row.public_id: row.payload for row in rows}
 
         found = self.database.read(read)
-        return [Listing.from_json(json.loads(found[each])) for each in ids if each in found]
+        return [Listing.from_json(load(found[each])) for each in ids if each in found]
 
     def priorities(self) -> dict[str, int]:
         """Return the priority of every known source."""

@@ -6,7 +6,6 @@ calendar order. PostgreSQL has a GIN index on `events.terms`.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -19,16 +18,13 @@ from eventcrawl.parsing.names import words
 from eventcrawl.storage.bulk import insert_rows, is_sqlite
 from eventcrawl.storage.encoding import digest
 
-MAX_WORDS = 200
+MAX_TEXTS = 60
 MAX_WORD_LENGTH = 40
 
-# Scripts written without spaces are searched a character at a time.
-_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
 
-
-def word_terms(text: str) -> list[str]:
-    spaced = text if text.isascii() else _UNSPACED.sub(r" \1 ", text)
-    return [word[:MAX_WORD_LENGTH] for word in words(spaced)[:MAX_WORDS]]
+@lru_cache(maxsize=4096)
+def word_terms(text: str) -> tuple[str, ...]:
+    return tuple(word[:MAX_WORD_LENGTH] for word in words(text))
 
 
 @lru_cache(maxsize=4096)
@@ -52,7 +48,6 @@ def terms_of(line: dict[str, Any], listings: Iterable[Listing]) -> str:
     """Return the terms of an export line and of the listings that it was made from."""
     venue = line["venue_data"]
     texts = [line["title"], venue["name"], *line["title_translations"].values()]
-    texts += [performer["name"] for performer in line["performers"]]
     terms = {venue["id"], name_term("v", venue["name"])}
     terms.update(city_terms(venue["city"], venue["country"]))
     if line["category"]:
@@ -62,7 +57,8 @@ def terms_of(line: dict[str, Any], listings: Iterable[Listing]) -> str:
         terms.add(source_term(listing.source))
         terms.add(name_term("v", listing.venue_data.name))
         terms.update(city_terms(listing.venue_data.city, listing.venue_data.country))
-    terms.update(word_terms(" ".join(dict.fromkeys(texts))))
+    texts += [performer["name"] for performer in line["performers"]]
+    terms.update(*map(word_terms, texts[:MAX_TEXTS]))
     return " ".join(sorted(terms))
 
 

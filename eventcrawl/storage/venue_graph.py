@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +19,7 @@ from eventcrawl.matching import (
 )
 from eventcrawl.model.listing import VenueData
 from eventcrawl.storage.bulk import among, upsert
-from eventcrawl.storage.encoding import VENUE_PREFIX, dump
+from eventcrawl.storage.encoding import VENUE_PREFIX, dump, load
 from eventcrawl.storage.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.tables.claims import locations, venue_listings
 from eventcrawl.storage.tables.derived import venue_keys, venue_pairs, venues
@@ -120,7 +119,7 @@ class VenueGraph(Graph[VenueNode]):
 
 
 def _node(row: Row[Any]) -> VenueNode:
-    data = VenueData(**json.loads(row.payload))
+    data = VenueData(**load(row.payload))
     data.place_id = data.place_id or row.place_id
     looked_up = data.latitude is None and row.latitude is not None
     if looked_up:

@@ -7,7 +7,6 @@ batches.
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -17,7 +16,7 @@ from eventcrawl.matching import venue_key
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.bulk import among, next_id, update_rows, upsert
 from eventcrawl.storage.derivation import Touched
-from eventcrawl.storage.encoding import dump, scrub, venue_listing_id
+from eventcrawl.storage.encoding import dump, load, scrub, venue_listing_id
 from eventcrawl.storage.tables.claims import listings, locations, venue_listings
 
 _CONSULTED = 25
@@ -99,9 +98,7 @@ class VenueListings:
             .order_by(listings.c.starts_at.desc(), listings.c.public_id)
             .limit(_CONSULTED)
         )
-        venue, *others = (
-            json.loads(text)["venue_data"] for text in self._connection.scalars(query)
-        )
+        venue, *others = (load(text)["venue_data"] for text in self._connection.scalars(query))
         for other in others:
             if all(None in (venue[n], other[n]) or venue[n] == other[n] for n in _ADDRESS):
                 venue |= {name: other[name] for name in venue if venue[name] is None}
@@ -109,5 +106,5 @@ class VenueListings:
 
 
 def _address(payload: str) -> list[str | None]:
-    venue = json.loads(payload)
+    venue = load(payload)
     return [venue[name] for name in _ADDRESS]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,7 +13,7 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Written
 from eventcrawl.storage.bulk import among, next_id, upsert
 from eventcrawl.storage.derivation import Derivation
-from eventcrawl.storage.encoding import digest, dump, listing_id, scrub
+from eventcrawl.storage.encoding import digest, dump, listing_id, load, scrub
 from eventcrawl.storage.lifecycle import record_sightings
 from eventcrawl.storage.movies import movie_id, store_movies
 from eventcrawl.storage.performers import store_performers
@@ -101,9 +100,9 @@ class Batch:
         if suspects:
             query = select(listings.c.public_id, listings.c.payload)
             for row in connection.execute(query.where(among(connection, listings.c.id, suspects))):
-                line = json.loads(row.payload)
+                line = load(row.payload)
                 # The same line with its metadata in another order is no change.
-                edited = line != json.loads(self._entries[row.public_id].payload)
+                edited = line != load(self._entries[row.public_id].payload)
                 if edited or before[row.public_id].gone_at:
                     said[row.public_id] = line
         return {

@@ -139,6 +139,14 @@ def test_any_text_in_any_field_is_stored(store, text):
     assert store.rebuild(now=NOW) == 0
 
 
+def test_metadata_is_cut_off_at_a_depth_that_can_be_read_back(store):
+    nested = []
+    for _ in range(230):
+        nested = [nested]
+    write(store, listing(metadata={"deep": nested, "wide": [[1]] * 500}))
+    assert events(store)[0]["metadata"]["wide"] == [[1]] * 500
+
+
 def test_a_replayed_listing_is_seen_but_not_fetched(store):
     write(store, *programme(2))
     write(store, *programme(2), now=NOW + DAY, replayed={"0"})

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Dialect, Double, MetaData, Text, TypeDecorator
 
-from eventcrawl.storage.encoding import dump
+from eventcrawl.storage.encoding import dump, load
 
 metadata = MetaData()
 
@@ -38,4 +37,4 @@ class Document(TypeDecorator[Any]):
         return None if value is None else dump(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else json.loads(value)
+        return None if value is None else load(value)
