@@ -40,8 +40,10 @@ _PUNCTUATION |= dict.fromkeys(",;.()[]!\n", ",")
 
 _NOT_MONEY = re.compile(
     r"https?://\S+|(?<![\d.,])(?:\d\d?:\d\d|\d\d?h\d\d|\d\d?\.\d\d?\.(?:\d{4}|\d\d)?(?![\d-])"
-    r"|\d\d?/\d\d?/\d{4}|\d{4}-\d\d-\d\d|\d{3}[ -]\d{3}[ -]\d{3,4}|\d{8,})|\+\d\d[\d ]{8,}"
+    r"|\d\d?/\d\d?/\d{4}|\d{4}-\d\d-\d\d|\d{3}[ -]\d{3}[ -]\d{3,4}"
+    r"|\d\d \d{3} \d\d \d\d|\d{8,})|\+\d\d[\d ]{8,}"
 )
+_COMMA_LIST = re.compile(r"(?<!\d)\d+(?:,\d\d?){2,}(?!\d)")  # 10,15,20
 _TOKEN = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ .,'])\d{3}(?:(?P=mark)\d{3})?(?!\d)|\d+)"
     r"(?:[.,](?P<cents>\d\d?)(?!\d|,\d)|[.,:]-+(?!\d)|(?P<euro>€)(?P<euro_cents>\d\d)(?![\d€]))?"
@@ -104,7 +106,7 @@ def parse_price(text: str, *, country: str | None = None) -> Price:
         return Price(0.0, max(values), currency)
     if len(set(values)) == 1:
         if re.search(">[TD]?$", amounts[0].before) or re.match(
-            r"\^|\+(?![FxTcN])", amounts[0].after
+            r"\^|\+(?:$|[,/])", amounts[0].after
         ):
             return Price(values[0], None, currency)
         if amounts[0].before.endswith("<"):
@@ -117,6 +119,7 @@ def _encode(text: str, local: str | None) -> _Sentence:
     original = words.compose(text)
     folded = words.fold_letters(original.replace("\n", ";"))
     folded = _NOT_MONEY.sub(lambda match: "_".ljust(len(match[0])), folded)
+    folded = _COMMA_LIST.sub(lambda match: match[0].replace(",", "/"), folded)
     tokens = list(_TOKEN.finditer(folded))
     sentence = _Sentence()
     index = 0
@@ -127,7 +130,10 @@ def _encode(text: str, local: str | None) -> _Sentence:
         if token["whole"]:
             role = "Nc" if token["euro"] else "N"
             cents = token["cents"] or token["euro_cents"] or "0"
-            sentence.numbers[position] = float(re.sub(r"\D", "", token["whole"]) + "." + cents)
+            whole = token["whole"]
+            if sentence.roles.endswith("Q") and token["mark"] == " ":
+                whole = whole.partition(" ")[2]  # "Cat. 1 120 €"
+            sentence.numbers[position] = float(re.sub(r"\D", "", whole) + "." + cents)
             if token["euro"]:
                 sentence.signs[position + 1] = "EUR"
         elif word in signs() and (word != "r" or local == "ZAR"):
@@ -202,9 +208,10 @@ def _is_bare_price(amount: _Amount, has_sign: bool) -> bool:
     before, after = amount.before, amount.after
     if re.search(r"[QG][<>]?(?:N[-/<])*$", before) or re.match(r"(?:[-/<]N)*[UGQ]", after):
         return False
-    is_listed = re.search(r"N[-/]$", before) is not None
-    if (after[:1] == "+" and after[1:2] != "F" and not is_listed) or 1900 < amount.value < 2100:
-        return bool(re.match(r"[-/<]Nc", after))
+    is_listed = not has_sign and before.endswith(("N-", "N/"))
+    if after[:1] == "+" and after[1:2] != "F" and not is_listed:
+        return False  # an age: "21+"
+    # "20, 30 i 40 zł" and "$12-20": one sign serves the whole list.
     if re.match(r"(?:T?[-/<,]N)+c(?!N)", after) and not before.endswith("x"):
         return True
     if re.match(r"(?:[-/<]N)+c", after) or re.search(r"cNT?(?:[-/<]N)*[-/<]$", before):

@@ -22,9 +22,14 @@ _CAMEL_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|【[^【】]*】|\*++[^*]+\*+|\+\++[^+]+\+\++")
 # A hyphen or dot inside a word or a date separates nothing.
 _SEPARATOR = re.compile(
-    r"((?:(?<!\d):|:(?!\d)|[|!•·–—]|(?<!\w)[-/]|[-/](?!\w)|(?<=[A-Z]{4})[-/.])++)"
+    r"((?:(?<!\d):|:(?!\d)|[|!•·–—❌❗⚠🚫⛔\ufe0f]|(?<!\w)[-/]|[-/](?!\w)|(?<=[A-Z]{4})[-/.])++)"
 )
-_EDGE = " -–—:|/•·,"
+# Tells "verlegt auf den 5.12." and "moved to May 5" from "verlegt ins SO36" and "moved to Hall 2".
+_NAMES_A_DATE = re.compile(
+    r"(?:[^\W\d]+ ){0,3}(?:\d\d?[a-z]{0,2} \w|20\d\d\b"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d)"
+)
+_EDGE = " -–—:|/•·,❌❗⚠🚫⛔\ufe0f"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,7 @@ def split_status(title: str, language: str | None = None) -> Marked:
     rest = _without_bare_mark(" ".join("".join(pieces).split()), kinds, vocabulary)
     if not kinds:
         return Marked(title)
-    rest = rest.strip(_EDGE).lstrip("! ")
+    rest = rest.strip(_EDGE).lstrip("!" + _EDGE)
     return _marked(rest if _WORD.search(rest) else title, kinds)
 
 
@@ -122,20 +127,10 @@ def _read_mark(text: str, vocabulary: _Vocabulary) -> set[str]:
     if details and kinds <= {"sold_out", "relocated"}:
         return set()
     if "moved" in kinds:
-        if details and not _names_a_date(details):
+        if details and not _NAMES_A_DATE.match(details):
             return set()
         kinds.add("rescheduled")
     return kinds
-
-
-def _names_a_date(details: str) -> bool:
-    """Tell "verlegt auf 5.12." and "moved to 5 May" from "verlegt ins SO36"."""
-    return (
-        re.search(
-            r"\b\d\d?(?:st|nd|rd|th|er)? \w|\b20\d\d\b|\w{3} \d\d?(?:st|nd|rd|th)? $", details
-        )
-        is not None
-    )
 
 
 def _without_bare_mark(title: str, kinds: set[str], vocabulary: _Vocabulary) -> str:
@@ -173,7 +168,7 @@ def _kinds_anywhere(plain: str, vocabulary: _Vocabulary) -> Iterator[str]:
         elif not vocabulary.hedge.search(" ".join(before.split()[-3:])):
             if kind != "moved":
                 yield kind
-            elif not after or _names_a_date(after + " "):
+            elif not after or _NAMES_A_DATE.match(after.lstrip()):
                 yield "rescheduled"
 
 

@@ -32,6 +32,7 @@ _FRAGMENTS = {
     "TO": rf" ?(?:[{s.DASH}{s.UNTIL}] ?){{1,2}}",
     "NO_QUANTITY": rf"(?! ?(?:{s.UNIT}|\$(?! ?\d)))",
 }  # fmt: skip
+_STREET_AFTER = re.compile(f" {s.STREET}(?! ?[{s.UNKNOWN}\\d])")
 _RULES: list[tuple[re.Pattern[str] | None, re.Pattern[str], Action]] = []
 
 
@@ -64,13 +65,34 @@ def _quantity(parts: Parts, match: Match) -> str:
     return f",{s.UNKNOWN},"
 
 
+@_rule(r"<BETWEEN>(?:([^&<UNKNOWN>]{1,14})&)?", needs="<BETWEEN>")
+def _between(parts: Parts, match: Match) -> str:
+    return match[1].strip() + s.DASH if match[1] else ""
+
+
+@_rule(
+    r"(<NUMBER>(?:[.:]\d\d)? ?<HALF_DAY>? ?)<DOORS_THEN_SHOW>(?= ?<NUMBER>(?:[.:]\d\d| ?<PM>))"
+    r"|<DOORS_THEN_SHOW>",
+    needs="<DOORS_THEN_SHOW>",
+)
+def _doors_then_show(parts: Parts, match: Match) -> str:
+    return f"{s.DOORS}{match[1]},{s.SHOW}" if match[1] else s.UNKNOWN
+
+
+@_rule(r"(<LABEL> ?/ ?<LABEL>[ :]*)(<NUMBER>)/(<NUMBER>)<STOP>", needs="<LABEL> ?/")
+def _two_labelled_hours(parts: Parts, match: Match) -> str:
+    """Doors/show: 7/8pm."""
+    return f"{match[1]}{parts.add_clock(match[2])}/{parts.add_clock(match[3])}"
+
+
 # Prices, phone numbers and ages, where no date could look like them.
 _rule(
     r"(?<!\d)<CURRENCY><AMOUNT>(?:-<AMOUNT>(?![\d:]| ?<HALF_DAY>))?"
     r"|\+(?![01]\d[034][05](?!\d))\d(?:[ -]?\d){7,}|(?<![\d.])\d{5,}(?:-\d+)?"
-    r"|<START>(?:0\d([. -])\d\d(?:\1\d\d){3}|\d{3}[ .-]\d{3}[ .-]\d{2,4}|\d{3}-\d{4}|24/7)<STOP>"
+    r"|<START>(?:0\d([. -])\d\d(?:\1\d\d){3}"
+    r"|\d{3}(?:, ?|[ .-])\d{3}[ .-]\d{2,4}|\d{3}-\d{4}|24/7)<STOP>"
     r"|<START>\d\d?\+(?!\d)",
-    needs=r"[$+]|\d{5}|\d\d[ ./-]\d\d[ .-]\d\d[ .-]|(?<!\d)\d{3}[ .-]|24/7",
+    needs=r"[$+]|\d{5}|\d\d[ ./-]\d\d[ .-]\d\d[ .-]|(?<!\d)\d{3}[ .,-]|24/7",
 )(_quantity)
 
 
@@ -134,7 +156,7 @@ def _clock_with_minutes(parts: Parts, match: Match) -> str:
 
 
 @_rule(
-    r"(?:<START>|(?<=\d[.:]\d\d/))(<NUMBER>)(?:(?:\.|,(?=\d\d ?<HOUR_AFTER>))(\d\d))?"
+    r"(?:<START>|(?<=\d[.:]\d\d/))(<NUMBER>)(?:(?:\.|[,'](?=\d\d ?<HOUR_AFTER>))(\d\d))?"
     r"(?= ?(?:<HALF_DAY>|<HOUR_AFTER>))"
     r"|<START>([012]?\d)([0-5][05])(?=<HALF_DAY>| ?<HOUR_AFTER>(?! ?[\d\ue400-\ue5ff]))"
     r"|<START>(\d)([0-5][05])(?= <HALF_DAY>)",
@@ -175,7 +197,8 @@ def _noon_or_midnight(parts: Parts, match: Match) -> str:
     needs="<MONTH>",
 )
 def _named_date(parts: Parts, match: Match) -> str:
-    if match["street"]:
+    is_before_street = match["day2"] and _STREET_AFTER.match(match.string, match.end("month2"))
+    if match["street"] or is_before_street:
         return _quantity(parts, match)
     month = ord(match["month"] or match["month2"]) - s.FIRST_MONTH + 1
     day = Day(int(match["day"] or match["day2"]), month, month_first=bool(match["month"]))
@@ -188,6 +211,7 @@ def _named_date(parts: Parts, match: Match) -> str:
     if before and not year and not match.string[: match.start()].rstrip().endswith(s.UNKNOWN):
         year, before = before, ""
     day.year = parts.full_year(year) if year else None
+    parts.garbled |= match["year"] is not None and int(match["year"]) < 1950  # "3 May, 1930"
     rest = after and match.string[match.end("month2" if match["day2"] else "day") : match.end()]
     return (before and before + ",") + parts.add_day(day) + (match["weekday"] or "") + rest
 

@@ -118,7 +118,8 @@ def _settle_half_days(
     for clock in clocks:
         _apply_half(clock)
     for span in spans:
-        if span.end and span.end.half and not span.start.exact:
+        until_midnight = twelve_hour and span.end is not None and span.end.hour == 24
+        if span.end and (span.end.half or until_midnight) and not span.start.exact:
             _place_before(span.start, span.end)
         if span.end:
             span.start.zone = span.start.zone or span.end.zone

@@ -26,6 +26,7 @@ _ANYWHERE = {
     "to": s.DASH,
     "until": s.UNTIL,
     "and": s.AND,
+    "between": s.BETWEEN,
     "at": s.AT,
     "at_or_to": s.DASH + s.AT,
     "hour_before": s.HOUR_BEFORE,
@@ -47,6 +48,7 @@ _ANYWHERE = {
     "doors": s.DOORS,
     "show": s.SHOW,
     "end": s.END,
+    "doors_then_show": s.DOORS_THEN_SHOW,
     "moved_to": s.MOVED_TO,
     "aside": s.ASIDE,
     "street": s.STREET,
@@ -79,7 +81,7 @@ _DAY_PERIODS = {
     "noon": s.NOON,
     "midnight": s.MIDNIGHT,
 }
-_MONTH_KEYS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH_KEYS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _WEEKDAY_KEYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 
@@ -131,8 +133,8 @@ def _add_cldr(lexicon: Lexicon, locale: Locale) -> None:
         for width in ("abbreviated", "wide") if is_borrowed else ("short", "abbreviated", "wide"):
             for number, name in forms[width].items():
                 found[_phrase(name)] = chr(s.FIRST_WEEKDAY + number)
-    for phrase in (("am",), ("a", "m")):  # a time only after a number, as the English table says
-        found.pop(phrase, None)
+    for name in ("am", "a.m."):  # a time only after a number, as the English table says
+        found.pop(_phrase(name), None)
     months = {p: symbol for p, symbol in lexicon.anywhere.items() if s.is_month(symbol)}
     months |= _month_names(locale)
     lexicon.also_weekday |= {p: found[p] for p in months if s.is_weekday(found.get(p, ""))}
@@ -145,11 +147,13 @@ def _month_names(locale: Locale) -> dict[Phrase, str]:
     """Every form of each month's name, and every clipping that can only mean that month."""
     names: dict[Phrase, str] = {}
     clippings: dict[Phrase, set[str]] = {}
+    # Hebrew writes "in" onto the month's name.
+    prefix = "".join(re.findall(r" ([^\x00-\x7f])MMMM", locale.date_formats["long"].pattern))
     for forms in locale.months.values():
         for width in ("abbreviated", "wide"):
             for number, name in forms[width].items():
                 phrase, symbol = _phrase(name), chr(s.FIRST_MONTH + number - 1)
-                names[phrase] = symbol
+                names[phrase] = names[_phrase(prefix + name)] = symbol
                 names[tuple(w.zfill(2) if w.isdigit() else w for w in phrase)] = symbol
                 if len(phrase) == 1:
                     for length in range(3, min(len(phrase[0]), 6)):

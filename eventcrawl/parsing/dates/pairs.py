@@ -19,6 +19,8 @@ _JOINED_TO_NEXT = re.compile(rf"{_JOINER}(?:{s.DAY}|\d\d?\.\d\d?\.)")
 _JOINED_TO_DAY = re.compile(rf"({s.DAY}){_JOINER}$")
 _TIME_BEFORE = re.compile(rf"(?:{s.LABEL}:?|{s.AT}|{s.CLOCK} ?[{s.DASH}{s.UNTIL}]) ?$")
 _TIME_AFTER = re.compile(rf"-{s.CLOCK}")
+_ENDS_RANGE = re.compile(rf"{s.CLOCK}{_JOINER}$")
+_CLOCK_FOLLOWS = re.compile(rf",? {s.AT}?{s.HOUR_BEFORE}? ?{s.CLOCK}")
 _HAS_DAY = re.compile(rf"{s.DAY}|{s.RELATIVE_DAY}")
 
 
@@ -61,6 +63,8 @@ def _by_neighbours(parts: Parts, match: re.Match[str]) -> str:
     if not _HAS_DAY.search(before + after):
         is_labelled = _TIME_BEFORE.search(before) and _PAIR.search(after)
         return _as_clock(parts, match) if is_labelled else _as_day(parts, match)
+    if _ENDS_RANGE.search(before) and _CLOCK_FOLLOWS.match(after):
+        return _as_day(parts, match)
     if _TIME_BEFORE.search(before) and not _JOINED_TO_DAY.search(before):
         return _as_clock(parts, match)
     if _JOINED_TO_NEXT.match(after) or match["full_year"]:

@@ -83,7 +83,7 @@ def to_when(plan: Plan, days: Days, zone: tzinfo) -> When | None:
     if hours is None:
         ends_at = localize(datetime.combine(last, time()), zone) if last > first else None
         return When(localize(datetime.combine(first, time()), zone), ends_at, all_day=True)
-    written_zone = hours.start.zone or (hours.end and hours.end.zone)
+    written_zone = hours.start.zone or (hours.end.zone if hours.end else None)
 
     def instant(day: date, clock: Clock) -> datetime | None:
         wall_time = datetime(day.year, day.month, day.day) + timedelta(

@@ -31,7 +31,9 @@ _LONE_NUMBER = re.compile(
 _DAY = re.compile(s.DAY)
 _CLOCK = re.compile(s.CLOCK)
 _RELATIVE_DAY = re.compile(s.RELATIVE_DAY)
-_SPOKEN_TIME = re.compile(rf"{s.SPOKEN} ?[{s.DASH}{s.UNKNOWN}]? ?(?:\d|{s.CLOCK})")
+_SPOKEN_TIME = re.compile(
+    rf"{s.SPOKEN} ?(?:{s.DASH}? ?(?:\d|{s.CLOCK})|{s.UNKNOWN}(?: ?{s.HALF_DAY})?$)"
+)
 _ONLY_AN_END = re.compile(rf"[{s.UNTIL}{s.END}][ :,]*(?:{s.WEEKDAY}[ ,]*)?$")
 _RANGE_MARK = re.compile(rf"[{s.DASH}{s.UNTIL}{s.END}](?=[ ,:{s.AT}{s.HOUR_BEFORE}]*$)")
 _LIST_MARK = re.compile(rf"[ ,]*[{s.AND}+/,][ ,]*")
@@ -50,7 +52,8 @@ class Plan:
 
 def make_plan(parts: Parts, twelve_hour: bool) -> Plan | None:
     text = _without_asides(parts.text)
-    if parts.garbled or _SPOKEN_TIME.search(text):
+    lost_a_time = s.HOUR_AFTER in text and not parts.clocks
+    if parts.garbled or lost_a_time or _SPOKEN_TIME.search(text):
         return None
     text = _use_loose_pieces(parts, text)
     if not _DAY.search(text):
@@ -115,10 +118,10 @@ def _use_relative_day(parts: Parts, text: str) -> str:
         day = Day(days_ahead=ord(symbol) - s.TODAY, weak=True)
         return text.replace(symbol, parts.add_day(day))
     weekdays = re.findall(s.WEEKDAY, text)
-    if len(weekdays) == 1 and not re.search(f"[{s.VAGUE}{s.UNKNOWN}\\d]|{s.MONTH}", text):
-        if s.THIS in text or _CLOCK.search(text):
-            day = Day(weekday=ord(weekdays[0]) - s.FIRST_WEEKDAY)
-            return text.replace(weekdays[0], parts.add_day(day))
+    says_more = re.search(f"[{s.VAGUE}{s.UNKNOWN}\\d]|{s.MONTH}", text)
+    if len(weekdays) == 1 and not says_more and (s.THIS in text or _CLOCK.search(text)):
+        day = Day(weekday=ord(weekdays[0]) - s.FIRST_WEEKDAY)
+        return text.replace(weekdays[0], parts.add_day(day))
     return text
 
 

@@ -14,7 +14,7 @@ _LONGEST_STEP = 150  # days between two rows of one list
 
 def settle_rows(plans: Sequence[Plan | None], today: date) -> list[Days | None]:
     """Return each row's days. Rows that are not in date order are settled one by one."""
-    settled = [plan and settle_days(plan, today) for plan in plans]
+    settled = [settle_days(plan, today) if plan else None for plan in plans]
     # A range is placed by its last day, and lists sort ranges by either end, so they stay out.
     dated = {
         index: plan
@@ -69,7 +69,10 @@ def _likeliest_origin(run: dict[int, int], plans: dict[int, Plan], today: date) 
 
     def distance(origin: date) -> float:
         ahead = (origin - today).days
-        return max(0, ahead + earliest, -(ahead + latest) * (_YEAR - LOOK_BACK) / LOOK_BACK)
+        wait, staleness = max(0, ahead + earliest), max(0, -ahead - latest)
+        # A list that began long ago is less likely than one about to begin.
+        age = max(0, -ahead - earliest - staleness)
+        return wait + staleness * (_YEAR - LOOK_BACK) / LOOK_BACK + age / 4
 
     years = range(today.year + 1, today.year - 3, -1)
     return min((date(year, 1, 1) + into_year for year in years), key=distance)

@@ -18,17 +18,22 @@ MAX_LENGTH = 500
 _TOKEN = re.compile(rf"([^\w\u0900-\u0e7f]*+)(\d+|{WORD}|.|$)")
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]++@[a-z][^\s.]*+\.\S+")
 _ZONE_NAME = re.compile(r"\b[A-Z][a-z]{3,9}(?:/[A-Z][A-Za-z_]+){1,2}")
+_AMERICAN_ZONE = re.compile(
+    r"(?<=[\dm.]) \(?(eastern|central|mountain|pacific)"
+    r"(?:(?: standard| daylight)? time\b|(?= ?(?:[^\w ]|$)))",
+    re.IGNORECASE,
+)
 # Text taken from neighbouring elements runs together: "FriOct 3", "3.10.202619:00".
 _SEAM = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z])|(?<=[./ ]20\d\d)(?=\d\d?:\d\d)")
 _INSIDE_PHRASE = re.compile(r"[ .'/-]{0,3}")
 _YEAR_FOLLOWS = re.compile(r"[ ./-]{1,2}(?:19|20)\d\d(?!\d)")
 _NUMERIC_DATE_FOLLOWS = re.compile(r"[ .,]*\d\d?(?:[./-]\d|\D{0,6}[^\W\d]{3})")
 _SPACES = re.compile(r"  +")
-_ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()  # noqa: SIM905
+_ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
 _SIGNS = {
     **{sign: sign for sign in ".,:/-+&'°@"},
     **dict.fromkeys("|;()[]{}•·・、!?*", s.PAUSE),
-    **dict.fromkeys("→⟶➔", s.DASH),
+    **dict.fromkeys("→⟶➔>›»", s.DASH),
     "#": s.COUNTER,
     "%": s.UNIT,
 }
@@ -60,7 +65,7 @@ class _Encoder:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.sentence = Sentence()
-        text = compose(text)
+        text = _AMERICAN_ZONE.sub(lambda zone: f" {zone[1][0].upper()}T", compose(text))
         if "/" in text or "@" in text or "www." in text:
             text = _NOT_PROSE.sub(self._drop, text)
             text = _ZONE_NAME.sub(self._note_named_zone, text)
@@ -88,8 +93,10 @@ class _Encoder:
         while index < len(tokens):
             gap, word = tokens[index]
             end += len(gap) + len(word)
-            if gap[:1] == "." and not previous[-1].isdigit():
-                gap = gap[1:] or " "  # the dot of an abbreviation
+            if (gap[:1] == "." or gap == "'") and not previous[-1].isdigit():
+                gap = gap[1:] or " "  # ends a shortened word: "Sat.", "dall'8"
+            elif gap[-1:] == "'" and not word.isdigit():
+                gap = gap[:-1] or " "  # "'s avonds"
             output.append(gap.translate(_PUNCTUATION))
             symbol, count = None, 1
             if word in longest:

@@ -10,6 +10,7 @@ FILLER = " "
 PAUSE = ","
 DASH = "-"  # joins the ends of a range, or merely separates
 AND = "&"
+BETWEEN = "W"  # turns the next AND into a range
 UNTIL = "T"
 AT = "@"  # a time may follow
 
@@ -29,11 +30,12 @@ ALL_DAY = "L"
 DOORS = "D"
 SHOW = "S"
 END = "E"
+DOORS_THEN_SHOW = "R"  # "7pm for 7.30pm"
 MOVED_TO = "V"  # what follows replaces what came before
 ASIDE = "X"  # the next date or time is not the event's: an old date, a deadline, a duration
 STREET = "J"  # streets are named after dates
 THIS = "B"
-VAGUE = "C"  # "every", "next", "half": no single day or time can be read off a weekday or number
+VAGUE = "C"  # "every", "next": the weekday names no one day
 SPOKEN = "F"  # "half", "quarter to": changes the number that follows
 
 CURRENCY = "$"

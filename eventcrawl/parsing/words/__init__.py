@@ -32,7 +32,7 @@ class _Folding(dict[int, str]):
         elif character.isdecimal():
             folded = str(int(character))
         else:
-            base, *marks = unicodedata.normalize("NFKD", character)
+            base, *marks = list(unicodedata.normalize("NFKD", character))
             only_accents = all("\u0300" <= mark <= "\u036f" for mark in marks)
             folded = base.lower() if only_accents and not base.isdecimal() else character
         if code <= 0xFFFF:
