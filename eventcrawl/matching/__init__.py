@@ -10,7 +10,7 @@ from eventcrawl.matching.venues import compare_venues, group_venues
 from eventcrawl.matching.verdicts import Comparison, Verdict
 
 KEYS_VERSION = 1
-"""Raised whenever a record's blocking keys change, so that stored ones are computed again."""
+"""Raise it when keys, verdicts or `names.words` change: what is stored is then derived again."""
 
 __all__ = [
     "KEYS_VERSION",

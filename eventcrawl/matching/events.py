@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache, partial
 
+from eventcrawl.matching.event_rules import (
+    TWO_OCCURRENCES,
+    find_doubt,
+    one_after_another,
+    two_occurrences,
+    whole_and_part,
+)
 from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
 from eventcrawl.matching.rulings import NO_RULINGS, VenueRulings
-from eventcrawl.matching.title_evidence import MAX_SHARED_WORDS, title_evidence, titles_contradict
-from eventcrawl.matching.title_words import FESTIVAL
+from eventcrawl.matching.title_evidence import title_evidence, titles_contradict
 from eventcrawl.matching.venue_records import VenueRecord
 from eventcrawl.matching.venues import Relation, relate_venues
 from eventcrawl.matching.verdicts import SAME_FROM, Comparison, Evidence, Verdict, ruled_out, weigh
 from eventcrawl.matching.weights import EVENT_WEIGHTS
 
 _TOO_FAR_APART = ruled_out("the starts are too far apart")
-_TWO_OCCURRENCES = "one source lists them as two occurrences"
 _SHARED_BILL = Comparison(
     Verdict.DOUBTFUL, 0.3, ("one source lists two acts at one venue and time",)
 )
@@ -61,7 +66,7 @@ def event_evidence(
         gap = min((gap for gap in gaps if gap is not None), default=None)
         if gap is None:
             return _TOO_FAR_APART
-    if reason := _two_occurrences(a, b) or _one_after_another(a, b) or _whole_and_part(a, b):
+    if reason := two_occurrences(a, b) or one_after_another(a, b) or whole_and_part(a, b):
         return ruled_out(reason)
     ruling = venues.ruling(a.venue.key, b.venue.key)
     if ruling is False:
@@ -90,7 +95,7 @@ def event_evidence(
     else:
         measures["other start elsewhere"] = gap > 0
     _add_times(titles, a, b, gap, moved)
-    return Evidence(measures, reasons, doubt or _doubt(a, b, measures))
+    return Evidence(measures, reasons, doubt or find_doubt(a, b, measures))
 
 
 def _add_times(
@@ -109,59 +114,6 @@ def _add_times(
     if moved:
         measures["earlier start"] = 1
         reasons[-1] += ", before one was moved"
-
-
-def _doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> str | None:
-    alike = "equal" in measures
-    if not _one_place_is_likely(a, b, measures):
-        return "one title may be at two places"
-    if a.key[0] == b.key[0] and not (alike and Relation.SAME.value in measures):
-        return "one source lists both, and not as exact doubles"
-    gap = measures.get("hours apart", 0) * 60
-    if gap > 60 and (a.daytime or b.daytime or _names_a_sitting(a) != _names_a_sitting(b)):
-        return "the earlier one may be a show of its own"
-    if gap > 30 and a.at_cinema and b.at_cinema:
-        return "a cinema may show the film twice"
-    if (gap or a.all_day != b.all_day) and (_part_of_festival(a, b) or _part_of_festival(b, a)):
-        return "one may be a part of the other's festival"
-    if a.multi_day != b.multi_day and not alike:
-        return "only one lasts several days"
-    if a.screening and b.screening and measures["longer covered"] < 0.5:
-        return "the films' titles differ"
-    return None
-
-
-def _names_a_sitting(record: ListingRecord) -> bool:
-    return "sitting" in record.written_title.marks
-
-
-def _part_of_festival(part: ListingRecord, whole: ListingRecord) -> bool:
-    festival, title = whole.written_title, part.written_title
-    longer = bool(title.subject) and not festival.subject
-    return longer and FESTIVAL.search(" ".join(festival.words)) is not None
-
-
-def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:
-    """The less the venues agree, the more distinctive words the titles must share."""
-    if Relation.APART.value in measures:
-        return False
-    if not set(a.performers).isdisjoint(b.performers):
-        return True  # nobody plays two places at once
-    telling = measures["shared words"] * MAX_SHARED_WORDS
-    if Relation.UNRELATED.value in measures:
-        return telling >= 3
-    if Relation.UNKNOWN.value in measures:
-        placeholders = a.venue.placeholder + b.venue.placeholder
-        return telling >= max(1, placeholders + measures.get("routine title elsewhere", 0))
-    return True
-
-
-def _two_occurrences(a: ListingRecord, b: ListingRecord) -> str | None:
-    if a.key[0] != b.key[0]:
-        return None
-    # One film often starts at one minute in two halls, which nothing else may tell apart.
-    double = a.starts[0] == b.starts[0] and a.hall == b.hall and not (a.at_cinema or b.at_cinema)
-    return None if double else _TWO_OCCURRENCES
 
 
 def _shared_bill(a: ListingRecord, b: ListingRecord) -> bool:
@@ -184,29 +136,10 @@ def _names_venue(record: ListingRecord, venue: VenueRecord) -> bool:
     return named and set(venue.words).issubset(record.written_title.words)
 
 
-def _one_after_another(a: ListingRecord, b: ListingRecord) -> str | None:
-    first, second = (a, b) if a.starts[0] < b.starts[0] else (b, a)
-    if len(a.starts) + len(b.starts) > 2 or first.end is None or second.all_day:
-        return None
-    over = first.starts[0].minute < first.end < second.starts[0].minute
-    return "one ends before the other starts" if over else None
-
-
-def _whole_and_part(a: ListingRecord, b: ListingRecord) -> str | None:
-    if a.multi_day == b.multi_day:
-        return None
-    whole, part = (a, b) if a.multi_day else (b, a)
-    if part.end is None and part.all_day == whole.all_day and part.starts[0] == whole.starts[0]:
-        return None  # the same thing, from a source that gives no end
-    return "one lasts several days, and the other is at most a part of it"
-
-
 def _obstacle(
     left: list[ListingRecord], right: list[ListingRecord], venues: VenueRulings
 ) -> str | None:
     """Stop a vague listing from bridging two that could never be joined directly."""
-    if len(left) == len(right) == 1:
-        return None
     moved = [record for record in left + right if len(record.starts) > 1]
     for a in left:
         for b in right:
@@ -218,7 +151,7 @@ def _obstacle(
 def _keeps_apart(
     a: ListingRecord, b: ListingRecord, moved: list[ListingRecord], venues: VenueRulings
 ) -> str | None:
-    if reason := _two_occurrences(a, b) or _whole_and_part(a, b) or titles_contradict(a, b):
+    if reason := two_occurrences(a, b) or whole_and_part(a, b) or titles_contradict(a, b):
         return reason
     starts_a, starts_b = _possible_starts(a, moved), _possible_starts(b, moved)
     if all(gap_between(a, x, b, y) is None for x in starts_a for y in starts_b):
@@ -231,7 +164,7 @@ def _keeps_apart(
     if a.key[0] == b.key[0]:
         comparison = compare_events(a, b, venues)
         if comparison.score < SAME_FROM and comparison is not _SHARED_BILL:
-            return _TWO_OCCURRENCES
+            return TWO_OCCURRENCES
     return None
 
 

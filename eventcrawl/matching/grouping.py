@@ -63,7 +63,7 @@ def form_groups(
     No union crosses a `different`. A matching pair is also refused if `obstacle` names a reason
     against the records that matching has gathered on its two sides. What only a person added is
     no obstacle, or a merge would expel the records that it was meant to bring along.
-    Decisions on absent records are ignored.
+    Two lone records meet no obstacle. Decisions on absent records are ignored.
     """
     result: Grouping[Key] = Grouping()
     group_of = {key: [key] for key in records}
@@ -92,7 +92,8 @@ def form_groups(
             if not refusal:
                 result.doubtful.append(pair)
             continue
-        if not refusal and comparison is not DECIDED:
+        lone = len(matched_with[a]) == len(matched_with[b]) == 1
+        if not (refusal or lone or comparison is DECIDED):
             refusal = obstacle(members(a), members(b))
         if refusal:
             result.refused.append(pair._replace(reasons=(*pair.reasons, f"refused: {refusal}")))

@@ -21,7 +21,13 @@ _EQUAL = {
     "same opening": 1.0,
     "letters contained": 1.0,
 }
-_SAME_BILL = {"shorter covered": 1.0, "longer covered": 0.3, "same lead": 1.0, "shared words": 0.5}
+_SAME_BILL = {
+    "shorter covered": 1.0,
+    "longer covered": 0.3,
+    "same lead": 1.0,
+    "letters contained": 1.0,
+    "shared words": 0.5,
+}
 
 
 def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
@@ -41,7 +47,7 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
         films = a.screening and b.screening
         cinema = a.at_cinema and b.at_cinema
         found = [_measure(x, y, place, films, cinema) for x in a.titles for y in b.titles]
-        if one_venue and (performers := set(a.performers).intersection(b.performers)):
+        if one_venue and not films and (performers := set(a.performers).intersection(b.performers)):
             found.append(Evidence(dict(_SAME_BILL), [f"both have {min(performers)!r} on the bill"]))
         measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
         if not measured:

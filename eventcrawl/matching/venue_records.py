@@ -43,7 +43,7 @@ class VenueRecord:
     kinds: frozenset[str]
     mentions: frozenset[str]
     address: Address | None
-    address_words: frozenset[str]
+    address_words: tuple[str, ...]
     position: Position | None
     anchors: tuple[str, ...] = ()
     keys: tuple[int, ...] = ()
@@ -60,7 +60,7 @@ def venue_key(source: str, venue: VenueData) -> str:
     return _identify(source, venue.name, venue.external_id, *place)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=16_384)
 def _identify(
     source: str,
     name: str,
@@ -84,7 +84,7 @@ def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> Venu
     return _prepare(source, key, venue.name, venue.external_id, venue.place_id, *place)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=16_384)
 def _prepare(
     source: str,
     key: str,
@@ -128,7 +128,7 @@ def _prepare(
         room=content_words(room),
         mentions=city_words.union(words(name), name_words),
         address=street,
-        address_words=frozenset(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
+        address_words=tuple(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
         position=read_position(latitude, longitude, city.centre),
     )
     if not placeholder:

@@ -66,6 +66,11 @@ def test_titles_of_one_show_join(a, b):
         ("Robot Story 2", "Robot Story 3"),
         ("Men's Basketball vs Elm State", "Women's Basketball vs Elm State"),
         ("Salsa Cubana for beginners", "Salsa Cubana: advanced"),
+        ("The Dark Knight", "The Dark Tower"),
+        ("Mozart Requiem", "Verdi Requiem"),
+        ("Heat A", "Heat B"),
+        ("Moth Fest - Friday", "Moth Fest - Saturday"),
+        ("Copper Owls", "Copper Owls - Suites"),
         ("!!!", "???"),
     ],
 )
@@ -87,6 +92,12 @@ def test_an_inflected_venue_in_the_title_is_ignored():
 )
 def test_doors_join_show_time_but_a_matinee_does_not(clock, expected):
     assert grouped(listing("a", clock="20:00"), listing("b", clock=clock)) == expected
+
+
+def test_two_hours_by_day_or_at_a_cinema_go_to_review():
+    assert compare(listing("a", clock="11:00"), listing("b", clock="13:00")).verdict == "doubtful"
+    shows = listing("a", clock="19:00", venue="Kino Lampa"), listing("b", venue="Kino Lampa")
+    assert compare(*shows).verdict == "doubtful"
 
 
 def test_doors_join_a_show_with_added_support():
@@ -127,6 +138,8 @@ def test_a_date_only_listing_joins_one_show_and_bridges_none():
         ("The Long Way Home Again", "Cinema City Bonarka", "Cinema City Zakopianka"),
         ("The Long Way Home Again", place("Multikino", 0), place("Multikino", 3000)),
         ("The Long Way Home Again", place("Lampa"), place("Lampa", city="Gdańsk")),
+        ("Hamlet", "Hangar 12", "Hangar 14"),
+        ("Yoga", "Old Mill Room 1", "Old Mill Room 2"),
         ("Hamlet", "Teatr Stary", "Teatr Bagatela"),
         ("Hamlet", "Alchemia", "Singer"),
         ("Pub Quiz", "Alchemia", "Singer"),
@@ -168,7 +181,7 @@ def test_translations_and_performers_join_titles_with_no_word_in_common():
     polish = listing("a", "Jezioro łabędzie", title_translations={"en": "Swan Lake"})
     assert grouped(polish, listing("b", "Swan Lake")) == "a+b"
     tour = listing("a", "The Long Way Home", acts=["Copper Owls"])
-    assert grouped(tour, listing("b", acts=["Copper Owls"])) == "a+b"
+    assert grouped(tour, listing("b", clock="19:00", acts=["Copper Owls"])) == "a+b"
 
 
 def test_only_an_exact_double_joins_within_a_source():

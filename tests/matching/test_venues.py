@@ -53,6 +53,8 @@ ONE_PLACE = {
     ),
     "suburb": (place("Lampa", 0, city="Podgórze"), place("Klub Lampa", 20)),
     "place id": (place("Hala Wisły", place_id="p1"), place("TS Wisła", place_id="p1")),
+    "patron": (place("Teatr im. Jana Sowińskiego"), place("Teatr Sowińskiego")),
+    "two generic words": (place("Klub Muzyczny Zaułek"), place("Zaułek")),
     "one room": (place("ICE - Sala Teatralna"), place("ICE Kraków Sala Teatralna")),
 }
 
@@ -64,6 +66,12 @@ TWO_PLACES = {
     "branches by name": (place("Cinema City Bonarka"), place("Cinema City Zakopianka")),
     "branches by position": (place("Multikino", 0), place("Multikino", 3000)),
     "branches by address": (place("Empik", address="Długa 5"), place("Empik", address="Krótka 9")),
+    "long name, two addresses": (
+        place("Copper Owl Tea Leaf", address="Długa 5"),
+        place("Copper Owl Tea Leaf", address="Długa 90"),
+    ),
+    "lettered halls": (place("Hall A", 0), place("Hall B", 0)),
+    "parts of a complex": (place("Citadel Hall", 0), place("Citadel Theatre", 0)),
     "chain and branch": (place("Multikino"), place("Multikino Stary Browar")),
     "cities": (place("Klub Studio"), place("Klub Studio", city="Warszawa")),
     "countries": (

@@ -1,0 +1,190 @@
+"""What the names, addresses and positions of two venue listings say."""
+
+from __future__ import annotations
+
+from math import log2
+
+from rapidfuzz.fuzz import partial_ratio, ratio
+
+from eventcrawl.matching.addresses import compare_addresses
+from eventcrawl.matching.phrases import Overlap, coverage, overlap
+from eventcrawl.matching.positions import NEARBY, metres_between
+from eventcrawl.matching.venue_records import VenueRecord
+from eventcrawl.matching.venue_words import COMMON, KINDS, LANDMARKS, ROOMS
+from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out
+
+MAX_METRES = 500
+MAX_METRES_AT_ONE_ADDRESS = 5000
+_MAX_SHARED_WORDS = 3
+_EQUAL = dict.fromkeys(
+    ("equal", "shorter covered", "longer covered", "letters alike", "letters contained"), 1.0
+)
+
+
+def venue_evidence(a: VenueRecord, b: VenueRecord) -> Evidence | Comparison:
+    """Return the verdict of a rule if one applies, else the measurements to weigh."""
+    if (b.key, b.name) < (a.key, a.name):
+        a, b = b, a
+    if a.placeholder or b.placeholder:
+        return ruled_out(f"{(a if a.placeholder else b).name!r} is a placeholder")
+    if a.key == b.key:
+        return Comparison(Verdict.SAME, 1.0, ("same venue at one source",))
+    if a.place_id and a.place_id == b.place_id:
+        return Comparison(Verdict.SAME, 1.0, ("same place id",))
+    if reason := far_apart(a, b) or other_room(a, b):
+        return ruled_out(reason)
+    if set(a.keys).isdisjoint(b.probes) or set(b.keys).isdisjoint(a.probes):
+        return ruled_out("no name or address in common")
+    return _measure(a, b)
+
+
+def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
+    names = overlap(a.words, b.words, COMMON)
+    measures, reasons = _measure_names(a, b, names)
+    metres = least_metres(a, b)
+    addresses = compare_addresses(a.address, b.address)
+    if addresses != "unknown":
+        measures[f"address: {addresses}"] = 1
+        reasons.append(f"address: {addresses}")
+    if metres is None:
+        measures["no distance"] = addresses != "same"
+        measures["no distance, other address"] = addresses.startswith("other")
+        measures["no distance, more words"] = addresses != "same" and "more words" in measures
+        reasons.append("no exact coordinates to compare")
+    else:
+        one_place = "equal" in measures and (addresses == "same" or a.kinds & b.kinds & LANDMARKS)
+        counted = min(max(metres, 50), 100 if one_place else MAX_METRES)
+        measures["doublings of 50 m"] = log2(counted / 50)
+        measures["doublings of 100 m"] = max(measures["doublings of 50 m"] - 1, 0)
+        reasons.append(f"{metres:.0f} m apart")
+    return Evidence(measures, reasons, _doubt(a, b, names, measures))
+
+
+def _doubt(
+    a: VenueRecord, b: VenueRecord, names: Overlap, measures: dict[str, float]
+) -> str | None:
+    unplaced = measures.get("no distance")
+    if bool(a.room) != bool(b.room):
+        return "one is a room of the other"
+    if (
+        a.source == b.source
+        and a.external_id
+        and b.external_id
+        and (a.words != b.words or unplaced)
+    ):
+        return "the source gives them different ids"
+    if names.only_a and names.only_b and (a.kinds ^ b.kinds) & LANDMARKS:
+        return "they may be two parts of one complex"
+    if unplaced and (other_house(a, b) or _may_be_a_branch(measures)):
+        return "they may be two branches, and no coordinates settle it"
+    return None
+
+
+def other_house(a: VenueRecord, b: VenueRecord) -> bool:
+    numbered = a.address and a.address.numbers and b.address and b.address.numbers
+    return bool(numbered) and compare_addresses(a.address, b.address) != "same"
+
+
+def _may_be_a_branch(measures: dict[str, float]) -> bool:
+    one_word_shared = measures["shared words"] < 2 / _MAX_SHARED_WORDS
+    return "rival words" in measures or ("more words" in measures and one_word_shared)
+
+
+def _measure_names(
+    a: VenueRecord, b: VenueRecord, names: Overlap
+) -> tuple[dict[str, float], list[str]]:
+    distinctive = set(names.shared_a) - COMMON
+    shared = {"shared words": min(len(distinctive), _MAX_SHARED_WORDS) / _MAX_SHARED_WORDS}
+    added = [] if names.only_a and names.only_b else names.only_a + names.only_b
+    shorter, longer = (a, b) if names.only_b else (b, a)
+    if not names.only_a and not names.only_b:
+        return _EQUAL | shared, ["same name"]
+    # A kind in front describes the place (Klub Studio); behind, it may be a part (Ritz Bar).
+    in_front = tuple(added) == longer.words[: len(added)] and COMMON.issuperset(added)
+    if distinctive and in_front and not KINDS.keys().isdisjoint(added):
+        return _EQUAL | shared, [f"same name but for {' '.join(added)!r}"]
+    covered = (
+        coverage(names.shared_a, names.only_a, COMMON),
+        coverage(names.shared_b, names.only_b, COMMON),
+    )
+    letters = "".join(a.words), "".join(b.words)
+    measures = shared | {
+        "shorter covered": max(covered),
+        "longer covered": min(covered),
+        "letters alike": ratio(*letters) / 100,
+        "letters contained": partial_ratio(*letters) / 100,
+    }
+    reasons = [f"names share {' '.join(names.shared_a)!r}" if names.shared_a else "other names"]
+    own_a, own_b = own_words(names.only_a, b), own_words(names.only_b, a)
+    if own_a or own_b:
+        measures["rival words" if own_a and own_b else "more words"] = 1
+        reasons.append(f"names differ in {' '.join(own_a + own_b)!r}")
+    streets = {word for venue in (a, b) if venue.address for word in venue.address.street}
+    measures["only common words"] = not distinctive
+    measures["only the street"] = bool(distinctive) and distinctive <= streets
+    measures["begins otherwise"] = (head_word(a) in names.only_a) != (head_word(b) in names.only_b)
+    measures["adds words"] = bool(added)
+    measures["adds a kind"] = any(
+        word in KINDS and word != "club" and KINDS[word] not in LANDMARKS for word in added
+    )
+    measures["in address"] = bool(added) and set(shorter.words).issubset(longer.address_words)
+    measures["same kind"] = bool(a.kinds & b.kinds)
+    if other_kind(a, b):
+        measures["other kind"] = 1
+        reasons.append(f"kinds of place: {min(a.kinds)} and {min(b.kinds)}")
+    if other_label(own_a, own_b):
+        measures["other number"] = 1
+    return measures, reasons
+
+
+def other_label(*sides: list[str]) -> bool:
+    """Whether each name has a number or a letter of its own: Hall A and Hall B."""
+    return all(any(word.isdigit() or len(word) == 1 for word in own) for own in sides)
+
+
+def head_word(venue: VenueRecord) -> str:
+    return next((word for word in venue.words if word not in KINDS), venue.words[0])
+
+
+def other_kind(a: VenueRecord, b: VenueRecord) -> bool:
+    return bool(a.kinds and b.kinds) and a.kinds.isdisjoint(b.kinds)
+
+
+def own_words(unmatched: list[str], other: VenueRecord) -> list[str]:
+    """Keep the distinctive words that the other venue's address or room does not explain."""
+    return [
+        word
+        for word in unmatched
+        if word not in COMMON and word not in other.address_words and word not in other.room
+    ]
+
+
+def least_metres(a: VenueRecord, b: VenueRecord) -> float | None:
+    """Return the least distance that rounding allows, or None if it hides too much."""
+    if not a.position or not b.position:
+        return None
+    error = a.position.error + b.position.error
+    metres = metres_between(a.position, b.position) - error
+    return None if error > NEARBY and metres < MAX_METRES else max(metres, 0)
+
+
+def far_apart(a: VenueRecord, b: VenueRecord) -> str | None:
+    metres = least_metres(a, b)
+    if metres is None:
+        both_placed = a.position and b.position
+        if a.country and b.country and a.country != b.country and not both_placed:
+            return "in different countries"
+        return "in different cities" if a.city != b.city and not both_placed else None
+    if metres <= MAX_METRES:
+        return None
+    if metres <= MAX_METRES_AT_ONE_ADDRESS and compare_addresses(a.address, b.address) == "same":
+        return None
+    return f"{metres:.0f} m apart"
+
+
+def other_room(a: VenueRecord, b: VenueRecord) -> str | None:
+    if not a.room or not b.room:
+        return None
+    rooms = overlap(a.room, b.room, ROOMS)
+    differ = not ROOMS.issuperset(rooms.only_a) and not ROOMS.issuperset(rooms.only_b)
+    return "different rooms" if differ else None
