@@ -38,9 +38,10 @@ def date_options(
     dates = having(is_date, columns, 8)
     dates = [completed(date, dates) for date in dates]
     stamps = fullest([stamp for column in columns for stamp in _stamps(column)], weigh, 4)
-    days = having(texts.is_day, columns, 3)
+    days = [day for day in having(texts.is_day, columns, 3) if not _is_a_calendar(day, group)]
     above: list[Column] = []
-    complete = [date for date in dates + stamps if date.fill > 0.9]
+    complete = [date for date in dates if date.fill * date.share(is_date) > 0.9]
+    complete += [stamp for stamp in stamps if stamp.fill > 0.9]
     if len(group.rows) > 1 and not any(date.share(has_year) > 0.5 for date in complete):
         above = _headings(group, texts, is_date, [] if complete else dates)
         stamps += [] if complete else _stamps_above(group)
@@ -78,6 +79,15 @@ def _days_above(group: Group, above: list[Column], own: list[Column], texts: Tex
     return sorted(filter(is_heading, above), key=lambda column: (-column.fill, column.cost))[:3]
 
 
+def _is_a_calendar(day: Column, group: Group) -> bool:
+    """The first of a week's or a month's day numbers is not the day of its first event."""
+    row = day.examples and group.row_of(day.examples[0])
+    if not row or len(group.rows) == 1:
+        return False
+    alike = (box for box in row.descendants(300) if box.path == day.examples[0].path)
+    return sum(box.text.isdigit() for box in alike) > 5
+
+
 def _agree(date: Column, year: Column) -> bool:
     """A year far from the date is a film's; a lone one above the rows may be the season's."""
     if year.rule.context == "heading":
@@ -98,14 +108,22 @@ def _days_with_clocks(columns: list[Column], months: list[Column], texts: Texts)
 def _headings(
     group: Group, texts: Texts, is_date: Callable[[str], bool], partial: list[Column]
 ) -> list[Column]:
+    def is_heading(text: str) -> bool:
+        return len(text) <= 60 and ((is_date(text) and texts.is_when(text)) or texts.is_month(text))
+
     def heads(box: Box) -> bool:
         short = 0 < box.size <= 60 and not group.rows_in(box)
         return short and (is_date(box.text) or texts.is_month(box.text) or texts.is_day(box.text))
 
-    examples = [box for box in dict.fromkeys(boxes_above(group, 60)) if heads(box)][:8]
+    kinds: dict[tuple[int, str], Box] = {}
+    for box in boxes_above(group, 200):
+        kind = (box.path, box.get("class"))
+        if kind not in kinds and len(kinds) < 6 and heads(box):
+            kinds[kind] = box
+    examples = list(kinds.values())
     # A table may give the day in the first of that day's rows only.
     examples += [box for date in partial[:2] for box in date.examples[:1]]
-    return heading_columns(group, examples)
+    return heading_columns(group, examples, is_wanted=is_heading)
 
 
 def _date_attributes(box: Box) -> list[str]:

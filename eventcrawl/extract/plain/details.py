@@ -62,7 +62,7 @@ def _is_page(href: str, page_url: str) -> bool:
     return bool(resolves) and not href.startswith("#") and not _NOT_A_PAGE.search(href[-200:])
 
 
-def _is_local(href: str, page_url: str) -> bool:
+def is_local(href: str, page_url: str) -> bool:
     def host(url: str) -> str:
         return (urlsplit(url).hostname or "").removeprefix("www.")
 
@@ -75,7 +75,7 @@ def _is_local(href: str, page_url: str) -> bool:
 def _own_page_score(link: Column, title: Column, page_url: str) -> float:
     pairs = [(a, b) for a, b in zip(link.boxes, title.boxes, strict=True) if a and b]
     on_title = sum(a.holds(b) or b.holds(a) for a, b in pairs) / max(len(pairs), 1)
-    local = link.share(lambda href: _is_local(href, page_url))
+    local = link.share(lambda href: is_local(href, page_url))
     if len(link.values) == 1:
         return on_title
     if on_title < 0.5 and (_variety(link) < 0.5 or (_ticket_score(link) and local < 0.5)):

@@ -31,6 +31,7 @@ class _View:
         self.root = root
         self.boxes = [box for box in boxes if box.tag != "br"]
         self.named: dict[str, list[Box]] = defaultdict(list)
+        self._names_around: dict[Box, frozenset[str]] = {}
         for box in self.boxes:
             self.named[step_to(box)].append(box)
             for _, name in names_of(box):
@@ -43,10 +44,19 @@ class _View:
         if selector[0] == ">":
             return self._follow(selector[2:].split(" > "))
         outer, _, name = selector.rpartition(" ")
-        for box in self.named.get(name, [])[:30]:
-            if not outer or _stands_in(box, outer):
-                return box
-        return None
+        named = self.named.get(name)
+        if not (named and outer):
+            return named[0] if named else None
+        if outer.endswith(">"):
+            return next((b for b in named[:30] if b.parent and matches(b.parent, outer[:-2])), None)
+        return next((box for box in named[:30] if outer in self._around(box)), None)
+
+    def _around(self, box: Box) -> frozenset[str]:
+        """Return the names of a box's ancestors."""
+        if box not in self._names_around:
+            names = (name for above in box.ancestors(20) for _, name in names_of(above))
+            self._names_around[box] = frozenset(names)
+        return self._names_around[box]
 
     def _follow(self, steps: list[str]) -> Box | None:
         box = self.root
@@ -66,12 +76,6 @@ class _View:
             path = "".join(f" > {step_to(step)}" for step in [*reversed(above), box])
             offers.append((7.0 + len(above), path.lstrip()))
         return offers
-
-
-def _stands_in(box: Box, outer: str) -> bool:
-    if outer.endswith(" >"):
-        return box.parent is not None and matches(box.parent, outer[:-2])
-    return any(matches(above, outer) for above in box.ancestors(30))
 
 
 def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -> list[Column]:

@@ -44,7 +44,7 @@ class Fit:
         )
         worth *= 1 if self.title.rule.context == "self" else 0.9
         worth *= 1 if len(self.schedule.own) == len(self.schedule.parts) else 0.95
-        worth *= self.schedule.read**0.2
+        worth *= (len(events) / len(self.title.values)) ** 0.2
         worth *= 0.5 if self.group.rows[0].in_margin else 1
         return worth * (0.4 + 0.6 * self.confidence) * len(self.group.rows) / len(self.title.values)
 
@@ -66,12 +66,20 @@ class Fit:
             container = name_rows(group.whole or group.rows, [date.selector] if inside else [])
         if container is None:
             return None
-        if container and taken[0].is_whole and not date.selector and _has_strays(group, container):
-            # Only its text tells a date's paragraph from the others.
-            longest = max(len(row.text) for row in group.rows) + 10
-            name = next(iter(self.schedule.parts))
-            fields[name] = replace(date, regex=rf"^(?=.*\d)[\s\S]{{1,{longest}}}$")
+        if container and _has_strays(group, container):
+            fields |= self._guard()
         return Layout.of(container, fields, group.split)
+
+    def _guard(self) -> dict[str, Rule]:
+        """Where only its text tells a row from its neighbours, require that text to be a time."""
+        first = next(iter(self.schedule.parts.values()))
+        for name, part in self.schedule.parts.items():
+            if part.rule.context == "self" and not part.rule.selector and part.fill == 1:
+                longest = max(map(len, part.filled)) + 10
+                regex = part.rule.regex or rf"^(?=.*\d)[\s\S]{{1,{longest}}}$"
+                if part is first or first.rule.context == "heading":
+                    return {name: replace(part.rule, regex=regex)}
+        return {}
 
 
 def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
@@ -82,12 +83,16 @@ def find_groups(outline: Outline, seeds: list[Box], texts: Texts) -> list[Group]
         return bisect_left(orders, row.last + 1) > bisect_left(orders, row.order)
 
     titles = [box for box in outline.boxes if 0 < box.size < 200 and _may_be_title(box)]
-    cards = [widen(kind) for kind in _kinds(titles if seeds else [])]
+    cards = [
+        widen(kind)
+        for kind in _kinds(titles if seeds else [], lambda title: title.text[:1].isdigit())
+    ]
     cards = [rows for rows in cards if sum(map(is_dated, rows)) > 0.5 * len(rows)]
-    kinds = _kinds(seeds)
+    kinds = _kinds(seeds, lambda seed: _says(seed, texts))
     dated = [widen(kind) for kind in kinds]
     # A card that gives a second date or time stops the climb early for all the cards.
-    dated += [widen(_parents(rows)) for rows in dated]
+    wider = [widen(_parents(rows)) for rows in dated + cards]
+    dated += wider + [widen(_parents(rows)) for rows in _by_size(wider)[:4]]
     distinct = dict.fromkeys(tuple(rows) for rows in _by_size(cards)[:4] + _by_size(dated))
     groups = [Group(list(rows)) for rows in distinct if len(rows) > 1][:MAX_GROUPS]
     return list(filter(None, (_split(kind, texts) for kind in kinds[:20])))[:3] + groups
@@ -102,11 +107,17 @@ def _by_size(groups: list[list[Box]]) -> list[list[Box]]:
     return [list(rows) for rows in sorted(distinct, key=len, reverse=True)]
 
 
-def _kinds(boxes: list[Box]) -> list[list[Box]]:
-    """Sort boxes into overlapping kinds by their path in the page, largest kind first."""
+def _says(seed: Box, texts: Texts) -> tuple[bool, bool]:
+    shape = texts.shape(seed.text[:100])
+    return shape.has_date, shape.has_time
+
+
+def _kinds(boxes: list[Box], content: Callable[[Box], object]) -> list[list[Box]]:
+    """Sort boxes into overlapping kinds by their path and content, largest kind first."""
     kinds: dict[object, dict[Box, None]] = defaultdict(dict)
     for box in boxes:
         kinds[box.path][box] = None
+        kinds[box.path, content(box)][box] = None
         # The nearest telling names part lists that share a path, and join rows that do not.
         named = (names_of(near)[0] for near in (box, *box.ancestors(6)))
         for name in islice((name for cost, name in named if cost <= TELLING), 3):

@@ -93,8 +93,9 @@ def is_prominent(box: Box) -> bool:
 def _label(box: Box) -> str:
     """Return the heading of a cell's column, or the term before a definition."""
     before = box.sibling(-1)
-    if before and before.size < 30 and before.tag in ("dt", "th", "label"):
-        return before.text
+    said = before.text if before and before.size < 30 else ""
+    if before and said and (before.tag in ("dt", "th", "label") or _LABEL.fullmatch(fold(said))):
+        return said
     if box.tag != "td":
         return ""
     table = next((above for above in box.ancestors(3) if above.tag == "table"), None)

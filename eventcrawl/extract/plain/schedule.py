@@ -47,28 +47,31 @@ def choose_schedule(
 ) -> Schedule | None:
     """Take the best few ways to read the date, and add to each the times that improve it."""
 
-    def rated(parts: Parts) -> Schedule:
-        return _rate(parts, texts, min(map(weigh, parts.values())))
+    def rated(parts: Parts, *, quick: bool = True) -> Schedule:
+        step = max(len(group.sample) // 7, 1) if quick else 1
+        return _rate(parts, texts, min(map(weigh, parts.values())), step)
+
+    def with_clock(schedule: Schedule, name: str) -> Schedule:
+        free = [c for c in clocks if not any(map(c.overlaps, schedule.parts.values()))]
+        options = [rated(schedule.parts | {name: completed(clock, free)}) for clock in free]
+        return max([schedule, *options], key=lambda option: option.score)
 
     clocks = fullest(_clock_columns(columns, texts), weigh, 6)
     dates = sorted(map(rated, date_options(group, columns, texts, weigh)), key=lambda s: -s.score)
-    bare = [schedule for schedule in dates if schedule.timed < 0.5]
-    with_time = [schedule for schedule in dates if schedule.timed >= 0.5]
-    best = None
-    for schedule in with_time[:2] + bare[:3]:
-        for name in ("time", "show"):
-            taken = schedule.parts.values()
-            free = [clock for clock in clocks if not any(map(clock.overlaps, taken))]
-            options = [rated(schedule.parts | {name: completed(clock, free)}) for clock in free]
-            schedule = max([schedule, *options], key=lambda option: option.score)
-        if schedule.read >= 0.3 and (best is None or schedule.score > best.score):
-            best = schedule
-    return best
+    bare = [schedule for schedule in dates if schedule.timed < 0.5][:3]
+    timed = [schedule for schedule in dates if schedule.timed >= 0.5][:2]
+    finalists = [with_clock(schedule, "time") for schedule in timed + bare if schedule.read]
+    finalists.sort(key=lambda schedule: -schedule.score)
+    if finalists and "time" in finalists[0].parts:
+        finalists[0] = with_clock(finalists[0], "show")
+    # So far each was tried on a part of the sample only.
+    checked = [rated(schedule.parts, quick=False) for schedule in finalists[:2]]
+    return max((s for s in checked if s.read >= 0.3), key=lambda s: s.score, default=None)
 
 
-def _rate(parts: Parts, texts: Texts, weight: float) -> Schedule:
+def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
     columns = list(parts.values())
-    rows = zip(*(column.values for column in columns), strict=True)
+    rows = zip(*(column.values[::step] for column in columns), strict=True)
     written = [clean(" ".join(values)) if values[0] else "" for values in rows]
     whens = [texts.when(text) if text else None for text in written]
     total = sum(

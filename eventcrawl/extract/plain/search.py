@@ -8,7 +8,7 @@ from dataclasses import replace
 from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows
 from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
 from eventcrawl.extract.plain.layout import combine
-from eventcrawl.extract.plain.outline import Outline
+from eventcrawl.extract.plain.outline import Box, Outline
 from eventcrawl.extract.plain.regroup import rows_by_title
 from eventcrawl.extract.plain.showtimes import are_alike
 from eventcrawl.extract.plain.single import fit_single
@@ -43,16 +43,21 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
 def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
     """Return the groups that read as events, best first."""
     fits: list[tuple[float, Fit]] = []
-    tried = 0
+    failed: list[set[Box]] = []
     for group in groups:
         if any(_cannot_beat(group, fit, value, texts) for value, fit in fits):
             continue
-        if (tried := tried + 1) > MAX_FITS:
+        rows = set(group.rows)
+        if any(len(rows & other) > 0.9 * len(rows | other) for other in failed):
+            continue
+        if len(fits) + len(failed) >= MAX_FITS:
             break
         if fit := fit_rows(group, texts):
             finer = rows_by_title(fit)
             for found in filter(None, (fit, finer and fit_rows(finer, texts, by_title=True))):
                 fits.append((found.value(texts), found))
+        else:
+            failed.append(rows)
     return [fit for _, fit in sorted(fits, key=lambda pair: -pair[0])]
 
 
@@ -62,12 +67,12 @@ def _cannot_beat(group: Group, fit: Fit, value: float, texts: Texts) -> bool:
         return False
     if len(group.rows) * (1 + TIME_BONUS) <= value:
         return True
-    holders = [fit.group.row_of(row) for row in group.rows]
-    if not all(holders) or not _is_self_contained(fit):
+    holders = [holder for row in group.rows if (holder := fit.group.row_of(row))]
+    if len(holders) < 0.95 * len(group.rows) or fit.title.rule.context != "self":
         return False
-    if len(set(holders)) == len(holders):
-        return fit.schedule.read > 0.8
-    return all(texts.is_when(row.text) for row in group.sample) and not are_alike(group, texts)
+    if len(set(holders)) == len(group.rows):
+        return fit.schedule.read > 0.8 and (_is_self_contained(fit) or fit.confidence > 0.8)
+    return fit.confidence > 0.8 and not are_alike(group, texts)
 
 
 def _touch(a: Group, b: Group) -> bool:

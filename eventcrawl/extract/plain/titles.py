@@ -6,6 +6,7 @@ import re
 from statistics import fmean
 
 from eventcrawl.extract.plain.columns import Column, completed, wrappers
+from eventcrawl.extract.plain.details import is_local
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.headings import boxes_above, heading_columns
 from eventcrawl.extract.plain.hints import (
@@ -42,23 +43,41 @@ def choose_title(
         return sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
 
     scores = ranked(columns)
-    if not scores or scores[0][0] < SURE_SCORE:
+    if not scores or scores[0][0] < 0.85 * SURE_SCORE:
         above = _titles_above(group, texts)
         scores += ranked([column for column in above if len(set(column.examples)) > 1])
         if all(score < LEAST_SCORE for score, _ in scores):
             lone = ranked([column for column in above if _names_the_production(column, schedule)])
             scores += [(min(score, SURE_SCORE * 0.7), column) for score, column in lone]
+    if all(score < LEAST_SCORE for score, _ in scores):
+        scores += [
+            (min(score, LEAST_SCORE), column) for score, column in ranked(_captions(columns))
+        ]
     if not scores:
         return None
     score, best = max(scores, key=lambda pair: pair[0] * pair[1].fill ** 0.7)
     best = completed(best, (column for other, column in scores if other > 0.6 * score))
+    if best.rule.line and not best.rule.regex and _share_a_label(best.filled):
+        best = best.matching(": (.+)")
     return (best, score) if score >= LEAST_SCORE and best.fill >= 0.4 else None
+
+
+def _share_a_label(lines: list[str]) -> bool:
+    return len(lines) > 2 and len({line.partition(": ")[:2] for line in lines}) == 1 < len(
+        set(lines)
+    )
 
 
 def looks_like_title(text: str, texts: Texts) -> bool:
     if len(text) > MAX_TITLE or not _WORD.search(text) or _NOT_A_TITLE.match(text):
         return False
     return not text.endswith(":") and not texts.is_when(text) and not is_label(text)
+
+
+def _captions(columns: list[Column]) -> list[Column]:
+    """A card that is only a poster and a date has its title in the poster's `alt`."""
+    captions = (c.attribute("alt") for c in columns if c.rule.context == "self" and c.is_whole)
+    return [column for column in captions if len(set(column.filled)) > 0.6 * len(column.values)]
 
 
 def _titles_above(group: Group, texts: Texts) -> list[Column]:
@@ -71,7 +90,7 @@ def _titles_above(group: Group, texts: Texts) -> list[Column]:
         and looks_like_title(box.text, texts)
     ]
     examples.sort(key=lambda box: not is_prominent(box))
-    columns = heading_columns(group, examples[:8])
+    columns = heading_columns(group, examples[:5])
     return [
         column
         for column in columns
@@ -128,7 +147,8 @@ def _score(
     pairs = [(text, clue) for text, clue in zip(column.values, clues, strict=True) if text]
     score += 2.5 * fmean(_echo(text, clue) for text, clue in pairs[:6])
     score -= (0.4 if markup >= 2 else 1.5) * column.share(_BROKEN_LINE.search)
-    score -= 1.5 * column.share(lambda text: len(text) > 90)
+    score -= fmean(min(max(len(text) - 50, 0) / 40, 1.5) for text in column.filled)
+    score -= 0.3 * bool(column.rule.regex)
     score -= 0.7 * column.share(lambda text: text.endswith((".", "…")) and len(text) > 40)
     score -= 3 * column.share(lambda text: _is_only_status(text, texts))
     score -= 2.5 * any(map(column.overlaps, schedule.parts.values()))
@@ -183,8 +203,12 @@ def _markup_score(column: Column) -> float:
     if any("venue" in roles_of(above) and above.size < 150 for above in boxes[0].ancestors(1)):
         score -= 0.7
     if not rank:
-        score += 0.8 * bool(tags & {"b", "strong"} or "bold" in roles) + 0.7 * ("large" in roles)
-    score += 0.5 * ("a" in tags)
+        score += 0.8 * bool(tags & {"b", "strong", "summary"} or "bold" in roles) + 0.7 * (
+            "large" in roles
+        )
+    links = [same for same in wrappers(boxes[0]) if same.tag == "a" and not column.rule.line]
+    if links:
+        score += 0.8 if is_local(links[0].get("href"), links[0].outline.page.url) else 0.3
     if column.is_whole:
         inner = [b for box in column.examples for b in box.descendants(12) if 0 < b.size < box.size]
         score -= 1.0 * any(

@@ -53,6 +53,8 @@ def try_layout(fit: Fit, texts: Texts) -> Trial | None:
     trial = Trial(fit, layout, drafts, whens)
     if len(trial.dated) < max(0.3 * len(drafts), 1):
         return None
+    if sum(texts.is_when(draft["title"]) for draft, _ in trial.dated) > 0.2 * len(trial.dated) + 1:
+        return None
     if _is_news(trial, texts) or _is_opening_hours(trial) or _leaves_its_month(trial):
         return None
     return trial

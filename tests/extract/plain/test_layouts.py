@@ -78,6 +78,39 @@ CARDS = {
         {s.title}</h3><p>{s.blurb}</p></div>""",
     "time among other facts": """<div class="event"><h3>{s.title}</h3><p>{s:EEEE, MMMM d}</p>
         <p>{s.room}, upstairs bar and garden · {s:h:mm a} · $15 advance · 21 and over</p></div>""",
+    "times with modifier classes": """<article class="event" data-realdate="{s.doors} +0100">
+        <div class="event__date">{s:EEE dd.MM.yy}</div><div class="event__presenter">Radio One</div>
+        <h2 class="event__title"><a href="/e/{s.slug}">{s.title}</a></h2><div class="event__times">
+        <div class="event__time event__time--doors"><div class="v">{s.doors:%H:%M}</div>
+        <div class="l">Doors</div></div><div class="event__time event__time--start">
+        <div class="v">{s:HH:mm}</div><div class="l">Start</div></div></div></article>""",
+    "a block for every scrap of the date": """<div role="listitem" class="w-dyn-item">
+        <a href="/e/{s.slug}"><div class="top"><h2>{s:EEE}</h2><h2>{s:dd}</h2><h2>.</h2><h2>{s:MM}
+        </h2><h2>.</h2><h2>{s:yyyy}</h2></div><div class="mid"><h2 class="subheading">{s.title}</h2>
+        <div class="genre">{s.genre}</div></div><div><div>Doors</div><div>{s.doors:%H:%M}</div>
+        <div>Start</div><div>{s:HH:mm}</div></div></a></div>""",
+    "labels and times in cells of their own": """<div class="gig"><h3>{s.title}</h3>
+        <div><span>{s:dd.MM.yyyy}</span><span>{s.room}</span><span>Doors</span>
+        <span>{s.doors:%H:%M}</span><span>Start</span><span>{s:HH:mm}</span><span>£15</span>
+        <span>{s.blurb}</span></div></div>""",
+    "month before day, apart": """<div class="tile"><div class="m">{s:MMM}</div><h3>{s.title}</h3>
+        <div class="d">{s:dd}</div><div class="t">{s:h:mm a}</div></div>""",
+    "title only in the poster": """<div class="tile"><a href="/e/{s.number}">
+        <img src="/i/{s.number}.jpg" alt="{s.title}"></a><p>{s:d MMM HH:mm}</p></div>""",
+    "genre as a heading": """<div class="tile"><h5>{s.genre}</h5><h6>{s:d MMM HH:mm}</h6>
+        <a href="/e/{s.slug}">{s.title}</a></div>""",
+    "venue as the larger heading": """<div class="tile"><h2>{s.room}</h2><h3>{s.title}</h3>
+        <p>{s:d MMM HH:mm}</p></div>""",
+    "for phones and for desks": """<div class="event"><div class="d-none d-md-block">
+        <h3>{s.title}</h3><p>{s:EEEE d MMMM}</p><p>{s:HH:mm}</p></div><div class="d-md-none">
+        <h3>{s.title}</h3><p>{s:d MMM}</p><p>{s:HH:mm}</p></div></div>""",
+    "a running order in each card": """<div class="event"><h3>{s.title}</h3>
+        <p class="date">{s:d MMM yyyy}</p><p class="start">{s:HH:mm}</p><ul class="times">
+        <li>23:00 DJ Alpha {s.number}</li><li>23:45 DJ Beta {s.number}</li></ul></div>""",
+    "accordion": """<details><summary><span>{s:EEE d MMM}</span> <span>{s.title}</span></summary>
+        <p>{s.blurb} Tickets go on sale on 1 March.</p><p>Start: {s:HH:mm}</p></details>""",
+    "a film's year beside the date": """<div class="film"><h3>{s.title}</h3><span>Italy</span>
+        <span>196{s.number}</span><span>9{s.number} min</span><p>{s:d MMM}</p><p>{s:HH:mm}</p></div>""",
     "venue on the date's line": """<div class="event"><h3>{s.title}</h3>
         <p>{s:d MMM yyyy, HH:mm} | {s.room}, the upstairs bar and garden</p></div>""",
 }
@@ -100,6 +133,11 @@ HAND_WRITTEN = {
     "one line, title first": "<li>{s.title} - {s:d MMMM yyyy HH:mm}</li>",
     "one line with no mark": "<p>{s:dd.MM.yyyy HH:mm} {s.title}</p>",
     "one link": '<li><a href="/e/{s.number}">{s:dd/MM} {s:HH:mm} | {s.title}</a></li>',
+    "every fact a bold label": """<p><b>What:</b> {s.title}<br><b>When:</b> {s:d MMMM, h:mma}<br>
+        <b>Where:</b> {s.room}</p>""",
+    "date and title in one heading": "<h3>{s:dd.MM.} | {s.title}</h3><p>{s.blurb}</p><p>Start {s:HH:mm}</p>",
+    "font tags": """<center><font size=2>{s:EEEE d MMMM}</font><br><font size=5><b>{s.title}</b>
+        </font><br><font size=2>{s.genre}, {s:HH:mm}</font></center><hr>""",
     "bold dates between breaks": "<b>{s:EEE d MMM, HH:mm}</b><br>{s.title}<br>{s.blurb}<br><br>",
     "bare lines between breaks": "{s:EEE d MMM HH:mm} - {s.title}<br>",
 }
@@ -123,6 +161,39 @@ GROUPED = {
     "day headings over bare lines": by(
         "day", "<h3>{s:EEEE d MMMM}</h3><p>{rows}</p>", "{s:HH:mm} {s.title}<br>"
     ),
+    "bold days among bold titles": by(
+        "day",
+        "<p><strong>{s:EEEE d MMMM}</strong></p>{rows}",
+        "<p>{s:HH:mm} <strong>{s.title}</strong></p><p>{s.blurb}</p>",
+    ),
+    "days and rows in like paragraphs": by(
+        "day", "<p>{s:EEEE d MMMM}</p>{rows}", "<p>{s:HH:mm} – {s.title}</p>"
+    ),
+    "a paragraph for each day": by(
+        "day", "<p><b>{s:EEEE d MMMM}</b><br>{rows}</p>", "{s:HH:mm} {s.title}<br>"
+    ),
+    "days and titles in like headings": by(
+        "day", "<h3>{s:EEEE d MMMM}</h3>{rows}", "<h3>{s.title}</h3><p>{s:HH:mm}</p>"
+    ),
+    "month grids": "".join(
+        f"<h2>{month} 2027</h2><table><tr>"
+        + "".join(
+            f'<td><div class="day">{day}</div>'
+            + each(ROW, [s for s in SHOWS if (f"{s:MMMM}", s.at.day) == (month, day)])
+            + "</td>"
+            for day in range(1, 31)
+        )
+        + "</tr></table>"
+        for month in ("March", "April")
+    ),
+    "table whose days span rows": "<table>"
+    + "".join(
+        "<tr>"
+        + (f'<th rowspan="2">{show:d MMM}</th>' if show.number not in (1, 5) else "")
+        + f"<td>{show:HH:mm}</td><td>{show.title}</td></tr>"
+        for show in SHOWS
+    )
+    + "</table>",
     "table": "<table><tr><th>Date</th><th>Time</th><th>Venue</th><th>Event</th></tr>"
     + each("<tr><td>{s:d MMM}</td><td>{s:HH:mm}</td><td>{s.room}</td><td>{s.title}</td></tr>")
     + "</table>",
