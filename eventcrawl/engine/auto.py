@@ -17,7 +17,7 @@ from eventcrawl.engine.steps import Chain, Entry, Output, Step
 from eventcrawl.extract.auto import Reading, read_page
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.unify import unify
+from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
@@ -80,7 +80,12 @@ class AutoReader:
         if self.first is None and reading.listings:
             self.first = found
         for row in reading.rejections:
-            self._account.reject(Rejected(row.reason, row.detail), row.url, row.row)
+            if row.reason.endswith("_date") and called_off(row.row, found.context.language):
+                yield Entry(context=found.context, draft=row.row)
+            else:
+                key = row.row.get("external_id")
+                rejected = Rejected(row.reason, row.detail)
+                self._account.reject(rejected, row.url, row.row, external_id=key and str(key))
         self._account.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
 
         marks = [(listing.title, listing.starts_at) for listing in reading.listings]

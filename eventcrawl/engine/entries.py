@@ -9,7 +9,7 @@ from eventcrawl.engine.account import Account
 from eventcrawl.engine.rows import Item
 from eventcrawl.engine.steps import Entry
 from eventcrawl.extract.identity import assign_ids
-from eventcrawl.extract.unify import unify
+from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.dates import parse_when_rows
@@ -21,20 +21,22 @@ def entries_of(
     event: dict[str, Any],
     scope: dict[str, Any],
     context: Context,
+    url: str,
     account: Account,
 ) -> Iterator[Entry]:
     entries = []
     for item in items:
         draft = apply_mapping(event, scope | item.joined | {"item": item.values})
-        if item.lacks:
+        # A show that is called off often loses its date, and that news must get through.
+        if item.lacks and not called_off(draft, context.language):
             key = draft.get("external_id")
             rejected = Rejected("missing_field", item.lacks)
-            account.reject(rejected, context.url, item.values, external_id=key and str(key))
+            account.reject(rejected, url, item.values, external_id=key and str(key))
         else:
-            entries.append(Entry(context=context, draft=draft, row=item.values))
+            entries.append(Entry(context=context, url=url, draft=draft, row=item.values))
     _settle_years([entry.draft for entry in entries], context)
     if "external_id" not in event:
-        _identify(entries, context)
+        _identify(entries, context, url)
     yield from entries
 
 
@@ -59,11 +61,11 @@ def _settle_years(drafts: list[dict[str, Any]], context: Context) -> None:
             draft["starts_at"] = when
 
 
-def _identify(entries: list[Entry], context: Context) -> None:
+def _identify(entries: list[Entry], context: Context, url: str) -> None:
     """Derived ids depend on the whole page, so these drafts become listings here."""
     for entry in entries:
         try:
             entry.listing = unify(entry.draft, context)
         except Rejected:
             continue  # the transform pipeline meets the same refusal, and counts it
-    assign_ids([entry.listing for entry in entries if entry.listing], context.url)
+    assign_ids([entry.listing for entry in entries if entry.listing], url)

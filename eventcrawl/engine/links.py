@@ -21,7 +21,7 @@ class Follower:
         self._account = account
         self._origins: set[str] = set()
         self._hrefs: set[str] = set()
-        # Each address: True if its page gave listings, False if it gave none, None until it is read.
+        # Each address: whether its page gave listings, or None until it has been read.
         self._pages: dict[str, bool | None] = {}
         self._waiting: dict[str, list[Entry]] = {}
 

@@ -11,7 +11,7 @@ from eventcrawl.recipe.plan import Plan
 
 
 class Rendering:
-    """An endpoint that does not say gets plain HTTP, and one try in the browser if that is empty."""
+    """One that does not say gets plain HTTP, and one try in the browser if that is empty."""
 
     def __init__(self, plan: Plan) -> None:
         self._needs: dict[str, bool] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,7 +23,7 @@ class Item:
     values: dict[str, Any]
     lacks: str = ""  # why the row is unusable
     joined: dict[str, Any] = field(default_factory=dict)
-    wanted: bool = True  # passes `where`
+    wanted: bool = True  # passes `where` and `unless`
 
 
 def read_items(
@@ -51,7 +52,7 @@ def read_items(
             local[name] = item.joined[name] = match(local)
             if local[name] is None and not items.join[name].optional:
                 item.lacks = item.lacks or f"no {name} fits {items.join[name].where}"
-        item.wanted = _values(items, row.values) == _wanted(items, local)
+        item.wanted = _is_wanted(items, row.values, local)
         found.append(item)
     return found
 
@@ -71,7 +72,7 @@ def why_no_rows(page: Page, endpoint: Endpoint, total: int | None) -> CrawlError
         return CrawlError(Cause.EMPTY, f"{page.url} says that it has no events")
     return CrawlError(
         Cause.NO_MATCH,
-        f"the container {items.container!r} matched nothing on {page.url}; try `eventcrawl preview`",
+        f"the container {items.container!r} matched nothing on {page.url}",
     )
 
 
@@ -109,9 +110,22 @@ def _joiner(join: Join, rows: list[Row]) -> Callable[[dict[str, Any]], dict[str,
     return lambda scope: index.get(_wanted(join, scope))
 
 
+def _is_wanted(items: Items, values: dict[str, Any], scope: dict[str, Any]) -> bool:
+    """A `where` whose placeholder has no value, such as an optional param, keeps every row."""
+    pairs = zip(_values(items, values), _wanted(items, scope), strict=True)
+    return all(wanted in ("", value) for value, wanted in pairs) and not any(
+        re.search(pattern, as_text(value))
+        for key, pattern in items.unless.items()
+        if (value := _field(values, key)) is not None
+    )
+
+
+def _field(values: dict[str, Any], key: str) -> Any:
+    return Placeholder(tuple(key.split(".")), None).value(values)
+
+
 def _values(block: Rows, values: dict[str, Any]) -> tuple[str, ...]:
-    paths = (Placeholder(tuple(key.split(".")), None) for key in block.where)
-    return tuple(_comparable(path.value(values)) for path in paths)
+    return tuple(_comparable(_field(values, key)) for key in block.where)
 
 
 def _wanted(block: Rows, scope: dict[str, Any]) -> tuple[str, ...]:

@@ -42,6 +42,7 @@ class Entry:
     """A row on its way through the pipelines: a draft, and then a listing."""
 
     context: Context
+    url: str = ""  # of the page, where the context has only the base for its links
     draft: dict[str, Any] = field(default_factory=dict)
     row: dict[str, Any] = field(default_factory=dict)  # as extracted, for previews and rejections
     listing: Listing | None = None

@@ -141,7 +141,7 @@ class Walk:
         if scripted:
             items, total = [Item(row) for row in page.data["items"]], page.data["total_items"]
         else:
-            items = read_items(page, endpoint, scope, verbatim=not plan.gives_listings)
+            items = read_items(page, endpoint, scope, verbatim=not plan.is_event_recipe)
             total = paging.total_rows(page, endpoint)
         if plan.page is None and (halves := paging.split_window(step, endpoint, total, account)):
             yield from halves
@@ -186,7 +186,7 @@ class Walk:
         plan, account = self.plan, self._account
         endpoint = plan.recipe.endpoints[step.endpoint]
         wanted = [item for item in items if item.wanted]
-        if items and not wanted and endpoint.items:
+        if items and not wanted and endpoint.items and endpoint.items.where:
             where = fill_data(endpoint.items.where, scope)
             account.found_nothing(CrawlError(Cause.NO_MATCH, f"no row on {page.url} has {where}"))
         is_target = step.endpoint in plan.targets
@@ -198,13 +198,13 @@ class Walk:
         for item in wanted:
             if not item.lacks:
                 yield from self._fanout.add(step, item.values, item.joined, base)
-            elif not plan.gives_listings:
+            elif not plan.is_event_recipe:
                 raise CrawlError(Cause.NO_MATCH, f"on {page.url}, {item.lacks}; is it `optional`?")
             elif not maps:
                 account.reject(Rejected("missing_field", item.lacks), page.url, item.values)
         if maps:
             context = replace(plan.context, url=base)
-            yield from entries_of(wanted, endpoint.event or {}, scope, context, account)
+            yield from entries_of(wanted, endpoint.event or {}, scope, context, page.url, account)
         elif is_target:
             rows = [mask(storable(item.values | item.joined)) for item in wanted if not item.lacks]
             account.report.counts["processed"] += len(rows)

@@ -30,6 +30,10 @@ def derived_id(key: str) -> str:
     return DERIVED + blake2b(key.encode(errors="replace"), digest_size=10).hexdigest()
 
 
+def link_key(link: str) -> str:
+    return without_tracking(link).partition("://")[2].removeprefix("www.").rstrip("/")
+
+
 def _keys(listing: Listing, page_url: str, alone: bool) -> tuple[str, ...]:
     start = listing.local_start
     named = f"{fold(listing.title) or listing.title}|{fold(listing.venue_data.name)}"
@@ -37,5 +41,4 @@ def _keys(listing: Listing, page_url: str, alone: bool) -> tuple[str, ...]:
     link = listing.source_url
     if not link or (link == page_url and not alone):
         return by_name
-    link = without_tracking(link).partition("://")[2].removeprefix("www.").rstrip("/")
-    return (link, f"{link}|{start:%F}", *by_name)
+    return (link_key(link), f"{link_key(link)}|{start:%F}", *by_name)

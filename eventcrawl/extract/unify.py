@@ -9,12 +9,13 @@ from eventcrawl.extract.times import read_times, read_zone
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.listing import Listing, Movie, Performer, VenueData
+from eventcrawl.model.listing import Listing, Movie, Performer, Status, VenueData
 from eventcrawl.parsing.places import country_code
 from eventcrawl.parsing.prices import currency_of, parse_price
-from eventcrawl.parsing.status import read_status, split_status
+from eventcrawl.parsing.status import Marked, read_status, split_status
 
 MAX_PERFORMERS = 200
+_GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 
 
 def unify(draft: dict[str, Any], context: Context) -> Listing:
@@ -111,18 +112,33 @@ def _movie(given: Any) -> Movie | None:
     )
 
 
-def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -> None:
+def called_off(draft: dict[str, Any], language: str | None) -> Status | None:
+    """Say whether a draft is cancelled or postponed, however little else it holds."""
+    try:
+        status = _status(_marks(values.line(draft.get("title"), "title") or "", draft, language))
+    except Rejected:
+        return None
+    return status if status in ("cancelled", "postponed") else None
+
+
+def _marks(title: str, draft: dict[str, Any], language: str | None) -> list[Marked]:
     """Sites mark a cancellation in the title, in a badge, or where the price or the date was."""
-    marks = [split_status(listing.title, language)]
-    listing.title = marks[0].title or listing.title
-    for key in ("status", "price", "when"):
-        if isinstance(text := draft.get(key), str | list) and text != "scheduled":
-            marks.append(read_status(values.line(text, key) or "", language))
+    texts = ((key, draft.get(key)) for key in ("status", "price", "when"))
+    return [split_status(title, language)] + [
+        read_status(values.line(text, key) or "", language)
+        for key, text in texts
+        if isinstance(text, str | list) and text != "scheduled"
+    ]
+
+
+def _status(marks: list[Marked]) -> Status:
     said = {mark.status for mark in marks}
-    for status in ("cancelled", "postponed", "rescheduled"):
-        if status in said:
-            listing.status = status
-            break
+    return next((status for status in _GRAVEST_FIRST if status in said), "scheduled")
+
+
+def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -> None:
+    marks = _marks(listing.title, draft, language)
+    listing.title, listing.status = marks[0].title or listing.title, _status(marks)
     sold_out = draft.get("sold_out")
     if isinstance(sold_out, str) and read_status(sold_out, language).sold_out:
         sold_out = True

@@ -32,6 +32,10 @@ class EntryPipeline:
         key = listing.external_id if listing else entry["draft"].get("external_id")
         row = entry["row"] or entry["draft"] or (listing.to_json() if listing else {})
         self.run.account.reject(
-            rejected, entry["context"].url, row, external_id=key and str(key), fetch=entry["fetch"]
+            rejected,
+            entry["url"] or entry["context"].url,
+            row,
+            external_id=key and str(key),
+            fetch=entry["fetch"],
         )
         return DropItem(str(rejected))

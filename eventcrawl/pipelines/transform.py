@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from eventcrawl.extract.unify import unify
+from eventcrawl.extract import values
+from eventcrawl.extract.identity import derived_id, link_key
+from eventcrawl.extract.unify import called_off, unify
+from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.pipelines.base import EntryPipeline
@@ -12,13 +16,25 @@ from eventcrawl.recipe.secrets import has_secrets, mask
 
 
 class TransformPipeline(EntryPipeline):
-    def process_item(self, item: Any) -> Any:
+    async def process_item(self, item: Any) -> Any:
         if (entry := self.entry(item)) is None:
             return item
         try:
             entry["listing"] = entry["listing"] or unify(entry["draft"], entry["context"])
         except Rejected as rejected:
-            raise self.reject(entry, rejected) from None
+            entry["listing"] = await self._called_off(entry["draft"], entry["context"])
+            if entry["listing"] is None:
+                raise self.reject(entry, rejected) from None
         if has_secrets():  # APIs echo keys back, in links above all
             entry["listing"] = Listing.from_json(mask(entry["listing"].to_json()))
         return item
+
+    async def _called_off(self, draft: dict[str, Any], context: Context) -> Listing | None:
+        """A row that says "postponed" instead of a date gives its stored listing that status."""
+        status, store = called_off(draft, context.language), self.run.store
+        link = values.link(draft.get("source_url"), context.url)
+        key = draft.get("external_id") or (link and derived_id(link_key(link)))
+        if not (status and key and store):
+            return None
+        stored = await self.run.call(store.listings, context.source, [str(key)])
+        return replace(stored[0], status=status) if stored else None

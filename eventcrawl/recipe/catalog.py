@@ -77,6 +77,11 @@ def at_path(path: Path) -> Location | None:
     return Location(path.stem.lower(), path)
 
 
+def recipes_in(folder: Path) -> list[Location]:
+    """The recipes of a folder that holds several; none if it is itself a recipe."""
+    return [] if _in_folder(folder) else sorted(_list(folder).values(), key=lambda at: at.slug)
+
+
 def _shipped() -> Traversable:
     packaged = files("eventcrawl") / "recipes"
     return packaged if packaged.is_dir() else Path(__file__).parents[2] / "recipes"

@@ -124,7 +124,7 @@ class Document:
 
 
 def _scalar(node: Node) -> Any:
-    """Dates, `NO`, `19:30` and `007` stay text: a value is a number only if it reads back the same."""
+    """Dates, `NO`, `19:30` and `007` stay text: only plain decimals are numbers."""
     text, kind = node.value, str(node.tag).rpartition(":")[2]
     if kind == "null":
         return None

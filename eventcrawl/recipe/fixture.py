@@ -85,7 +85,8 @@ class Tape:
 
     def record(self, asked: Asked, name: str, body: bytes, **answer: Any) -> None:
         kind = answer["content_type"].partition(";")[0].strip()
-        file = f"{len(self.fixture.responses) + 1:03}-{name}{mimetypes.guess_extension(kind) or '.txt'}"
+        extension = mimetypes.guess_extension(kind) or ".txt"
+        file = f"{len(self.fixture.responses) + 1:03}-{name}{extension}"
         (self.folder / file).write_bytes(mask_bytes(body))
         self.fixture.responses.append(Exchange(**asked.model_dump(), **mask(answer), file=file))
 

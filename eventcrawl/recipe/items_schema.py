@@ -50,5 +50,6 @@ class Join(Rows):
 
 
 class Items(Rows):
+    unless: dict[str, Pattern] = Field({}, description="Drop the rows where a field matches.")
     join: dict[str, Join] = {}
     empty: str | None = Field(None, description="Words by which the page says it has no rows.")

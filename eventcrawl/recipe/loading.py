@@ -51,6 +51,9 @@ class Loaded:
     def refuse(self, problems: Iterable[Problem]) -> None:
         _refuse(problems, self.documents)
 
+    def describe(self, problems: Iterable[Problem]) -> list[str]:
+        return _describe(problems, self.documents)
+
 
 def load_recipe(location: Location, catalog: Catalog) -> Loaded:
     """Raise CrawlError, naming file, line and fix, for a recipe that cannot run."""
@@ -128,6 +131,10 @@ def _refuse(problems: Iterable[Problem], documents: list[Document]) -> None:
 
 
 def _error(problems: list[Problem], documents: list[Document]) -> RecipeError:
+    return RecipeError(_describe(problems, documents))
+
+
+def _describe(problems: Iterable[Problem], documents: list[Document]) -> list[str]:
     lines = []
     for problem in problems:
         path = problem.path
@@ -139,4 +146,4 @@ def _error(problems: list[Problem], documents: list[Document]) -> RecipeError:
         )
         key = ".".join(map(str, path)) or "the recipe"
         lines.append(f"{next(places, documents[0].name)}: {key}: {problem.message}")
-    return RecipeError(lines)
+    return lines

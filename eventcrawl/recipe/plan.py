@@ -53,6 +53,11 @@ class Plan:
     def gives_listings(self) -> bool:
         return any(gives_listings(self.loaded, name) for name in self.targets)
 
+    @cached_property
+    def is_event_recipe(self) -> bool:
+        """Any other is read as web2api reads it: text verbatim, a missing field a failure."""
+        return any(gives_listings(self.loaded, name) for name in self.recipe.endpoints)
+
     @property
     def uses_window(self) -> bool:
         endpoints = [self.recipe.endpoints[name] for name in self.endpoints]
@@ -129,7 +134,7 @@ def make_plan(
     recipe = _override(loaded.recipe, chosen)
     place = {name: getattr(recipe, name) for name in PLACE_NAMES}
     zone = recipe.timezone or (recipe.country and zone_of_country(recipe.country)) or "UTC"
-    scope = {key: str(chosen[key]) for key in (*values, "endpoint", "q") if key in chosen}
+    scope = {key: str(chosen[key]) for key in (*values, "endpoint", "q", "city") if key in chosen}
     return Plan(
         loaded=loaded,
         recipe=recipe,

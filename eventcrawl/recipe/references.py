@@ -92,7 +92,7 @@ def _field_names(rows: Rows | None) -> set[str] | None:
 
 
 def _where_problems(rows: Rows, known: Known, path: Path) -> Iterator[Problem]:
-    for key in rows.where:
+    for key in (*rows.where, *getattr(rows, "unless", ())):
         if rows.fields and key.partition(".")[0] not in rows.fields:
             yield Problem((*path, key), f"no such field; {suggestion(key, rows.fields)}")
     yield from _unknown(rows.where, known, path)

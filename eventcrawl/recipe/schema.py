@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.places import country_code, zone_name
@@ -114,3 +115,18 @@ class Recipe(Block):
     def all_params(self) -> Params:
         endpoints = self.endpoints.values()
         return self.params | {key: param for e in endpoints for key, param in e.params.items()}
+
+
+def json_schema() -> dict[str, Any]:
+    """For editors. A recipe that extends another may leave out any key, so none is required."""
+    schema = Recipe.model_json_schema(schema_generator=_Brief)
+    del schema["required"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
+
+
+class _Brief(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])

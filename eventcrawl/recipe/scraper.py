@@ -29,7 +29,7 @@ class ScrapeResult:
 class BaseScraper:
     """Subclass it as `Scraper`. A method named after an endpoint replaces that endpoint's YAML.
 
-    The method gets a blank Playwright page, and `page`, `query` and the recipe's values in `params`.
+    It gets a blank Playwright page, and `page`, `query` and the recipe's values in `params`.
     """
 
     async def read(self, page: Any, params: dict[str, Any]) -> ScrapeResult:

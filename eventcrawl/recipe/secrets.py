@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 MASK = "***"
 SHORTEST = 6
-"""A shorter value is masked only alone or after `=`, since it would also turn up in ordinary text."""
+"""A shorter value is masked only alone or after `=`, since it also turns up in ordinary text."""
 
 _spellings: list[str] = []  # of every secret that this process has read, longest first
 

@@ -41,7 +41,8 @@ def _message(detail: ErrorDetails, model: type[BaseModel]) -> str:
         choices = detail["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"{given!r} is unknown; {suggestion(given, choices)}"
     if kind in _WANTS:
-        return f"expected {_WANTS[kind]}, not {'nothing' if given is None else shorten(repr(given), 40)}"
+        found = "nothing" if given is None else shorten(repr(given), 40)
+        return f"expected {_WANTS[kind]}, not {found}"
     return detail["msg"].removeprefix("Value error, ")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable
 from datetime import timedelta
 from pathlib import Path
@@ -44,7 +45,7 @@ class RecipeSpider(Spider):
 
     Arguments that start with `_` are for other parts of the project: `_job` (scrapyd's id),
     `_loaded` (a recipe in memory), `_tape` (to record), `_trial` (store nothing; a number also
-    caps the requests) and `_raw` (yield rows rather than listings).
+    caps each endpoint's requests) and `_raw` (yield rows rather than listings).
     """
 
     name = "recipe"
@@ -58,6 +59,7 @@ class RecipeSpider(Spider):
     rate_limit: timedelta
     _recall: Recall
     _allowance: float
+    _sent: Counter[str]
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -77,6 +79,7 @@ class RecipeSpider(Spider):
         fresh_for = setup.freshness_of(plan, arguments, settings)
         trial = arguments.get("_trial")
         spider._allowance = trial if type(trial) is int else float("inf")
+        spider._sent = Counter()
         spider.run = setup.begin_run(crawler, plan, tape, keep=not trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
         spider.walk = Walk(plan, spider.run.account, raw=bool(arguments.get("_raw")))
@@ -152,8 +155,8 @@ class RecipeSpider(Spider):
     async def _request(self, step: Step) -> list[Any]:
         """Return the step's request, or the stored listings that make it needless."""
         plan = self.plan
-        self._allowance -= 1
-        if self._allowance < 0:
+        self._sent[f"{step.endpoint} {step.role}"] += 1
+        if self._sent[f"{step.endpoint} {step.role}"] > self._allowance:
             if step.role == "time":
                 return [*self.walk.auto.timed(step, None)]
             self.run.account.leave_gap("this is a trial of the first few requests")

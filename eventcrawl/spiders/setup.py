@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING, Any
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
+from eventcrawl.engine.checks import load_checked
 from eventcrawl.extensions.run import Run
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunStart
 from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.recipe.catalog import Catalog
-from eventcrawl.recipe.loading import Loaded, load_recipe
+from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:
         return loaded
     if name:
         catalog = Catalog(settings["EVENTCRAWL_RECIPES"])
-        return load_recipe(catalog.find(name), catalog)
+        return load_checked(catalog.find(name), catalog)
     if url := given.pop("url", None):
         return recipe_for_url(url, given.pop("follow", None))
     raise CrawlError(Cause.BAD_INPUT, "say what to crawl: -a name=RECIPE or -a url=ADDRESS")

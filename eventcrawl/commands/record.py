@@ -1,0 +1,67 @@
+"""`record`: save a crawl as a fixture that replays offline."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import tempfile
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from scrapy.commands import ScrapyCommand
+
+from eventcrawl.commands import _trying, reports_errors
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import current_time
+
+
+class Command(ScrapyCommand):
+    default_settings = _trying.SETTINGS
+
+    def syntax(self) -> str:
+        return "RECIPE|URL [-a NAME=VALUE...] [-o FOLDER]"
+
+    def short_desc(self) -> str:
+        return "Crawl, and save the responses and listings as a fixture for -a replay=FOLDER"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        _trying.add_arguments_option(parser)
+        parser.add_argument("-o", dest="folder", type=Path, help="default: fixtures/SLUG")
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.recipe.fixture import Fixture, Tape
+
+        assert self.settings is not None
+        given = _trying.read_arguments(args, opts)
+        now = current_time(self.settings["EVENTCRAWL_NOW"]).replace(microsecond=0)
+        kept = {key: value for key, value in given.items() if key not in ("name", "rate_limit")}
+        fixture = Fixture(note="Recorded.", recipe=given.get("name"), now=now, arguments=kept)
+        # Recorded aside, so that a failed crawl leaves the last good fixture as it was.
+        with tempfile.TemporaryDirectory() as scratch:
+            tape = Tape(Path(scratch), fixture, recording=True)
+            spider, _, lines = _trying.try_crawl(self, given | {"_tape": tape})
+            if self.exitcode:
+                return
+            tape.save()
+            expected = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+            (tape.folder / "expected.jsonl").write_text(expected, encoding="utf-8")
+            folder = opts.folder or Path("fixtures", spider.name)
+            _replace(folder, tape.folder)
+        print(f"Saved {len(fixture.responses)} responses and {len(lines)} lines in {folder}")
+
+
+def _replace(folder: Path, recording: Path) -> None:
+    """Only the files of an earlier fixture are removed."""
+    from eventcrawl.recipe.fixture import INDEX, Tape
+
+    try:
+        if (folder / INDEX).exists():
+            for exchange in Tape.open(folder).fixture.responses:
+                (folder / Path(exchange.file).name).unlink(missing_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        for file in recording.iterdir():
+            shutil.copyfile(file, folder / file.name)
+    except OSError as error:
+        raise CrawlError(Cause.BAD_INPUT, f"cannot write {folder}: {error.strerror}") from None

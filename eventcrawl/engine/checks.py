@@ -1,0 +1,64 @@
+"""What only the extractor can check in a recipe: its selectors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import jmespath
+
+from eventcrawl.extract.nodes import is_selector
+from eventcrawl.recipe.catalog import Catalog, Location
+from eventcrawl.recipe.document import Path, Problem
+from eventcrawl.recipe.endpoint_schema import Endpoint
+from eventcrawl.recipe.items_schema import Rows
+from eventcrawl.recipe.loading import Loaded, load_recipe
+
+
+def load_checked(location: Location, catalog: Catalog) -> Loaded:
+    loaded = load_recipe(location, catalog)
+    loaded.refuse(selector_problems(loaded))
+    return loaded
+
+
+def selector_problems(loaded: Loaded) -> Iterator[Problem]:
+    for name, endpoint in loaded.recipe.endpoints.items():
+        for path, selector in () if name in loaded.methods else _selectors(endpoint):
+            if selector and not (_is_jmespath if endpoint.is_json else is_selector)(selector):
+                fix = (
+                    "JMESPath; quote odd keys, as in '\"a-b\".c'"
+                    if endpoint.is_json
+                    else _css_fix(selector)
+                )
+                yield Problem(("endpoints", name, *path), f"{selector!r} is not {fix}")
+
+
+def _css_fix(selector: str) -> str:
+    if "::" in selector or "@" in selector:
+        return "a CSS selector; choose the element, and name the attribute with `attribute`"
+    return "a CSS selector; check its brackets and quotes"
+
+
+def _selectors(endpoint: Endpoint) -> Iterator[tuple[Path, str | None]]:
+    for key in ("selector", "more", "total") if endpoint.pagination else ():
+        yield ("pagination", key), getattr(endpoint.pagination, key)
+    if items := endpoint.items:
+        yield from _row_selectors(items, ("items",))
+        for name, join in items.join.items():
+            yield from _row_selectors(join, ("items", "join", name))
+
+
+def _row_selectors(rows: Rows, path: Path) -> Iterator[tuple[Path, str | None]]:
+    yield (*path, "container"), rows.container
+    for name, field in rows.fields.items():
+        yield (*path, "fields", name), field.selector
+        yield (*path, "fields", name, "without"), field.without
+
+
+def _is_jmespath(expression: str) -> bool:
+    try:
+        jmespath.search(expression, {})
+    except jmespath.exceptions.JMESPathTypeError:
+        return True
+    except jmespath.exceptions.JMESPathError:
+        return False
+    return True

@@ -1,0 +1,69 @@
+"""Everything that can be said against a recipe without running it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from eventcrawl.engine.checks import selector_problems
+from eventcrawl.model.failures import CrawlError
+from eventcrawl.parsing.places import zone_of_country
+from eventcrawl.recipe.catalog import Catalog, Location
+from eventcrawl.recipe.document import Problem
+from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe
+from eventcrawl.recipe.plan import gives_listings, make_plan
+
+
+class Findings(NamedTuple):
+    errors: list[str]
+    warnings: list[str]
+
+
+def lint(location: Location, catalog: Catalog) -> Findings:
+    """Each finding reads `file:line: key: fix`."""
+    try:
+        loaded = load_recipe(location, catalog)
+    except CrawlError as error:
+        return Findings(error.lines if isinstance(error, RecipeError) else [error.message], [])
+    errors = [*selector_problems(loaded), *_schedule_problems(loaded)]
+    return Findings(loaded.describe(errors), loaded.describe(_doubts(loaded, location)))
+
+
+def _schedule_problems(loaded: Loaded) -> Iterator[Problem]:
+    secrets = {name: f"lint-{name}" for name in loaded.recipe.secrets}
+    for number, arguments in enumerate(loaded.recipe.schedule):
+        try:
+            make_plan(loaded, arguments, datetime.now(UTC), secrets)
+        except CrawlError as error:
+            yield Problem(("schedule", number), error.message)
+
+
+def _doubts(loaded: Loaded, location: Location) -> Iterator[Problem]:
+    recipe = loaded.recipe
+    if location.folder and recipe.slug != location.slug:
+        yield Problem(
+            ("slug",), f"it is run as {location.slug} but stored as {recipe.slug}; rename one"
+        )
+    for name, endpoint in recipe.endpoints.items():
+        pagination = endpoint.pagination
+        if name in loaded.methods or pagination is None:
+            continue
+        lacking = {"cursor": "cursor" not in endpoint.request_names, "next_link": False}
+        if lacking.get(pagination.type, not endpoint.is_numbered):
+            word = "{cursor}" if pagination.type == "cursor" else "{page}"
+            yield Problem(
+                ("endpoints", name, "pagination"),
+                f"the request has no {word}, so only one page is read",
+            )
+    events = [e.event or {} for name, e in recipe.endpoints.items() if gives_listings(loaded, name)]
+    settable = str(recipe.all_params())
+    zone = recipe.timezone or (recipe.country and zone_of_country(recipe.country))
+    if not zone and "timezone" not in settable and not all("timezone" in event for event in events):
+        yield Problem((), "add timezone, or times without an offset will be rejected")
+    if (
+        not recipe.city
+        and "city" not in settable
+        and not all("city" in str(event) for event in events)
+    ):
+        yield Problem((), "add city, or rows that name none will be rejected")
