@@ -1,11 +1,24 @@
+import inspect
 import os
+import subprocess
+import sys
 
 import pytest
+import pytest_twisted
 from hypothesis import HealthCheck, settings
 
+from eventcrawl.browser.chromium import find_chromium
+from eventcrawl.model.failures import CrawlError
 from tests.support.cli import ROOT, Cli
+from tests.support.crawler import Crawls
 from tests.support.postgres import Postgres, find_programs
 from tests.support.site import Site
+
+PLAYWRIGHTS_CHROMIUM = """
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    print(playwright.chromium.executable_path)
+"""
 
 settings.register_profile(
     "seeded",
@@ -15,6 +28,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """An `async def` test awaits Deferreds."""
+    for item in items:
+        if inspect.iscoroutinefunction(item.obj):
+            item.obj = pytest_twisted.ensureDeferred(item.obj)
 
 
 def unavailable(reason):
@@ -30,6 +50,11 @@ def site():
 @pytest.fixture
 def cli(tmp_path):
     return Cli(tmp_path)
+
+
+@pytest.fixture
+def crawls(tmp_path, site):
+    return Crawls(tmp_path, site)
 
 
 @pytest.fixture(scope="session")
@@ -51,11 +76,11 @@ def database_url(request, tmp_path):
 @pytest.fixture(scope="session")
 def chromium():
     """The path of the browser that crawls use."""
-    from eventcrawl.browser.chromium import find_chromium
-    from eventcrawl.model.failures import CrawlError
-
+    # In another process, because Playwright's blocking API cannot share the reactor's thread.
+    command = [sys.executable, "-c", PLAYWRIGHTS_CHROMIUM]
+    own = subprocess.run(command, capture_output=True, text=True).stdout.strip()
     try:
-        return find_chromium(os.environ.get("EVENTCRAWL_CHROMIUM"))
+        return find_chromium(os.environ.get("EVENTCRAWL_CHROMIUM"), own)
     except CrawlError as error:
         unavailable(str(error))
 

@@ -1,0 +1,6 @@
+# WordPress sites with The Events Calendar. base_url is where WordPress is installed.
+endpoints:
+  events:
+    url: "{base_url}/wp-json/tribe/events/v1/events?per_page=50"
+    format: auto
+    render: false

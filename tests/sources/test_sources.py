@@ -1,0 +1,144 @@
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from eventcrawl.model.failures import Cause
+from tests.sources import standins
+from tests.support.site import Reply
+
+KRAKOW = {"city": "Kraków", "country": "PL", "timezone": "Europe/Warsaw"}
+
+
+@pytest.fixture(autouse=True)
+def key(monkeypatch):
+    monkeypatch.setenv("TICKETMASTER_KEY", "synthetic-key")
+
+
+def starts(result):
+    return sorted((line["title"], line["starts_at"]) for line in result.lines)
+
+
+async def test_ticketmaster(crawls, site):
+    standins.ticketmaster(site)
+    lines = {line["title"]: line for line in (await crawls.shipped("ticketmaster", **KRAKOW)).lines}
+    assert sorted(lines) == ["Copper Choir", "Glass Bison", "Velvet Engine"]
+    assert (lines["Velvet Engine"]["min_price"], lines["Velvet Engine"]["max_price"]) == (149, 349)
+    assert (lines["Copper Choir"]["all_day"], lines["Copper Choir"]["status"]) == (
+        True,
+        "scheduled",
+    )
+    assert lines["Glass Bison"]["status"] == "cancelled"
+    assert site.pages[0].query["startDateTime"] == "2027-02-28T23:00:00Z"
+
+
+async def test_ticketmaster_splits_its_window_to_reach_every_event(crawls, site):
+    days = [date(2027, 3, 2) + timedelta(n % 170) for n in range(1100)]
+    standins.ticketmaster(
+        site, [standins.tm_event(n, f"Show {n}", str(day)) for n, day in enumerate(days)]
+    )
+    result = await crawls.shipped("ticketmaster", _trial=True, **KRAKOW)
+    assert (len(result.lines), result.cause, result.report.complete) == (1100, None, True)
+
+
+async def test_ticketmaster_show_postponed_to_no_date(crawls, site):
+    event = standins.tm_event(1, "Velvet Engine", "2027-04-10")
+    standins.ticketmaster(site, [event])
+    [before] = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
+    event["dates"] = {"start": {"dateTBA": True}, "status": {"code": "postponed"}}
+    [after] = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
+    assert (after["status"], after["event_id"]) == ("postponed", before["event_id"])
+
+
+async def test_ticketmaster_stops_when_the_quota_is_gone(crawls, site):
+    site["*"] = Reply(
+        {"fault": {"detail": {"errorcode": "policies.ratelimit.QuotaViolation"}}}, 429
+    )
+    result = await crawls.shipped("ticketmaster", **KRAKOW)
+    assert (result.cause, len(site.pages)) == (Cause.RATE_LIMITED, 1)
+    assert "synthetic-key" not in repr(result.report)
+
+
+async def test_bandsintown_ends_on_a_repeated_page_and_keeps_each_rows_town(crawls, site):
+    standins.bandsintown(site)
+    result = await crawls.shipped("bandsintown")
+    places = [(line["venue_data"]["city"], line["venue_data"]["country"]) for line in result.lines]
+    assert places == [("Kraków", "PL"), ("Žilina", "SK")]
+    assert len(site.pages) == 3
+
+
+async def test_karnet_gives_a_listing_for_each_performance(crawls, site):
+    standins.karnet(site)
+    result = await crawls.shipped("karnet")
+    assert starts(result) == [
+        ("Dni Papieru", "2027-03-31T22:00:00Z"),
+        ("Smok i parasol", "2027-03-06T10:00:00Z"),
+        ("Smok i parasol", "2027-03-06T12:30:00Z"),
+    ]
+    assert len(site.pages) == 4
+
+
+async def test_pubquiz_reads_dated_nights_and_no_phone_number(crawls, site):
+    standins.pubquiz(site)
+    result = await crawls.shipped("pubquiz")
+    title = "PubQuiz at Pod Sową"
+    assert starts(result) == [(title, "2027-03-03T18:00:00Z"), (title, "2027-03-10T18:00:00Z")]
+    assert "600 000" not in json.dumps(result.lines)
+    assert (result.report.rejected.total(), result.lines[0]["min_price"]) == (0, 15)
+
+
+async def test_one_screening_from_both_cinema_sources_is_one_event(crawls, site):
+    standins.cinema_city(site)
+    standins.kino_krakow(site)
+    chain, guide = await crawls.shipped("cinema_city"), await crawls.shipped("kino_krakow")
+    assert starts(guide) == [
+        ("Ostatni prom at Cinema City Makieta", "2027-03-02T17:30:00Z"),
+        ("Ostatni prom at Cinema City Makieta", "2027-03-03T17:30:00Z"),
+        ("Ostatni prom at Kino Atrapa", "2027-03-02T08:05:00Z"),
+        ("Ostatni prom at Kino Atrapa", "2027-03-03T08:05:00Z"),
+    ]
+    events = crawls.changes()
+    [both] = [event for event in events if len(event["listings"]) == 2]
+    assert both["title"] == "Ostatni prom at Cinema City Kraków - Makieta"
+    assert (len(chain.lines), len(events)) == (3, 6)
+    assert all(event["movie_id"] for event in events)
+
+
+async def test_a_city_without_a_cinema_is_named(crawls, site):
+    standins.cinema_city(site)
+    result = await crawls.shipped("cinema_city", city="Atlantis")
+    assert result.report.failed
+    assert "Atlantis" in result.report.message
+
+
+def recorded(corpus, crawls, name):
+    folder = corpus / "sources" / name
+    case = json.loads((folder / "case.json").read_bytes())
+    crawls.settings["EVENTCRAWL_NOW"] = case["now"]
+    return case, next(folder.glob("input.*")).read_bytes()
+
+
+def assert_found(case, lines):
+    assert len(lines) == case["count"]
+    found = {(line["title"], line["starts_at"], line["venue_data"]["name"]) for line in lines}
+    assert {(row["title"], row["starts_at"], row["venue"]) for row in case["expected"]} <= found
+
+
+async def test_recorded_bandsintown_reply(crawls, site, corpus):
+    case, site["*"] = recorded(corpus, crawls, "bandsintown/fetch_next_page2")
+    assert_found(case, (await crawls.shipped("bandsintown")).lines)
+
+
+async def test_recorded_karnet_pages(crawls, site, corpus):
+    index, site["/wydarzenia"] = recorded(corpus, crawls, "karnet/list_page5_excerpt")
+    cards = (await crawls.shipped("karnet", endpoint="index", page=5)).lines
+    assert len(cards) == index["count"]
+    assert {(row["title"], row["venue"]) for row in index["expected"]} <= {
+        (c["title"], c["place"]) for c in cards
+    }
+    detail, site[cards[0]["url"]] = recorded(corpus, crawls, "karnet/detail_six_dates_excerpt")
+    lines = (await crawls.shipped("karnet")).lines
+    assert_found(detail, lines)
+    assert {(line["min_price"], line["venue_data"]["latitude"]) for line in lines} == {
+        (65, 50.0632395)
+    }
