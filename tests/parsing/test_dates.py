@@ -206,3 +206,7 @@ def test_any_text_gives_a_consistent_answer(texts, language):
             assert when.ends_at is None or when.ends_at > when.starts_at
             assert when.doors_at is None or when.doors_at <= when.starts_at
     assert 0 <= scan_text(texts[0], language).coverage <= 1
+
+
+def test_a_thirteenth_month_is_not_read_as_a_day():
+    assert parse_when("10.13.2026", **BERLIN) is None

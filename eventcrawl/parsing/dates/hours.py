@@ -16,6 +16,7 @@ _SPAN = re.compile(
     rf"(?P<end>{s.CLOCK}))?"
 )
 _CLOCK = re.compile(s.CLOCK)
+_CHANGES_A_CLOCK = re.compile(f"{s.LABEL}|[{s.UNTIL}{s.ALL_DAY}]")
 _SHARED_LABELS = re.compile(
     rf"({s.LABEL}) ?/ ?({s.LABEL})[ :]*({s.CLOCK}) ?/ ?({s.CLOCK})"  # doors/show: 7/8pm
 )
@@ -50,6 +51,13 @@ def minutes(clock: Clock) -> int:
 
 def read_hours(parts: Parts, text: str, twelve_hour: bool) -> Hours | None:
     """None means all day. Raises ValueError where the start cannot be told."""
+    symbols = _CLOCK.findall(text)
+    if len(symbols) == 1 and not _CHANGES_A_CLOCK.search(text):
+        # Most texts: one time that needs no weighing up.
+        clock = parts.clock(symbols[0])
+        if clock.exact or clock.half:
+            _apply_half(clock)
+            return Hours(clock)
     spans = [
         _Span(
             (match["label"] or match["word"] or "").replace(s.UNTIL, s.END),
@@ -153,7 +161,7 @@ def _readings(clock: Clock) -> tuple[int, int]:
 
 
 def _place_before(start: Clock, end: Clock) -> None:
-    """ "7-9pm" starts at 19, "11-2pm" at 11 and "10-2am" at 22."""
+    """So "7-9pm" starts at 19, "11-2pm" at 11 and "10-2am" at 22."""
     start.hour = min(
         _readings(start),
         key=lambda hour: (minutes(end) - hour * 60 - start.minute - 1) % _DAY_MINUTES,
@@ -164,7 +172,7 @@ def _place_before(start: Clock, end: Clock) -> None:
 
 
 def _next_after(start: Clock, end: Clock, twelve_hour: bool) -> Clock:
-    """ "7pm-9" ends at 21 and "9pm-2" at 2."""
+    """So "7pm-9" ends at 21 and "9pm-2" at 2."""
     if end.exact or not twelve_hour:
         return end
     hour = min(

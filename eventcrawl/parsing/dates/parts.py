@@ -71,6 +71,8 @@ class Parts:
         """Return the day for two numbers, in the only possible order or else the local one."""
         if first > 12 or second > 12:
             month_first = second > 12
+            # A widget may write 10/23 anywhere, but where days come first 10.23. is a slip.
+            self.garbled |= month_first and separator == "." and self.order is Order.DAY
             self.orders_seen.add(Order.MONTH if month_first else Order.DAY)
         elif separator == "." and self.order is None:
             month_first = False

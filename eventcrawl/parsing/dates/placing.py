@@ -110,7 +110,7 @@ def to_when(plan: Plan, days: Days, zone: tzinfo) -> When | None:
 
 
 def _starts_after_midnight(hours: Hours) -> bool:
-    """ "Doors 23:00, show 00:30"."""
+    """So "Doors 23:00, show 00:30"."""
     return hours.doors is not None and hours.doors.hour >= 20 and hours.start.hour < 4
 
 

@@ -151,17 +151,15 @@ def _attach_weekdays(parts: Parts, text: str) -> str:
 
 def _without_repeats(parts: Parts, text: str) -> str:
     """Pages print one date twice, for small and large screens or for each end of an evening."""
-    for earlier, later in pairwise(reversed(_DAY.findall(text))):
-        repeat, day = parts.day(earlier), parts.day(later)
+    for later, earlier in pairwise(reversed(_DAY.findall(text))):
+        repeat, day = parts.day(later), parts.day(earlier)
         if (day.day, day.month) == (repeat.day, repeat.month) and all(
             a is None or b is None or a == b
             for a, b in ((day.year, repeat.year), (day.weekday, repeat.weekday))
         ):
             day.year = day.year or repeat.year
             day.weekday = repeat.weekday if day.weekday is None else day.weekday
-            text = re.sub(
-                f" ?{earlier}[ ,]*(?:-(?=[ {s.AT}{s.HOUR_BEFORE}]*{s.CLOCK}))?", " ", text
-            )
+            text = re.sub(f" ?{later}[ ,]*(?:-(?=[ {s.AT}{s.HOUR_BEFORE}]*{s.CLOCK}))?", " ", text)
     return text
 
 

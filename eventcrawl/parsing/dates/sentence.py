@@ -154,7 +154,7 @@ class _Encoder:
         return gap == " " and bool(word)
 
     def _weekday_or_month(self, phrase: Phrase, index: int, month: str) -> str:
-        """ "mar 10 nov" and "mar 10/11" name a Tuesday; "mar 10, 2027" does not."""
+        """So "mar 10 nov" and "mar 10/11" name a Tuesday; "mar 10, 2027" does not."""
         later = self.tokens[index + 2 : index + 7]
         is_numeric = later[0][0] in (".", "/", "-") and later[0][1].isdigit()
         names_month = any(s.is_month(self.lexicon.anywhere.get((w,), "")) for _, w in later)
