@@ -35,6 +35,7 @@ _ROLES = {
     "free": "0",
     "not_free": "x",
 }
+_AGE_LIMITS = (16, 18, 21)
 _PUNCTUATION = {"-": "-", "/": "/", "|": "/", "&": "/", "+": "+", "%": "U", "°": "U"}
 _PUNCTUATION |= dict.fromkeys(",;.()[]!\n", ",")
 
@@ -170,6 +171,8 @@ def _describes_something(tokens: list[re.Match[str]], index: int) -> bool:
         and tokens[index - 2].end() + 1 == tokens[index].start()
     ):
         return tokens[index - 2][0].isalpha()
+    if index == 0 and not any(token["whole"] for token in tokens):
+        return False  # with no amount to set against it, "Free drop-in" is the price
     following = tokens[index + 1][0] if index + 1 < len(tokens) else ""
     return following.isalpha() and _role_of_phrase(tokens, index + 1)[0] is None
 
@@ -211,6 +214,8 @@ def _is_bare_price(amount: _Amount, has_sign: bool) -> bool:
     is_listed = not has_sign and before.endswith(("N-", "N/"))
     if after[:1] == "+" and after[1:2] != "F" and not is_listed:
         return False  # an age: "21+"
+    if before.endswith(">") and not after and amount.value in _AGE_LIMITS:
+        return False  # "ab 18"
     # "20, 30 i 40 zł" and "$12-20": one sign serves the whole list.
     if re.match(r"(?:T?[-/<,]N)+c(?!N)", after) and not before.endswith("x"):
         return True
