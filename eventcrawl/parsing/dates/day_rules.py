@@ -76,7 +76,7 @@ def named_date(parts: Parts, match: Match) -> str:
     return (before and before + ",") + parts.add_day(day) + (match["weekday"] or "") + rest
 
 
-@rule(r"^.*\d[./] ?\d.*$|^.*<WEEKDAY>,? ?\d\d?-\d.*$", needs=r"\d[./-] ?\d")
+@rule(r"^.*\d ?[./] ?\d.*$|^.*<WEEKDAY>,? ?\d\d?-\d.*$", needs=r"\d ?[./-] ?\d")
 def pairs(parts: Parts, match: Match) -> str:
     return settle_pairs(parts, match[0])
 

@@ -10,7 +10,8 @@ from eventcrawl.parsing.dates.parts import Parts
 
 _PAIR = re.compile(
     r"(?<!\d)(?<!\d\.)(?P<first>\d\d?)"
-    r"(?:(?P<mark>\.|/|\. (?=\d\d?\.(?!\d)))(?P<second>\d\d?)(?P<dot>\.(?!\d))?(?!\d|\.\d)"
+    r"(?:(?P<mark>\.|/| ?\. (?=\d\d? ?\.(?!\d)))(?P<second>\d\d?)"
+    r"(?P<dot> ?\.(?!\d))?(?!\d|\.\d)"
     r"(?:(?<=\.) (?P<year>[2-4]\d)(?<!2[0-4])(?![\d.:])|[ -](?P<full_year>20\d\d)(?!\d))?)"
 )
 _DASHED = re.compile(rf"({s.WEEKDAY},? ?)(\d\d?)-(\d\d)(?![\d-]|[./]\d)")
@@ -92,7 +93,7 @@ def _as_clock(parts: Parts, match: re.Match[str]) -> str:
 
 
 def _as_day(parts: Parts, match: re.Match[str]) -> str:
-    symbol = _add_day(parts, match["first"], match["second"], match["mark"][0])
+    symbol = _add_day(parts, match["first"], match["second"], match["mark"].strip())
     day = parts.day(symbol)
     if year := match["year"] or match["full_year"]:
         day.year = parts.full_year(year)
