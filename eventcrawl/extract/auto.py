@@ -12,26 +12,23 @@ from eventcrawl.extract.discovery import kind_of, site_name
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import REFUSED, Draft, tidy
-from eventcrawl.extract.readers.hours import find_hour
+from eventcrawl.extract.readers.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.readers.merging import distinct, merge
 from eventcrawl.extract.readers.offsets import correct_offsets
+from eventcrawl.extract.readers.own_page import complete_from_own_page
 from eventcrawl.extract.readers.shown import Shown, clocks_in
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.extract.values import storable
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.places import zone_name
-from eventcrawl.parsing.status import split_status
 
 if TYPE_CHECKING:
     from eventcrawl.extract.plain import Induced
-
-MAX_ROWS = 20_000
 
 # Each reader's name, its function under `readers`, and how far its listings are trusted.
 _READERS = {
@@ -141,65 +138,64 @@ class _PageReader:
                 self._found += merge(self._found, self._run(name))
             else:
                 self._reading.tried.append(f"{name}: no events")
-        if self._is_enough():
+        if self._read_as_own_page():
+            if any(map(_lacks_time, self._found)):
+                merge(self._found, self._run("embedded-json"))
             return
-        self._add_lesser(self._run("embedded-json"))
-        if not self._is_enough() and self._may_have_rows():
-            self._add_lesser(self._induce())
+        if self._count_untimed() or self._seems_partial():
+            self._add_lesser(self._run("embedded-json"))
+            if not self._read_as_own_page() and self._shows_more():
+                self._add_lesser(self._induce())
 
-    def _is_enough(self) -> bool:
-        """True if no lesser reader can add an event or an hour."""
-        if not self._found:
-            return False
-        if self._is_about_one():
-            self._read_own_page()
-            return True
-        current = [listing for listing in self._found if listing.over_at > self._context.now]
+    def _current(self) -> list[Listing]:
+        return [listing for listing in self._found if listing.over_at > self._context.now]
+
+    def _count_untimed(self) -> int:
+        """Return how many listings lack a time, if most do."""
+        current = self._current()
         untimed = sum(map(_lacks_time, current))
-        if not current or (2 * untimed > len(current) and self._shown.has_times(untimed)):
-            return False
-        rows = self._shown.count_rows([x.source_url or "" for x in self._found])
-        return len(current) > 3 if rows is None else not _is_many_more(rows, len(self._found))
+        return untimed if 2 * untimed > len(current) else 0
 
-    def _may_have_rows(self) -> bool:
-        """Induction is slow, so first see that the page shows more than is known."""
-        known = [x for x in self._found if x.over_at > self._context.now]
-        if not known or any(map(_lacks_time, known)):
+    def _seems_partial(self) -> bool:
+        """True if the page links to many more events than are known, or little is known."""
+        current = len(self._current())
+        if not current:
             return True
-        return _is_many_more(self._shown.count_dates(self._context.language), len(known))
+        rows = self._shown.count_rows([listing.source_url or "" for listing in self._found])
+        return current <= 3 if rows is None else _is_many_more(rows, len(self._found))
+
+    def _shows_more(self) -> bool:
+        """Induction is slow, so first see that the page shows hours or dates that are not known."""
+        current, untimed = len(self._current()), self._count_untimed()
+        if not current or (untimed and self._shown.has_times(untimed)):
+            return True
+        return self._seems_partial() and _is_many_more(
+            self._shown.count_dates(self._context.language), current
+        )
+
+    def _read_as_own_page(self) -> bool:
+        """On the page of one event or production, complete it; other events there are teasers."""
+        if not self._found or not self._is_about_one():
+            return False
+        if len(self._found) == 1:
+            complete_from_own_page(self._found[0], self._shown, self._context)
+            self._found[0].source_url = self._found[0].source_url or web_url(self._page.url)
+        return True
 
     def _is_about_one(self) -> bool:
-        """True for the page of one event or production, where other events are only teasers."""
         first = self._found[0]
         if len(self._found) == 1 and self._shown.is_at(first.source_url):
             return True
+        if self._shown.is_home and not self._current():  # stale markup, named after the site
+            return False
         same = sum(listing.title == first.title for listing in self._found)
         return 2 * same > len(self._found) and self._shown.is_headed(first.title)
-
-    def _read_own_page(self) -> None:
-        """Take from the page's text the hour and the status that its data leaves out."""
-        if len(self._found) > 1:
-            return
-        listing = self._found[0]
-        listing.source_url = listing.source_url or web_url(self._page.url)
-        for heading in self._shown.headings[:1]:
-            marked = split_status(heading, self._context.language)
-            listing.sold_out = listing.sold_out or marked.sold_out
-            if marked.status and listing.status == "scheduled":
-                listing.status = marked.status
-        if _lacks_time(listing):
-            lines, day = self._shown.lines, listing.local_start.date()
-            if when := find_hour(lines, day, listing.timezone, self._context):
-                listing.starts_at, listing.ends_at = when.starts_at, when.ends_at
-                listing.all_day = False
-                if when.doors_at:
-                    listing.metadata["doors_at"] = format_instant(when.doors_at)
 
     def _add_lesser(self, listings: list[Listing]) -> None:
         """A lesser reader fills gaps, and adds events only if the better ones missed many."""
         now = self._context.now
         new = merge(self._found, listings)
-        known = sum(listing.over_at > now for listing in self._found)
+        known = len(self._current())
         if not known or _is_many_more(known + sum(x.over_at > now for x in new), known):
             self._found += new
 
@@ -208,8 +204,9 @@ class _PageReader:
         module, _, function = path.partition(".")
         read = getattr(import_module(f"eventcrawl.extract.readers.{module}"), function)
         drafts: list[Draft] = read(self._page, self._context)
-        if len(drafts) > MAX_ROWS:
-            raise CrawlError(Cause.TOO_LARGE, f"{self._page.url} has over {MAX_ROWS:,} events")
+        check_limit(len(drafts), MAX_EVENTS, "events")
+        written = sum(len(draft.get("description") or "") for draft in drafts)
+        check_limit(written, MAX_DESCRIPTIONS, "characters of descriptions")
         for draft in drafts:
             tidy.tidy_values(draft, self._context)
         if drafts and self._kind == "html":
@@ -249,6 +246,8 @@ class _PageReader:
             except Rejected as error:
                 refused.append(self._rejection(error, storable(draft)))
             else:
+                if listing.ends_at and listing.ends_at < listing.starts_at:
+                    listing.ends_at = None  # left behind when the event was moved
                 listing.metadata |= {"reader": name, "quality": trust}
                 listings.append(listing)
         listings = distinct(listings)

@@ -184,3 +184,33 @@ def test_real_pages_give_their_labelled_starts(corpus, kind):
         times = {x.to_json()["starts_at"] for x in found} | {f"{x.local_start:%F}" for x in found}
         wanted = {row.get("starts_at") or row["date"] for row in case["expected"]}
         assert wanted <= times, path.parent.name
+
+
+@pytest.mark.parametrize("heading", ["", "<h1>Owl Trio</h1>"])
+def test_embedded_data_gives_the_hour_that_the_page_does_not_show(heading):
+    data = json.dumps([{"name": "Owl Trio", "start_date": "2027-03-05", "start_time": "20:00"}])
+    body = json_ld(event(start="2027-03-05")) + f"{heading}<script>var events = {data}</script>"
+    assert starts(html(body)) == ["2027-03-05 20:00"]
+
+
+def test_two_plugins_accounts_of_one_event():
+    blocks = [
+        event(start="2027-03-05"),
+        event(url="/e", location="Attic"),
+        event("Owl Trio live", url="/e"),
+    ]
+    listing = one(html("".join(map(json_ld, blocks[::-1]))))
+    assert (listing.local_start.hour, listing.venue_data.name) == (20, "Attic")
+
+
+def test_one_title_at_two_venues_is_two_events():
+    assert len(listings(json_ld([event(location="Attic"), event(location="Cellar")]))) == 2
+
+
+def test_stale_markup_named_after_the_site_does_not_hide_its_home_page():
+    body = html(json_ld(event("Big Hall", "2019-01-01")) + rows(), "<title>Big Hall</title>")
+    assert len(listings(body, url="https://hall.example/")) == 7
+
+
+def test_an_end_before_the_start_is_dropped():
+    assert one(json_ld(event(endDate="2027-02-01T22:00"))).ends_at is None

@@ -49,7 +49,7 @@ def test_the_pages_own_feeds_best_first(body, feeds):
     [
         rss("/feed/", "Event Hall » Feed") + rss("/comments/feed/") + rss("/event/owl/feed/"),
         rss("/events/feed/", "Hall » Events Comments Feed"),
-        '<a href="/ics/owl-trio.ics">Add to calendar</a><a href="/ics/wren.ics">Add to calendar</a>',
+        '<a href="/ics/owl.ics">Add to calendar</a><a href="/ics/wren.ics">Add to calendar</a>',
         '<a href="webcal://hall.example/event/owl/?ical=1">iCal</a><a href="/ical?id=7">iCal</a>',
         '<a href="/events/owl?format=ical">ICS</a><a href="data:text/calendar,x.ics">Subscribe</a>',
         f'{API}<body class="single-tribe_events"><a href="webcal://hall.example/?ical=1">All</a>',

@@ -13,7 +13,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 
 Owner = TypeVar("Owner")
 
-MAX_REREADS = 20
+MAX_REREADS = 8
 
 
 def owner_of(element: LexborNode, owners: dict[int, Owner | None]) -> Owner | None:

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import Draft
 from eventcrawl.extract.readers import field_names as names
+from eventcrawl.extract.readers.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.readers.loose_json import MAX_DEPTH, load_block, too_deep
 from eventcrawl.extract.readers.moments import Moment, day_of
 from eventcrawl.extract.readers.payloads import payloads
@@ -110,6 +111,7 @@ class _Finder:
         self._zone = ZoneInfo(context.timezone) if context.timezone else None
         self._seen: dict[int, Any] = {}
         self._cache: dict[str, Any] = {}
+        self._dated = 0
 
     def search(self, path: str, value: Any, depth: int = 0, listed: bool = False) -> None:
         if depth > MAX_DEPTH:
@@ -154,14 +156,18 @@ class _Finder:
         if any(title_of(date, self._language) not in (None, title) for date in dates):
             return  # a day, a venue or a season, which holds events of its own
         starts = [(date, start) for date in dates if (start := start_of(date, self._zone))]
+        self._dated += len(dates)
         for date, start in starts:
             yield _Record(_details(fields) | date, title, *start, f"{label} occurrence", listed)
         if not starts and (start := start_of(fields, self._zone)):
+            self._dated += 1
             yield _Record(fields, title, *start, label or "", listed)
+        check_limit(self._dated, MAX_EVENTS, "dated records")
 
     def _dates(self, fields: Fields) -> Iterator[Fields]:
         for name in names.OCCURRENCES:
             if isinstance(fields.get(name), list):
+                check_limit(len(fields[name]), MAX_EVENTS, "dated records")
                 for date in fields[name]:
                     if isinstance(date, dict) and len(date) == 1:
                         date = as_dict(next(iter(date.values()))) or date

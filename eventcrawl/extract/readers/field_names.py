@@ -22,9 +22,10 @@ START = _names(
     "fecha inicio, data inicio, data inizio, startdatum, start datum",
 )
 # These date an article or an order as often as an event.
-DAY = _names("date time, local date, date, day, datum, fecha, termin, from, when, timestamp")
+DAY = _names("date time, local date, date, day, datum, fecha, termin, from, when, timestamp, time")
 CLOCK = _names(
-    "start time, show time, local time, time start, start, time, begin, beginn, hour, hora"
+    "start time, show time, local time, event time",
+    "time start, start, time, begin, beginn, hour, hora",
 )
 DOORS = _names("doors, door time, doors time, doors open, doors at, doors open date, einlass")
 END = _names(
@@ -32,7 +33,9 @@ END = _names(
     "date end, time end, ends, ends on, dtend, end timestamp, end utc, date to, to date, ende",
     "date fin, fecha fin",
 )
-INSTANT = _names("utc, date time, iso, local, local date, date, start, value, $date, seconds")
+INSTANT = _names(
+    "utc, date time, iso, local, local date, date, start, value, $date, seconds, millis"
+)
 ZONE = _names("timezone, time zone, time zone id, timezone name, tz")
 ALL_DAY = _names("all day, is all day, allday, full day, time tba, no specific time")
 NO_DATE = _names("schedule tbd, date tba, date tbd, is draft, draft")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import REFUSED, Draft
 from eventcrawl.extract.readers.ical_lines import Component, Property, read_calendar
 from eventcrawl.extract.readers.ical_times import Clocks
+from eventcrawl.extract.readers.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.readers.locations import split_location
 from eventcrawl.extract.readers.moments import Moment, day_of, read_duration
 from eventcrawl.extract.readers.recurrence import HORIZON, Expander, rule_parts
@@ -18,6 +19,8 @@ from eventcrawl.extract.readers.values import as_number
 from eventcrawl.model.context import Context
 
 DAY = timedelta(days=1)
+MAX_LINES = 1_000_000
+MAX_LISTED_DATES = 100_000
 
 
 def read(page: Page, context: Context) -> list[Draft]:
@@ -26,7 +29,15 @@ def read(page: Page, context: Context) -> list[Draft]:
         # Lines are folded by bytes, at times inside a character.
         body = page.body.replace(b"\r\n ", b"").replace(b"\n ", b"")
         text = Page(body, page.url, page.content_type).text
+    check_limit(max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
+    check_limit(text.count("BEGIN:VEVENT"), MAX_EVENTS, "events")
     calendar = read_calendar(text)
+    listed = (
+        found for event in calendar.children for found in event.all("RDATE") + event.all("EXDATE")
+    )
+    check_limit(
+        sum(found.value.count(",") + 1 for found in listed), MAX_LISTED_DATES, "listed dates"
+    )
     by_uid: dict[str | int, list[Component]] = defaultdict(list)
     for number, event in enumerate(calendar.children):
         if event.name == "VEVENT":
@@ -39,7 +50,7 @@ class _Feed:
     def __init__(self, calendar: Component, context: Context) -> None:
         self._context = context
         self._expander = Expander()
-        self._clocks = Clocks(calendar, context, self._expander)
+        self._clocks = Clocks(calendar, context)
         self._cancelled = calendar.text("METHOD").upper() == "CANCEL"
 
     def drafts(self, events: list[Component]) -> Iterator[Draft]:
@@ -146,7 +157,7 @@ class _Feed:
         if isinstance(until, datetime) and isinstance(start, datetime):
             last = min(last, _wall(_aligned(until, start)))
         elif until:
-            last = min(last, datetime.combine(day_of(until), time.max))
+            last = min(last, datetime.combine(_meant_day(until), time.max))
         first = now - DAY - min(max(length or DAY, DAY), HORIZON)
         walls = self._expander.starts(parts, _wall(start), first, last)
         if isinstance(start, datetime):
@@ -213,10 +224,17 @@ def _wall(moment: Moment) -> datetime:
     return datetime.combine(moment, time())
 
 
+def _meant_day(moment: Moment) -> date:
+    """East of Greenwich, a midnight written in UTC falls on the evening before."""
+    if isinstance(moment, datetime) and moment.tzinfo is UTC and moment.minute % 30 == 0:
+        moment += timedelta(hours=11)
+    return day_of(moment)
+
+
 def _aligned(moment: Moment, start: Moment) -> Moment:
     """Return `moment` in the form and zone of `start`, so that the two can be compared."""
     if not isinstance(start, datetime):
-        return day_of(moment)
+        return _meant_day(moment)
     if not isinstance(moment, datetime):
         return datetime.combine(moment, start.timetz())
     if moment.tzinfo and start.tzinfo:

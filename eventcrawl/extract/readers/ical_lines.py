@@ -1,40 +1,58 @@
-"""iCalendar text to components, one line at a time, so that a bad line costs only itself."""
+"""iCalendar text to components, one content line at a time, so that a bad line costs only itself.
+
+`icalendar.Calendar` is not used: it drops a whole property for one bad value, and it remembers a
+feed's own time zones for every later feed in the process.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
-_FOLD = re.compile(r"\n[ \t]")
-_BREAK = re.compile(r"\r*+\n|\r++")
-_LINE = re.compile(r'([A-Za-z][\w-]*+)((?:;(?:"[^"]*+"|[^:"])*+)?):(.*)')
+from icalendar.parser import Contentline, Contentlines, Parameters, unescape_backslash
+
+MAX_LINE = 50_000
+
+_BREAK = re.compile(r"[\r\n]++")
+_NAME = re.compile(r"[A-Za-z][\w-]*+(?=[;:])")
 # Outlook and others leave zone names such as (UTC+01:00) Berlin unquoted, colon and all.
 _UNQUOTED_ZONE = re.compile(r'(;TZID=)([^";:]*+:\d\d(?!\d)[^";:]*+)(?=[;:])', re.IGNORECASE)
-_PARAMETER = re.compile(r';([\w-]++)=(?:"([^"]*+)"|([^;]*+))')
-_ESCAPE = re.compile(r"\\([\\,;:nN\"])")
 _TOP_LEVEL = ("VEVENT", "VTIMEZONE", "VTODO", "VJOURNAL", "VFREEBUSY", "VVENUE")
 
 
-class Property(NamedTuple):
-    value: str
-    written_parameters: str = ""
+class Property:
+    """A content line, which is parsed only if it is asked for."""
+
+    def __init__(self, line: str) -> None:
+        self.line = line
+
+    @cached_property
+    def _parts(self) -> tuple[Parameters, str]:
+        if ";" in self.line.partition(":")[0] and len(self.line) <= MAX_LINE:
+            line = _UNQUOTED_ZONE.sub(r'\1"\2"', self.line, count=1)
+            with suppress(ValueError):
+                return Contentline(line).raw_parts()[1:]  # type: ignore[no-untyped-call]
+        return Parameters(), self.line.partition(":")[2]
+
+    @property
+    def value(self) -> str:
+        return self._parts[1]
 
     def parameter(self, name: str) -> str | None:
-        for key, quoted, bare in _PARAMETER.findall(self.written_parameters):
-            if key.upper() == name:
-                return str(quoted or bare)
-        return None
+        value = self._parts[0].get(name)
+        return ",".join(value) if isinstance(value, list) else value
 
     @property
     def text(self) -> str:
-        text = self.value
+        text = self.value[:MAX_LINE]
         if (self.parameter("ENCODING") or "").upper() == "QUOTED-PRINTABLE":
             import quopri
 
             text = quopri.decodestring(text.encode(errors="replace")).decode(errors="replace")
-        return _ESCAPE.sub(lambda match: "\n" if match[1] in "nN" else match[1], text).strip()
+        return str(unescape_backslash(text)).strip()
 
 
 @dataclass(slots=True)
@@ -77,8 +95,6 @@ def read_calendar(text: str) -> Component:
 
 
 def _lines(text: str) -> Iterator[tuple[str, Property]]:
-    for line in _FOLD.sub("", _BREAK.sub("\n", text)).split("\n"):
-        if line.startswith(("DT", "EXDATE", "RDATE", "RECURRENCE")):
-            line = _UNQUOTED_ZONE.sub(r'\1"\2"', line, count=1)
-        if match := _LINE.match(line) or _LINE.match(line.replace('"', "")):
-            yield match[1].upper(), Property(match[3], match[2])
+    for line in Contentlines.from_ical(_BREAK.sub("\n", text)):  # type: ignore[no-untyped-call]
+        if name := _NAME.match(line):
+            yield name[0].upper(), Property(line)

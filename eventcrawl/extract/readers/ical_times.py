@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
+from icalendar import Timezone
+
 from eventcrawl.extract.readers.ical_lines import Component, Property
 from eventcrawl.extract.readers.moments import Moment, read_moment
-from eventcrawl.extract.readers.recurrence import Expander, rule_parts
+from eventcrawl.extract.readers.recurrence import rule_parts
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.places import zone_name
 
+MAX_ZONES = 20  # that a feed defines for itself
+
+_OBSERVANCE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE")
+_YEARLY = re.compile(
+    r"BYDAY=(?:-1|\+?[1-4])[A-Z]{2};(?:BYHOUR=\d;)?(?:BYMINUTE=0;)?BYMONTH=(?:[1-9]|1[0-2]);"
+    r"FREQ=YEARLY(?:;INTERVAL=1)?(?:;UNTIL=\w+)?(?:;WKST=\w+)?"
+)
 _STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(?:(\d\d)(\d\d)(\d\d)?)?)?(Z)?")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?(?:00)?")
 
@@ -20,9 +28,7 @@ _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?(?:00)?")
 class Clocks:
     """Reads the dates of one calendar. A time comes back naive only if no zone is known."""
 
-    def __init__(self, calendar: Component, context: Context, expander: Expander) -> None:
-        self._expander = expander
-        self._now = context.now.replace(tzinfo=None)
+    def __init__(self, calendar: Component, context: Context) -> None:
         self._definitions = {
             child.text("TZID"): child for child in calendar.children if child.name == "VTIMEZONE"
         }
@@ -36,7 +42,7 @@ class Clocks:
         self._offsets_are_wall_time = "ECPv" in calendar.text("PRODID")
 
     def read(self, found: Property | None, default: tzinfo | None = None) -> Moment | None:
-        return found and self.read_value(found.value, found, default)
+        return self.read_value(found.value, found, default) if found else None
 
     def read_value(
         self, text: str, found: Property, default: tzinfo | None = None
@@ -62,52 +68,32 @@ class Clocks:
         definition = self._definitions.get(name)
         if zone := _named(name) or (definition and _named(definition.text("X-LIC-LOCATION"))):
             return zone
-        if definition and (changes := self._changes(definition)):
-            return _DefinedZone(changes)
+        if definition and len(self._zones) < MAX_ZONES and (defined := _defined(definition)):
+            return defined
         offset = _offset(name)
         return None if offset is None else timezone(offset)
 
-    def _changes(self, definition: Component) -> list[tuple[datetime, timedelta]]:
-        changes = []
-        first, last = self._now - timedelta(days=800), self._now + timedelta(days=800)
-        for observance in definition.children[-20:]:
-            offset = _offset(observance.text("TZOFFSETTO"))
-            start = _stamp(observance.text("DTSTART"), earliest=1)
-            if offset is None or not isinstance(start, datetime):
-                continue
-            start = start.replace(tzinfo=None)
-            moments: list[Moment | None] = [start]
-            moments += map(_stamp, ",".join(p.value for p in observance.all("RDATE")).split(","))
-            rule = rule_parts(observance.text("RRULE"))
-            if rule.get("FREQ") == "YEARLY" and "UNTIL" not in rule:
-                with suppress(ValueError):
-                    recent = start.replace(year=max(start.year, first.year))
-                    moments += self._expander.starts(rule, recent, first, last)
-            changes += [
-                (m.replace(tzinfo=None), offset) for m in moments if isinstance(m, datetime)
-            ]
-        return sorted(changes)[-50:]
 
-
-class _DefinedZone(tzinfo):
-    """A zone known only from the feed's own VTIMEZONE: the wall times at which offsets begin."""
-
-    def __init__(self, changes: list[tuple[datetime, timedelta]]) -> None:
-        self._changes = changes
-
-    def utcoffset(self, moment: datetime | None) -> timedelta:
-        wall = moment.replace(tzinfo=None) if moment else datetime.max
-        begun = (offset for start, offset in reversed(self._changes) if start <= wall)
-        return next(begun, self._changes[0][1])
-
-    def fromutc(self, moment: datetime) -> datetime:
-        return moment + self.utcoffset(moment + self.utcoffset(moment))
-
-    def dst(self, moment: datetime | None) -> None:
+def _defined(definition: Component) -> tzinfo | None:
+    """Build a zone from a VTIMEZONE's latest observances, if their rules are of the usual kind."""
+    lines = []
+    for observance in definition.children[-4:]:
+        rule = rule_parts(observance.text("RRULE"))
+        if rule and not _YEARLY.fullmatch(";".join(f"{k}={rule[k]}" for k in sorted(rule))):
+            return None
+        lines.append(f"BEGIN:{observance.name}")
+        lines += [found.line for name in _OBSERVANCE for found in observance.all(name)[:1]]
+        lines.append(f"END:{observance.name}")
+    # `Timezone.from_ical` would remember the zone under its name, so parse only its parts.
+    zone = Timezone(TZID="own")
+    try:
+        for part in Timezone.from_ical("\n".join(lines), multiple=True):
+            zone.add_component(part)
+        defined: tzinfo = zone.to_tz(lookup_tzid=False)
+        defined.utcoffset(datetime(2000, 1, 1))
+    except (ValueError, KeyError, TypeError, AttributeError, IndexError, AssertionError):
         return None
-
-    def tzname(self, moment: datetime | None) -> None:
-        return None
+    return defined
 
 
 def _named(text: str | None) -> ZoneInfo | None:
@@ -123,12 +109,12 @@ def _offset(text: str) -> timedelta | None:
     return -offset if match[1] == "-" else offset
 
 
-def _stamp(text: str, earliest: int = 1900) -> Moment | None:
+def _stamp(text: str) -> Moment | None:
     match = _STAMP.fullmatch(text)
     if not match:
         return read_moment(text) if "-" in text else None
     year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
-    if not earliest <= year < 2200 or hour > 24 or minute > 59:
+    if not 1900 <= year < 2200 or hour > 24 or minute > 59:
         return None
     try:
         if match[4] is None:

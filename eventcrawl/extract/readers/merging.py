@@ -9,6 +9,7 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.text import fold
 
 MAX_COMPARED = 200  # listings of one day
+MAX_ALIKE = 30  # listings of one title on one day
 
 _GAPS = ("description", "source_url", "ticket_url", "image_url", "category", "performers")
 _PRICE = ("min_price", "max_price", "currency", "is_free")
@@ -17,18 +18,38 @@ _PRICE = ("min_price", "max_price", "currency", "is_free")
 def distinct(listings: list[Listing]) -> list[Listing]:
     """Return one reader's listings without those that repeat an earlier one."""
     kept: list[Listing] = []
-    seen: dict[object, Listing] = {}
+    by_id: dict[str, Listing] = {}
+    alike: dict[object, list[Listing]] = defaultdict(list)
     for listing in listings:
-        venue = listing.venue_data
-        named = (listing.title.casefold(), listing.starts_at, venue.name.casefold(), venue.city)
-        keys = [(named, listing.status), *filter(None, [listing.external_id])]
-        earlier = next((seen[key] for key in keys if key in seen), None)
-        if earlier is None:
-            kept.append(listing)
-        else:
+        groups = [alike[listing.title.casefold(), listing.local_start.date()]]
+        if listing.source_url:
+            groups.append(alike[listing.source_url, listing.starts_at])
+        candidates = (other for group in groups for other in group[-MAX_ALIKE:])
+        earlier = by_id.get(listing.external_id) or next(
+            (other for other in candidates if _repeats(listing, other)), None
+        )
+        if earlier:
             fill_gaps(earlier, listing)
-        seen.update(dict.fromkeys(keys, earlier or listing))
+        else:
+            kept.append(listing)
+        for group in groups:
+            group.append(earlier or listing)
+        if listing.external_id:
+            by_id[listing.external_id] = earlier or listing
     return kept
+
+
+def _repeats(one: Listing, other: Listing) -> bool:
+    """Rows with ids of their own must agree in all. Others may be two plugins' accounts."""
+    same_start = one.starts_at == other.starts_at
+    if not same_start and (one.external_id or one.all_day == other.all_day):
+        return False
+    places = [(x.venue_data.name.casefold(), x.venue_data.city) for x in (one, other)]
+    titles = sorted((one.title.casefold(), other.title.casefold()), key=len)
+    if one.external_id:
+        return places[0] == places[1] and titles[0] == titles[1] and one.status == other.status
+    same_place = places[0] == places[1] or not (places[0][0] and places[1][0])
+    return same_place and f" {titles[0]} " in f" {titles[1]} "
 
 
 def merge(better: list[Listing], lesser: list[Listing]) -> list[Listing]:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers.loose_json import load_block, load_literal
 from eventcrawl.extract.readers.packed import unpack_astro, unpack_devalue
 
-MAX_FAILED_LITERALS = 50
+MAX_LITERALS = 5000  # of one script
+MAX_FAILED_LITERALS = 100
 
+_DECODER = json.JSONDecoder(strict=False)
 _DATED = re.compile(r"20\d\d(?:-\d|/\d)|1[5-9]\d{8}|\.20\d\d| 20\d\d")
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _FLIGHT = re.compile(rf"__next_f\.push\(\[1, ?({_STRING})", re.S)
@@ -43,7 +45,7 @@ def payloads(page: Page) -> Iterator[tuple[str, Any]]:
             for value in load_block(text):
                 yield script.id or "", unpack_devalue(value) if is_nuxt else value
         else:
-            yield from _literals(_without_nuxt_names(text))
+            yield from islice(_literals(_without_nuxt_names(text)), MAX_LITERALS)
             for quoted in _PARSED.findall(text):
                 yield "", load_block(_unquote(quoted))
     yield from _flight_rows("".join(flight))
@@ -83,22 +85,23 @@ def _literals(script: str) -> Iterator[tuple[str, Any]]:
     position = failures = 0
     while failures < MAX_FAILED_LITERALS and (found := _LITERAL.search(script, position)):
         start = found.start(1)
-        value = None
-        end: int | None
-        with suppress(ValueError, RecursionError):
-            value, end = json.JSONDecoder(strict=False).raw_decode(script, start)
+        value, position = None, start + 1
+        if found[1].rstrip(": ").endswith('"'):
+            try:
+                value, position = _DECODER.raw_decode(script, start)
+            except (ValueError, RecursionError):
+                failures += 1
         if value is None:
             end = _end_of_literal(script, start)
             if end is None:
                 return
             literal = script[start:end]
             if _DATED.search(literal) and (value := load_literal(literal)) is None:
-                # Code, such as a widget's options with callbacks; there may be data inside.
-                failures += 1
-                end = start + 1
+                failures += 1  # code, such as a widget's options, though there may be data inside
+            else:
+                position = end
         if value is not None:
             yield script[max(0, found.start() - 30) : found.start()].rpartition(";")[2], value
-        position = end or start + 1
 
 
 def _end_of_literal(script: str, start: int) -> int | None:
@@ -119,7 +122,12 @@ def _without_nuxt_names(script: str) -> str:
     end = header and _end_of_literal(script, header.end())
     if not header or not end:
         return script
-    arguments = _NUXT_ARGUMENT.findall(script[end:].lstrip(")(").rstrip("); \n"))
+    call, arguments, position = script[end:].lstrip(")(").rstrip("); \n"), [], 0
+    while argument := _NUXT_ARGUMENT.match(call, position):
+        arguments.append(argument[0])
+        position = argument.end() + 1
+        if call[argument.end() : position] != ",":
+            break
     values = dict(zip(header[1].replace(" ", "").split(","), arguments, strict=False))
     values = {name: "null" if text == "void 0" else text for name, text in values.items()}
     values = {name: text if len(text) < 300 else "null" for name, text in values.items()}

@@ -8,12 +8,11 @@ from datetime import datetime, timedelta
 
 from dateutil.rrule import rrulestr
 
-from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.extract.readers.limits import MAX_EVENTS, check_limit
 
 HORIZON = timedelta(days=400)
 MAX_STARTS_A_DAY = 48
-MAX_OCCURRENCES = 20_000
-MAX_STEPS = 1_000_000
+MAX_STEPS = 500_000
 
 _CYCLE = 400  # years after which dates and weekdays repeat
 _PERIOD_DAYS = {"HOURLY": 1, "DAILY": 1, "WEEKLY": 7}
@@ -56,14 +55,12 @@ class Expander:
             if number == count:
                 break
         self._occurrences += len(starts)
-        if self._occurrences > MAX_OCCURRENCES:
-            raise CrawlError(
-                Cause.TOO_LARGE, f"recurrence rules give over {MAX_OCCURRENCES:,} occurrences"
-            )
+        check_limit(self._occurrences, MAX_EVENTS, "occurrences")
         return starts
 
     def _walk(self, parts: dict[str, str], start: datetime, last: datetime) -> Iterator[datetime]:
-        # dateutil searches for a rule's next match up to the year 9999 and cannot be interrupted.
+        # dateutil searches for a rule's next match up to the year 9999, whatever UNTIL says, and
+        # cannot be interrupted, which is why recurring-ical-events cannot be guarded from outside.
         # Running the rule in the calendar's last whole cycle keeps that search short.
         shift = (9999 - last.year) // _CYCLE * _CYCLE
         reached = start.replace(year=start.year + shift)
@@ -82,10 +79,7 @@ class Expander:
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
-        if self._steps > MAX_STEPS:
-            raise CrawlError(
-                Cause.TOO_LARGE, f"recurrence rules take over {MAX_STEPS:,} steps to expand"
-            )
+        check_limit(self._steps, MAX_STEPS, "steps of recurrence rules to search")
 
 
 def _check(parts: dict[str, str]) -> None:
@@ -96,7 +90,9 @@ def _check(parts: dict[str, str]) -> None:
         raise ValueError("INTERVAL must be from 1 to 1000")
     if max(value.count(",") for value in parts.values()) > 61:
         raise ValueError("too many values")
-    if "BYSETPOS" in parts and (frequency == "HOURLY" or parts["BYSETPOS"].count(",") > 5):
+    if "BYSETPOS" in parts and (
+        frequency in ("HOURLY", "DAILY") or parts["BYSETPOS"].count(",") > 5
+    ):
         raise ValueError("this BYSETPOS is not read")
     daily = 24 if frequency == "HOURLY" and "BYHOUR" not in parts else 1
     for name in ("BYHOUR", "BYMINUTE", "BYSECOND"):

@@ -20,7 +20,7 @@ from eventcrawl.parsing.dates import parse_when, scan_text
 from eventcrawl.parsing.text import strip_html
 
 MAX_BYTES = 5 * 1024 * 1024
-MAX_TAGS = 100_000
+MAX_TAGS = 50_000
 
 # Element names without their namespace prefix and separators, best first.
 _START = ("startdatetime", "startdate", "dtstart", "eventstartdate", "eventstart", "start")

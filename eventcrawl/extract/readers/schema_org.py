@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from eventcrawl.extract.readers import Draft
+from eventcrawl.extract.readers.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.readers.locations import ONLINE, split_location
 from eventcrawl.extract.readers.loose_json import objects_in
 from eventcrawl.extract.readers.moments import day_of, read_clock, read_duration, read_moment
@@ -101,6 +102,7 @@ class _Graph:
                 unlisted.update(map(id, self.nodes(node["publication"])))
             if _type_of(node):
                 events.append(node)
+        check_limit(len(events), MAX_EVENTS, "events")
         for event in events:
             for child in as_list(event.get("subEvent") or event.get("subEvents")):
                 if isinstance(child := self.resolve(child), dict) and _adopt(child, event):

@@ -14,6 +14,7 @@ from eventcrawl.parsing.text import fold
 
 SHORT = 100  # a longer piece of text is prose
 REACH = 8  # pieces of text between an event's title, date and time
+MAX_SEARCHES = 200
 
 _UNSEEN = ["script", "style", "template", "noscript", "svg", "select", "nav", "footer"]
 _PIECE = re.compile(r"[^\0\s][^\0]*+")
@@ -53,6 +54,8 @@ class Shown:
 
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._searches_left = MAX_SEARCHES
+        self.is_home = bool(page.url) and not _path(page.url)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -68,7 +71,7 @@ class Shown:
         tree = self._page.tree
         main = tree.tags("h1")
         # A list may head each row so, and a home page the event that it features.
-        if len(main) > 2 or (self._page.url and not _path(self._page.url)):
+        if len(main) > 2 or self.is_home:
             main = []
         titles = tree.head.css("title")[:1] if tree.head else []
         return [element.text(separator=" ")[:300] for element in main + titles]
@@ -82,7 +85,8 @@ class Shown:
         """Return the short pieces of text next to the title, wherever it stands."""
         near: list[str] = []
         needle = title.strip()[:40]
-        position = self._text.find(needle) if needle else -1
+        self._searches_left -= 1
+        position = self._text.find(needle) if needle and self._searches_left >= 0 else -1
         for _ in range(REACH):
             if position < 0:
                 break

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.readers import Draft
@@ -28,7 +29,7 @@ def tidy_values(draft: Draft, context: Context) -> None:
     draft["title"] = _TAG.sub(" ", title) if "<" in title else title
     description = (draft.get("description") or "")[:50_000]
     if "<" in description or "&lt;" in description:
-        draft["description"] = strip_html(decode_entities(description).replace("\\n", "\n"))
+        draft["description"] = _plain_text(description)
     venue = draft.get("venue_data") or {}
     if isinstance(draft["starts_at"], datetime) and not draft.get("timezone"):
         draft["timezone"] = _other_zone(venue, draft["starts_at"], context)
@@ -48,7 +49,7 @@ def tidy_times(draft: Draft, context: Context, shows_midnight: Callable[[str], b
     if name and start.tzinfo:
         start = start.astimezone(ZoneInfo(name))
         end = end.astimezone(start.tzinfo) if isinstance(end, datetime) and end.tzinfo else end
-    if start.time() != time() or (start.tzinfo and not name):
+    if start.time() != time() or (start.tzinfo and name in (None, "UTC")):
         return
     if isinstance(end, datetime) and end.time() == time() and end.date() > start.date():
         draft["starts_at"], draft["ends_at"] = start.date(), end.date() - timedelta(days=1)
@@ -104,6 +105,12 @@ def separate_ids(drafts: list[Draft]) -> None:
         if dates[key := draft.get("external_id")] > 1:
             start = str(draft["starts_at"])
             draft["external_id"] = f"{key}/{start[:10] if days[key, start[:10]] == 1 else start}"
+
+
+@lru_cache(maxsize=8)  # the dates of a series share their description
+def _plain_text(description: str) -> str:
+    """WordPress escapes its HTML once more, and its line breaks with it."""
+    return strip_html(decode_entities(description).replace("\\n", "\n"))
 
 
 def _is_day(text: str, start: date, context: Context) -> bool:

@@ -22,7 +22,7 @@ def as_text(value: Any, *keys: str) -> str | None:
     """Return the first text in a value or list; of an object, the text under one of `keys`."""
     if isinstance(value, str):
         return value.strip() or None
-    for member in as_list(value):
+    for member in as_list(value)[:200]:
         is_object = isinstance(member, dict)
         for option in [member.get(key) for key in (*keys, "@value")] if is_object else [member]:
             if isinstance(option, list) and option:

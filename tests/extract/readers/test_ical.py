@@ -23,11 +23,13 @@ CUSTOM_ZONE = """BEGIN:VTIMEZONE
 TZID:Customized Time Zone
 BEGIN:STANDARD
 DTSTART:16010101T020000
+TZOFFSETFROM:-0400
 TZOFFSETTO:-0500
 RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH=11
 END:STANDARD
 BEGIN:DAYLIGHT
 DTSTART:16010101T020000
+TZOFFSETFROM:-0500
 TZOFFSETTO:-0400
 RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3
 END:DAYLIGHT
@@ -82,6 +84,14 @@ def test_a_zone_known_only_from_its_definition():
     start = "DTSTART;TZID=Customized Time Zone:20270308T120000"
     feed = calendar(CUSTOM_ZONE, vevent(start, "RRULE:FREQ=WEEKLY;COUNT=2"))
     assert [listing.starts_at.hour for listing in listings(feed)] == [17, 16]
+    other = feed.replace("-0500", "-0800").replace("-0400", "-0700")
+    assert [listing.starts_at.hour for listing in listings(other)] == [20, 19]
+
+
+def test_a_zone_with_an_endless_rule_is_taken_for_the_sources_own():
+    zone = CUSTOM_ZONE.replace("FREQ=YEARLY;BYDAY=1SU", "FREQ=SECONDLY")
+    feed = calendar(zone, vevent("DTSTART;TZID=Customized Time Zone:20270308T120000"))
+    assert starts(feed) == ["2027-03-08 12:00"]
 
 
 def test_the_calendars_zone_settles_floating_times_and_series_in_utc():
@@ -229,3 +239,8 @@ def test_series_agree_with_an_independent_library(rule, days):
     theirs = recurring_ical_events.of(icalendar.Calendar.from_ical(feed)).between(NOW, end)
     ours = [listing.starts_at for listing in listings(feed) if listing.starts_at < end]
     assert sorted(ours) == sorted(event["DTSTART"].dt for event in theirs)
+
+
+def test_an_all_day_series_with_its_midnights_written_in_utc():
+    lines = "RRULE:FREQ=DAILY;UNTIL=20270306T230000Z", "EXDATE:20270305T230000Z"
+    assert starts(calendar(vevent("DTSTART:20270305", *lines))) == ["2027-03-05", "2027-03-07"]

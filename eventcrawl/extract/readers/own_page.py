@@ -1,4 +1,4 @@
-"""The hour of an event whose data gives only its day, from the text of the event's own page."""
+"""What an event's data leaves out, from the text of the event's own page."""
 
 from __future__ import annotations
 
@@ -6,12 +6,30 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.readers.shown import REACH, SHORT, clocks_in
+from eventcrawl.extract.readers.shown import REACH, SHORT, Shown, clocks_in
 from eventcrawl.model.context import Context
+from eventcrawl.model.instants import format_instant
+from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.dates import When, parse_when, scan_text
+from eventcrawl.parsing.status import split_status
 
 
-def find_hour(lines: list[str], day: date, zone: str, context: Context) -> When | None:
+def complete_from_own_page(listing: Listing, shown: Shown, context: Context) -> None:
+    """Take the status from the page's heading, and a missing hour from beside the date."""
+    for heading in shown.headings[:1]:
+        marked = split_status(heading, context.language)
+        listing.sold_out = listing.sold_out or marked.sold_out
+        if marked.status and listing.status == "scheduled":
+            listing.status = marked.status
+    if not listing.all_day or listing.ends_at:
+        return
+    if when := _find_hour(shown.lines, listing.local_start.date(), listing.timezone, context):
+        listing.starts_at, listing.ends_at, listing.all_day = when.starts_at, when.ends_at, False
+        if when.doors_at:
+            listing.metadata["doors_at"] = format_instant(when.doors_at)
+
+
+def _find_hour(lines: list[str], day: date, zone: str, context: Context) -> When | None:
     """Return the time that stands next to a mention of `day`."""
 
     def read(text: str) -> When | None:
