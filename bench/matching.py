@@ -18,8 +18,9 @@ from unittest.mock import patch
 
 from eventcrawl.matching import group_events, group_venues, prepare_listing, prepare_venue, weights
 from eventcrawl.matching.events import _compare, event_evidence
+from eventcrawl.matching.venue_evidence import venue_evidence
 from eventcrawl.matching.venue_records import digest
-from eventcrawl.matching.venues import relate_venues, venue_evidence
+from eventcrawl.matching.venues import relate_venues
 from eventcrawl.matching.verdicts import Evidence
 from eventcrawl.model.listing import Listing, VenueData
 

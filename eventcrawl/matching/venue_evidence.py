@@ -139,7 +139,8 @@ def _measure_names(
 
 def other_label(*sides: list[str]) -> bool:
     """Whether each name has a number or a letter of its own: Hall A and Hall B."""
-    return all(any(word.isdigit() or len(word) == 1 for word in own) for own in sides)
+    numbered = all(any(map(str.isdigit, own)) for own in sides)
+    return numbered or all(own and len(own[-1]) == 1 for own in sides)
 
 
 def head_word(venue: VenueRecord) -> str:
