@@ -109,6 +109,8 @@ class Rulebook:
         with the part that kept the id.
         """
         fields: dict[str, Any] = {}
+        if not self._overrides:
+            return fields
         found = dict(entry for member in members for entry in self._overrides.get(member, ()))
         for _, decision in sorted(found.items()):
             if next(target for target in decision.targets if target in stored) in members:

@@ -25,12 +25,16 @@ MAX_LOADED = 6000
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Node:
+class Node(ABC):
     id: int
     public_id: str
     group_id: int
     live: bool  # False for a withdrawn listing, and for a venue listing with no listings
-    record: Any  # prepared for matching
+
+    @property
+    @abstractmethod
+    def record(self) -> Any:
+        """The row, prepared for matching."""
 
 
 N = TypeVar("N", bound=Node)

@@ -27,7 +27,7 @@ from eventcrawl.storage.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.tables.derived import listing_keys, listing_pairs
 
-NODE_COLUMNS = (
+_NODE_COLUMNS = (
     "id",
     "public_id",
     "event_id",
@@ -40,11 +40,31 @@ NODE_COLUMNS = (
 _MAX_CACHED_PAYLOAD = 8000
 
 
+class _Decoded:
+    """A stored listing. It is prepared for matching, which is dear, only once that is needed."""
+
+    def __init__(self, payload: str, previous_starts_at: datetime | None) -> None:
+        self.listing = Listing.from_json(load(payload))
+        if previous_starts_at:
+            self.listing.metadata["previous_starts_at"] = format_instant(previous_starts_at)
+        self.record: ListingRecord | None = None
+
+
+_decode_cached = lru_cache(maxsize=4096)(_Decoded)
+
+
 @dataclass(slots=True, eq=False, kw_only=True)
 class ListingNode(Node):
+    decoded: _Decoded
     listing: Listing  # shared between transactions, so never changed
     venue_listing_id: int
     movie_id: str | None
+
+    @property
+    def record(self) -> ListingRecord:
+        if self.decoded.record is None:
+            self.decoded.record = prepare_listing(self.listing)
+        return self.decoded.record
 
 
 class ListingGraph(Graph[ListingNode]):
@@ -58,7 +78,7 @@ class ListingGraph(Graph[ListingNode]):
         self._venues = venues
 
     def read(self, condition: ColumnElement[bool]) -> Iterable[ListingNode]:
-        query = select(*(listings.c[name] for name in NODE_COLUMNS)).where(condition)
+        query = select(*(listings.c[name] for name in _NODE_COLUMNS)).where(condition)
         return [_node(*row) for row in self.connection.execute(query).all()]
 
     def compare(self, a: ListingNode, b: ListingNode) -> Comparison:
@@ -78,25 +98,15 @@ def _node(
     gone_at: datetime | None,
     payload: str,
 ) -> ListingNode:
-    prepare = _cached_prepare if len(payload) < _MAX_CACHED_PAYLOAD else _prepare
-    listing, record = prepare(payload, previous_starts_at)
+    decode = _decode_cached if len(payload) < _MAX_CACHED_PAYLOAD else _Decoded
+    decoded = decode(payload, previous_starts_at)
     return ListingNode(
         id=row_id,
         public_id=public_id,
         group_id=event_id,
         live=gone_at is None,
-        record=record,
-        listing=listing,
+        decoded=decoded,
+        listing=decoded.listing,
         venue_listing_id=venue_listing_id,
         movie_id=movie_id,
     )
-
-
-def _prepare(payload: str, previous_starts_at: datetime | None) -> tuple[Listing, ListingRecord]:
-    listing = Listing.from_json(load(payload))
-    if previous_starts_at:
-        listing.metadata["previous_starts_at"] = format_instant(previous_starts_at)
-    return listing, prepare_listing(listing)
-
-
-_cached_prepare = lru_cache(maxsize=4096)(_prepare)

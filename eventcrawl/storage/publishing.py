@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, Row, select
 
-from eventcrawl.matching import choose_event, series_id
+from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.bulk import among, next_id, upsert
@@ -96,7 +96,7 @@ class Publisher:
         event = choose_event([node.listing for node in speaking], self._priorities)
         _keep_cancellation(event, group)
         _override(event, self._rulebook.overrides(public_ids, self._nodes))
-        host = next((n for n in speaking if n.record.venue.key == event.venue_key), speaking[0])
+        host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
         venue, venue_hidden = self._venues[host.venue_listing_id]
 
         line = {"id": public_ids[0], **event.to_json(), "venue_data": venue}
@@ -137,8 +137,16 @@ class Publisher:
             line["movie"]["tmdb_id"] = next(filter(None, map(self._tmdb_ids.get, ids)), None)
 
 
+def _host(event: Event, nodes: list[ListingNode]) -> ListingNode:
+    """Return the listing whose venue the event takes."""
+    keys = [venue_key(node.listing.source, node.listing.venue_data) for node in nodes]
+    return nodes[keys.index(event.venue_key)]
+
+
 def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
     """A source that cancels a show and then takes its page down has not reinstated it."""
+    if len(group) == 1:
+        return
     still_listing = {node.listing.source for node in group if node.live}
     cancelling = [
         node.listing.source

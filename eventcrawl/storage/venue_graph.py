@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Row, select
 from eventcrawl.matching import (
     Comparison,
     Grouping,
+    VenueRecord,
     VenueRulings,
     choose_venue,
     compare_venues,
@@ -31,8 +32,15 @@ BY_HAND = "override"
 @dataclass(slots=True, eq=False, kw_only=True)
 class VenueNode(Node):
     source: str
+    key: str
     data: VenueData  # with what a geocoder added
     located_by: str | None
+    prepared: VenueRecord | None = None
+
+    @property
+    def record(self) -> VenueRecord:
+        self.prepared = self.prepared or prepare_venue(self.source, self.data, key=self.key)
+        return self.prepared
 
 
 class VenueGraph(Graph[VenueNode]):
@@ -86,8 +94,10 @@ class VenueGraph(Graph[VenueNode]):
         changed: set[int] = set()
         for group in groups:
             row = self._derive(group, priorities, stored)
-            if row != before.pop(row["id"], None):
+            old = before.pop(row["id"], {})
+            if row != old:
                 rows.append(row)
+            if (row["line"], row["hidden"]) != (old.get("line"), old.get("hidden")):
                 changed.update(node.id for node in group)
         upsert(self.connection, venues, rows)
         if before:
@@ -129,7 +139,7 @@ def _node(row: Row[Any]) -> VenueNode:
         public_id=row.public_id,
         group_id=row.venue_id,
         live=not row.retired,
-        record=prepare_venue(row.source, data, key=row.key),
+        key=row.key,
         source=row.source,
         data=data,
         located_by=row.origin if looked_up else None,

@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import Connection, exists, select
 
 from eventcrawl.matching import venue_key
-from eventcrawl.model.listing import Listing
+from eventcrawl.model.listing import Listing, VenueData
 from eventcrawl.storage.bulk import among, next_id, update_rows, upsert
 from eventcrawl.storage.derivation import Touched
 from eventcrawl.storage.encoding import dump, load, scrub, venue_listing_id
@@ -38,10 +38,14 @@ class VenueListings:
         wanted = among(self._connection, venue_listings.c.public_id, set(public_ids.values()))
         stored = self._connection.execute(select(venue_listings).where(wanted)).all()
         rows = {row.key: row._asdict() for row in stored}
+        described: dict[str, VenueData] = {}
         first_id = 0
         added: list[dict[str, Any]] = []
         for key, listing in zip(keys, batch, strict=True):
             venue = listing.venue_data
+            if described.get(key) == venue:
+                continue
+            described[key] = venue
             payload = dump({name: getattr(venue, name) for name in venue.__slots__})
             if key not in rows:
                 first_id = first_id or next_id(self._connection, venue_listings.c.id)

@@ -1,12 +1,14 @@
 """The correcting commands, through Scrapy's own command line."""
 
 import json
+import shlex
 
 import pytest
 from scrapy.cmdline import execute
 from scrapy.settings import Settings
 
 from eventcrawl.storage.store import Store
+from tests.support.cli import ROOT
 from tests.support.listings import DAY, FRIDAY, crawl, events, groups, listing, programme, put
 
 
@@ -71,8 +73,16 @@ def test_review_shows_and_releases_held_listings(store, run):
     assert events(store) == []
 
 
+def test_the_manuals_examples_run(store, run):
+    put(store, listing(), listing("blog"))
+    example = (ROOT / "docs" / "corrections.md").read_text().split("```")[1]
+    for line in example.splitlines()[1:]:
+        run(*shlex.split(line, comments=True)[1:])
+    assert [line["starts_at"] for line in events(store)] == ["2027-03-05T20:00:00Z"]
+
+
 def test_scraped_text_cannot_steer_the_terminal(store, run):
-    put(store, listing(title="Red\x1b[31m\nLine", venue_data=listing().venue_data))
+    put(store, listing(title="Red\x1b[31m\nLine"))
     for options in ([], ["--json"]):
         assert "\x1b" not in run("explain", "hall:1", *options)
 
