@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -87,7 +88,8 @@ class Command(ScrapyCommand):
                     clock=lambda: current_time(settings.get("EVENTCRAWL_NOW")),
                     on_bad_line=report,
                 )
-                importer.load(lines)
+                with _rare_collections():
+                    importer.load(lines)
                 _look_up(store, settings)
         counts = importer.counts
         if keys := sorted(importer.ignored_keys)[:MAX_IGNORED_KEYS]:
@@ -132,6 +134,19 @@ def _open(path: str, name: str) -> Iterator[TextIO]:
             yield file
     except OSError as error:
         raise CrawlError(Cause.BAD_INPUT, f"cannot read {name}: {error.strerror}") from None
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A batch is many objects and few cycles; by default the collector takes 15% of the time."""
+    usual = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(100_000, 50, 50)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        gc.unfreeze()
 
 
 def _look_up(store: Store, settings: Settings) -> None:

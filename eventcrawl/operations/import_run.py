@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ MAX_IGNORED_KEYS = 20
 _BATCH_LISTINGS = 2000
 _BATCH_CHARACTERS = 8_000_000
 _KEPT_REJECTIONS = 20
+_DAY_OR_MONTH = re.compile(r"\s*0?([1-9]|1[0-2])[/-]0?([1-9]|1[0-2])[/-]\d{4}")
 
 
 @dataclass(slots=True)
@@ -100,6 +102,8 @@ class Importer:
             if isinstance(status := draft.get("status"), str) and status.lower() in GONE:
                 self.counts["gone"] += 1
                 return
+            if not self._context.country:
+                _refuse_ambiguous_dates(draft)
             listing = unify(draft, self._context)
             run = self._run_of(listing.source)
             validate(listing, self._context.now)
@@ -182,6 +186,16 @@ class Importer:
 
 def is_mostly_bad(bad: int, rows: int) -> bool:
     return 2 * bad > rows
+
+
+def _refuse_ambiguous_dates(draft: dict[str, Any]) -> None:
+    """Another program wrote these, so the venue's country does not tell the order of 03/05."""
+    for key in ("starts_at", "ends_at"):
+        found = _DAY_OR_MONTH.match(text) if isinstance(text := draft.get(key), str) else None
+        if found and found[1] != found[2]:
+            problem = f"{key} {found[0].strip()!r} may have the day or the month first"
+            fix = "write it like 2027-03-05, or give --country"
+            raise Rejected("unreadable_date", f"{problem}; {fix}")
 
 
 def _id_for(listing: Listing) -> str:

@@ -191,6 +191,14 @@ def test_options_fill_only_what_a_line_leaves_out(run):
     ]
 
 
+def test_the_order_of_day_and_month_is_not_guessed(run):
+    lines = [line(starts_at="04/05/2027 20:00")]
+    assert "may have the day or the month first" in run.load(lines).stderr
+    assert run.events() == []
+    run.load(lines, "--country", "PL")
+    assert run.events()[0]["starts_at"] == "2027-05-04T18:00:00Z"
+
+
 def test_lines_without_ids_stay_apart_and_keep_them_whatever_else_is_in_the_file(run, monkeypatch):
     monkeypatch.setattr(import_run, "_BATCH_LISTINGS", 2)
     showings = [

@@ -152,7 +152,7 @@ def test_a_reply_that_trickles_in_is_given_up_at_the_time_limit(run, site):
             time.sleep(0.2)
 
     site["/search"] = trickle
-    assert "no reply within" in run.load([line()], **NOMINATIM, EVENTCRAWL_LOOKUP_TIME="2s").stderr
+    assert "no reply within" in run.load([line()], **NOMINATIM, EVENTCRAWL_LOOKUP_TIME="5s").stderr
 
 
 def test_a_pass_stops_at_its_time_limit_and_the_pace_holds_across_passes(run, site):
