@@ -26,10 +26,10 @@ from eventcrawl import read_events
 KEYS = ("url", "content_type", "timezone", "language", "city", "country")
 
 
-def lift(body, url):
+def lift(body, url, syntaxes):
     # With errors="strict" one bad block would end extruct's work early.
     with suppress(ValueError):
-        extruct.extract(body, base_url=url, syntaxes=["json-ld", "microdata"], errors="ignore")
+        extruct.extract(body, base_url=url, syntaxes=syntaxes, errors="ignore")
 
 
 def milliseconds(call):
@@ -38,14 +38,14 @@ def milliseconds(call):
     return 1000 * (time.process_time() - start)
 
 
-def compare(path, case, rounds):
+def compare(path, case, rounds, syntaxes):
     """Return each side's median CPU time, from interleaved runs after one to warm up."""
     body = path.read_bytes()
     arguments = {key: case[key] for key in KEYS} | {"now": datetime.fromisoformat(case["now"])}
     calls = (
         partial(LexborHTMLParser, body),
         partial(read_events, body, **arguments),
-        partial(lift, body, case["url"]),
+        partial(lift, body, case["url"], syntaxes),
     )
     times = [[milliseconds(call) for call in calls] for _ in range(rounds + 1)][1:]
     return tuple(map(median, zip(*times, strict=True)))
@@ -55,12 +55,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--all-syntaxes", action="store_true", help="run extruct as by default")
     options = parser.parse_args()
+    syntaxes = extruct.SYNTAXES if options.all_syntaxes else ["json-ld", "microdata"]
     results = {}
     for path in sorted(options.folder.glob("*/input.html")):
         case = json.loads(path.with_name("case.json").read_text("utf-8"))
         if case["kind"] == "structured":
-            results[path.parent.name] = compare(path, case, options.rounds)
+            results[path.parent.name] = compare(path, case, options.rounds, syntaxes)
     if not results:
         parser.error(f"{options.folder} holds no structured pages")
     ratios = [theirs / ours for _, ours, theirs in results.values()]
