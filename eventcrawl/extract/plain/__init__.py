@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.plain.effort import Effort
 from eventcrawl.extract.plain.outline import Outline
 from eventcrawl.extract.plain.search import best_trial
 from eventcrawl.extract.plain.texts import Texts
@@ -26,7 +27,8 @@ class Induced:
 
 def induce(page: Page, context: Context) -> Induced | None:
     """Return None if the page shows no events. Raise CrawlError if it is too large to search."""
-    trial = best_trial(Outline(page), Texts(context))
+    effort = Effort(page.url)
+    trial = best_trial(Outline(page, effort), Texts(context, effort))
     if trial is None:
         return None
     layout = trial.layout

@@ -24,7 +24,9 @@ _HIDING_CLASS = re.compile(r"(?:[a-z]+-)*(?:hidden|hide|invisible)|d-none")
 _HIDING_STYLE = re.compile(r"display: ?none")
 
 
-def choose_status(group: Group, title: Column, language: str | None, *, flat: bool) -> Rule | None:
+def choose_status(
+    group: Group, title: Column, language: str | None, *, flat: bool, only: list[Box] | None
+) -> Rule | None:
     """Search every row, or with `flat` what follows it. A badge that is hidden says nothing."""
 
     @cache
@@ -35,7 +37,7 @@ def choose_status(group: Group, title: Column, language: str | None, *, flat: bo
     titles = set(group.rows[0].outline.select(title.rule.selector or "html"))
     shown, hidden = [], []
     for row in group.rows[:MAX_ROWS]:
-        for box in _reach(row, group, flat):
+        for box in _reach(row, group, flat) if only is None else only:
             if box.own and box.size <= MAX_NOTICE and is_status(box.text) and _is_badge(box):
                 if _hider(box, row):
                     hidden.append((row, box))
@@ -46,12 +48,16 @@ def choose_status(group: Group, title: Column, language: str | None, *, flat: bo
         everywhere = Counter(box.text for _, box in shown)
         hidden += [pair for pair in shown if everywhere[pair[1].text] >= len(group.rows)]
         shown = [pair for pair in shown if everywhere[pair[1].text] < len(group.rows)]
+    barred = titles
+    if only is not None:
+        # The rest of the page has the badges of other events.
+        barred = barred | set(group.rows[0].outline.boxes) - set(only)
     selectors: list[str] = []
     covered: set[Box] = set()
     for _, box in shown:
         if box not in covered and len(selectors) < MAX_KINDS:
             covered.add(box)
-            if selector := _selector(box, hidden, group, titles):
+            if selector := _selector(box, hidden, group, barred):
                 selectors.append(selector)
                 covered.update(box.outline.select(selector))
     if not selectors:
@@ -91,12 +97,12 @@ def _hider(box: Box, row: Box) -> str | None:
 
 
 def _selector(
-    box: Box, hidden: list[tuple[Box, Box]], group: Group, titles: set[Box]
+    box: Box, hidden: list[tuple[Box, Box]], group: Group, barred: set[Box]
 ) -> str | None:
-    """Return the cheapest selector that takes in no hidden badge, no title and no long text."""
+    """Return the cheapest selector that takes in nothing hidden, barred or long."""
     hiders = sorted({hider for row, badge in hidden if (hider := _hider(badge, row))})
     unless = "".join(f":not({hider}):not({hider} *)" for hider in hiders[:2])
-    unwanted = {badge for _, badge in hidden} | titles
+    unwanted = {badge for _, badge in hidden} | barred
     for _, selector in sorted(near_selectors(box)):
         for written in dict.fromkeys((selector, selector + unless)):
             matches = box.outline.select(written)

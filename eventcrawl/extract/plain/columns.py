@@ -81,6 +81,8 @@ class Column:
         return Column(replace(self.rule, **options), self.cost + cost, list(values), self.boxes)
 
     def matching(self, regex: str, cost: float = 1) -> Column:
+        if self.examples:
+            self.examples[0].outline.effort.spend(len(self.values) // 2)
         found = (re.search(regex, value) for value in self.values)
         values = (match[match.lastindex or 0].strip() if match else "" for match in found)
         return self.derive(values, cost, regex=regex)

@@ -24,7 +24,7 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
     clock = clock_pattern(column.filled)
     # Both ends of "7-9pm" are taken, or its end would pass for the start.
     yield column.matching(rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?", 3)
-    ending = rf"[ ,(@|–—-]+(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
+    ending = rf"[ ,(@|–—-]{{1,3}}(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
     for pairs in (_leading(clock), _trailing()):
         when, rest = _best_cut(column, texts, pairs)
         if when:
@@ -46,7 +46,7 @@ def _leading(clock: str) -> Iterator[tuple[str, str]]:
 
 def _trailing() -> Iterator[tuple[str, str]]:
     for mark in (*_MARKS, r" \("):
-        yield rf".+{mark}(.+)", rf"^(.+){mark}"
+        yield rf"^.+{mark}(.+)", rf"^(.+){mark}"
         yield rf"{mark}(.+)", rf"^(.+?){mark}"
     for count in range(1, _MAX_WORDS):
         yield rf"(?: \S+){{{count}}}$", rf"^(.+)(?: \S+){{{count}}}$"
@@ -70,5 +70,5 @@ def _trimmed(column: Column, rest: str, ending: str) -> Column:
     """Cut out the title, less any time that ends the line."""
     whole = column.matching(rest, 2)
     if rest.endswith("(.+)") and whole.share(lambda value: re.search(ending, value)) > 0.4:
-        return column.matching(f"{rest.removesuffix('(.+)')}(.+?)(?:{ending}|$)", 2)
+        return column.matching(f"{rest.removesuffix('(.+)')}(.+?)(?:{ending}|(?!.))", 2)
     return whole

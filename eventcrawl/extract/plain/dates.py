@@ -72,11 +72,18 @@ def _days_above(group: Group, above: list[Column], own: list[Column], texts: Tex
             return False
         pairs = [(box, row) for box, row in zip(column.boxes, group.sample, strict=True) if box]
         if any(group.row_of(box) for box, _ in pairs):
-            return True
+            return all(_inherits(row, group.row_of(box), texts) for box, row in pairs)
         rows_are_dated = any(date.fill > 0.3 and date.rule.context == "self" for date in own)
         return not rows_are_dated and all(branch_of(*pair).size < 300 for pair in pairs)
 
     return sorted(filter(is_heading, above), key=lambda column: (-column.fill, column.cost))[:3]
+
+
+def _inherits(row: Box, dated: Box | None, texts: Texts) -> bool:
+    """A row with no day takes that of the row before only in a table or a list of times."""
+    if dated is None or dated is row:
+        return True
+    return dated.parent is row.parent and (row.tag == "tr" or texts.shape(row.text[:100]).has_time)
 
 
 def _is_a_calendar(day: Column, group: Group) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from eventcrawl.extract.plain.columns import Column, Rule, wrappers
 from eventcrawl.extract.plain.hints import roles_in, roles_of
+from eventcrawl.extract.plain.schedule import Schedule
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.prices import parse_price
@@ -20,13 +21,14 @@ _NOT_A_PAGE = re.compile(r"\.(?:ics|jpe?g|png|gif|webp)\b|ical|calendar\.google|
 
 
 def choose_details(
-    columns: list[Column], title: Column, taken: list[Column], texts: Texts, page_url: str
+    columns: list[Column], title: Column, schedule: Schedule, texts: Texts, page_url: str
 ) -> dict[str, Rule]:
-    """Return the optional fields that the rows have, by name. `taken` are the date's columns."""
+    """Return the optional fields that the rows have, by name."""
     links = [column.attribute("href") for column in columns if _is_of(column, "a")]
     links = [link for link in links if link.share(lambda href: _is_page(href, page_url)) > 0.7]
     url = _most(links, lambda link: _own_page_score(link, title, page_url))
     others = [link for link in links if not url or link.values != url.values]
+    taken = schedule.parts.values()
     free = [c for c in columns if c.filled and not any(map(c.overlaps, [title, *taken]))]
     chosen = {
         "url": url,
@@ -37,6 +39,7 @@ def choose_details(
         "category": _most(free, lambda column: _role_score(column, "category", 60, texts)),
         "description": _most(free, lambda column: _role_score(column, "description", 1500, texts)),
     }
+    chosen["end"] = _most(free, lambda column: _end_score(column, schedule, texts))
     rules = {name: column.rule for name, column in chosen.items() if column}
     if title.rule.context == "heading":
         rules |= _card_link(title, rules.pop("url", None))
@@ -140,6 +143,20 @@ def _price_score(column: Column, texts: Texts) -> float:
     share = column.share(is_price)
     length = sum(map(len, column.filled)) / len(column.filled)
     return (share * column.fill + 0.3 * labelled) / (1 + length / 300) if share >= 0.5 else 0
+
+
+def _end_score(column: Column, schedule: Schedule, texts: Texts) -> float:
+    """An end of its own: a time for rows that have one, else a last day."""
+
+    def fits(text: str) -> bool:
+        shape = texts.shape(text)
+        if schedule.timed > 0.5:
+            return shape.has_time and not shape.has_date and shape.coverage == 1
+        return shape.has_date and texts.when(text) is not None
+
+    if "end" not in column.roles or any(when and when.ends_at for when in schedule.whens):
+        return 0
+    return column.fill if column.share(fits) == 1 else 0
 
 
 def _role_score(column: Column, role: str, longest: int, texts: Texts) -> float:

@@ -18,7 +18,7 @@ from eventcrawl.extract.plain.selectors import (
 
 MAX_ROW_ELEMENTS = 150
 MAX_RUN = 12
-MAX_PATH = 10
+MAX_PATH = 20
 MAX_SELECTORS = 3000
 
 _STEPS = {"next_sibling": 1, "previous_sibling": -1}
@@ -42,7 +42,10 @@ class _View:
         if not selector:
             return self.root
         if selector[0] == ">":
-            return self._follow(selector[2:].split(" > "))
+            return _follow(self.root, selector[2:].split(" > "))
+        if selector.count(" > ") > 1:
+            head, *steps = selector.split(" > ")
+            return next(filter(None, (_follow(top, steps) for top in self.named[head][:30])), None)
         outer, _, name = selector.rpartition(" ")
         named = self.named.get(name)
         if not (named and outer):
@@ -58,24 +61,29 @@ class _View:
             self._names_around[box] = frozenset(names)
         return self._names_around[box]
 
-    def _follow(self, steps: list[str]) -> Box | None:
-        box = self.root
-        for step in steps:
-            box = box and next((b for b in box.children[:100] if step_to(b) == step), None)
-        return box
-
     def offers(self, box: Box) -> list[Costed]:
         """Return selectors that might find this box, and its like in other rows."""
         names = names_of(box)
         if names[0][0] <= TELLING and self.named[names[0][1]][0] is box:
             return names
         above = [a for a in box.ancestors(MAX_PATH) if not (self.root and a.holds(self.root))]
-        landmarks = [name for a in above if (name := names_of(a)[0])[0] <= TELLING]
+        landmarks = [names_of(a)[0] for a in above if names_of(a)[0][0] <= TELLING]
         offers = near_selectors(box, tuple(landmarks[:3]))
-        if self.root and len(above) < MAX_PATH:
-            path = "".join(f" > {step_to(step)}" for step in [*reversed(above), box])
-            offers.append((7.0 + len(above), path.lstrip()))
-        return offers
+        path = f"> {step_to(box)}"
+        for depth, top in enumerate(above):
+            cost, name = names_of(top)[0]
+            if depth and cost <= TELLING and self.named[name][:1] == [top]:
+                return [*offers, (6.5 + depth, f"{name} {path}")]
+            path = f"> {step_to(top)} {path}"
+        return (
+            [*offers, (7.0 + len(above), path)] if self.root and len(above) < MAX_PATH else offers
+        )
+
+
+def _follow(box: Box | None, steps: list[str]) -> Box | None:
+    for step in steps:
+        box = box and next((child for child in box.children[:100] if step_to(child) == step), None)
+    return box
 
 
 def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -> list[Column]:
@@ -86,7 +94,10 @@ def element_columns(group: Group, context: str, limit: int = MAX_ROW_ELEMENTS) -
             return []
     views = [_view(row, group, context, limit) for row in group.sample]
     columns: dict[tuple[Box | None, ...], Column] = {}
-    for cost, selector in sorted(_offers(views))[:MAX_SELECTORS]:
+    offers = sorted(_offers(views))[:MAX_SELECTORS]
+    steps = sum(len(view.boxes) for view in views) + len(offers) * len(views) // 2
+    group.rows[0].outline.effort.spend(steps)
+    for cost, selector in offers:
         boxes = [view.first(selector) for view in views]
         if any(boxes) and (key := tuple(boxes)) not in columns:
             values = [box.text if box else "" for box in boxes]

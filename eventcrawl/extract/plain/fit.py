@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from eventcrawl.extract.plain.badges import choose_status
-from eventcrawl.extract.plain.columns import Column
+from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.details import choose_details
 from eventcrawl.extract.plain.elements import element_columns, run_after
 from eventcrawl.extract.plain.groups import Group
@@ -22,6 +23,7 @@ from eventcrawl.extract.plain.titles import SURE_SCORE, choose_title
 TIME_BONUS = 0.3
 MAX_COLUMNS = 250
 
+_SHARED_IMAGE = 'meta[property="og:image"]'
 _AFTER = ("following", "next_sibling")
 
 
@@ -33,6 +35,7 @@ class Fit:
     title: Column
     confidence: float  # in the title, from 0 to 1
     container: str | None = None  # if it has been named already
+    beside: list[Box] | None = None  # on a page of one event, where its badges may be
 
     def value(self, texts: Texts) -> float:
         """Estimate how many good events the rows hold: at most 1 + TIME_BONUS for each."""
@@ -44,7 +47,7 @@ class Fit:
         )
         worth *= 1 if self.title.rule.context == "self" else 0.9
         worth *= 1 if len(self.schedule.own) == len(self.schedule.parts) else 0.95
-        worth *= (len(events) / len(self.title.values)) ** 0.2
+        worth *= math.pow(len(events) / len(self.title.values), 0.2)
         worth *= 0.5 if self.group.rows[0].in_margin else 1
         return worth * (0.4 + 0.6 * self.confidence) * len(self.group.rows) / len(self.title.values)
 
@@ -55,10 +58,13 @@ class Fit:
         for name, column in self.schedule.parts.items():
             fields[name] = replace(column.rule, optional=name in ("time", "show", "clock", "year"))
         taken = list(self.schedule.parts.values())
-        fields |= choose_details(self.columns, self.title, taken, texts, outline.page.url)
+        fields |= choose_details(self.columns, self.title, self.schedule, texts, outline.page.url)
+        if self.beside is not None and outline.page.tree.css_first(_SHARED_IMAGE):
+            fields["image"] = Rule(_SHARED_IMAGE, attribute="content", optional=True)
         leads_a_run = any(c.rule.context in _AFTER for c in [self.title, *taken])
         for flat in (False, True) if leads_a_run else (False,):
-            if status := choose_status(group, self.title, texts.context.language, flat=flat):
+            language = texts.context.language
+            if status := choose_status(group, self.title, language, flat=flat, only=self.beside):
                 fields["notice" if flat else "status"] = status
         container, date = self.container, taken[0].rule
         if container is None:

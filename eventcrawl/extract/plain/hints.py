@@ -16,8 +16,9 @@ _ROLES = {
     r"|headlin|heading|artist|\bbands?\b|\bact\b|\bsummary\b|rubrik",
     "event": r"^(event|veranstaltung|wydarzenie|evenement|evento|akce|what|was|show|film)$",
     "aside": r"sub ?(title|titel|head|line)|untertitel|sous|support|opener|tagline|kicker|presents"
-    r"|pre ?title|top ?line|over ?line|eyebrow|promoter|veranstalter|organi[sz]er|author|autor"
-    r"|badge|\blabel|\btags?\b|button|\bbtn|\bmore\b|\bcta\b|share|credit|copyright|director|regie",
+    r"|(pre|super|sur) ?title|top ?line|over ?line|eyebrow|promoter|veranstalter|organi[sz]er"
+    r"|author|autor|badge|\blabel|\btags?\b|button|\bbtn|\bmore\b|\bcta\b|share|credit|copyright"
+    r"|director|regie",
     "category": r"categor|kategor|genre|gatunek|sparte|\btype?\b|\bcat\b",
     "venue": r"venue|location|\bplace\b|\b(spiel|veranstaltungs)?ort\b|spielstatte|\blieu|lugar"
     r"|luogo|miejsce|misto|locatie|\blocal\b|\bwhere\b|\bwo\b|gdzie|\bplats\b|\bsted\b",

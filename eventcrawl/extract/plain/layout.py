@@ -12,13 +12,13 @@ from eventcrawl.recipe.items_schema import Items
 from eventcrawl.recipe.mapping import apply_mapping
 
 _EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
-_EVENT_KEYS |= {"venue": "venue_data", "notice": "status"}
+_EVENT_KEYS |= {"venue": "venue_data", "notice": "status", "end": "ends_at"}
 _EVENT_KEYS |= dict.fromkeys(("date", "day", "month", "year", "clock", "time", "show"), "when")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`event` maps each of a draft's keys to templates, of which the first that is filled counts."""
+    """`event` maps each key of a draft to templates, of which the first that is filled counts."""
 
     container: str
     fields: dict[str, Rule]
@@ -54,7 +54,7 @@ class Layout:
 
 
 def combine(first: Layout, second: Layout) -> Layout:
-    """Return one layout for both kinds of row. The caller checks that neither disturbs the other."""
+    """Return one layout for both kinds of row. The caller checks that they do not interfere."""
     fields = _scoped(first)
     renamed = {name: f"other_{name}" for name in second.fields}
     fields |= {renamed[name]: rule for name, rule in _scoped(second).items()}
@@ -66,11 +66,10 @@ def combine(first: Layout, second: Layout) -> Layout:
 
 def _scoped(layout: Layout) -> dict[str, Rule]:
     """Tie each field to its own kind of row."""
-    scope = f":scope:is({layout.container or 'html'})"
     fields = {}
     for name, rule in layout.fields.items():
-        selector = rule.selector
+        selector = f":is({rule.selector})" if "," in rule.selector else rule.selector
         if selector and rule.context == "self":
-            selector = f"{scope} {selector if selector[0] == '>' else f':is({selector})'}"
-        fields[name] = replace(rule, selector=selector, optional=True)
+            rule = replace(rule, selector=f"{layout.container or 'html'}:scope {selector}")
+        fields[name] = replace(rule, optional=True)
     return fields

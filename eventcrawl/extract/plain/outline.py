@@ -10,10 +10,9 @@ from selectolax.lexbor import LexborNode
 
 from eventcrawl.extract.nodes import BLOCKS, select_in_page
 from eventcrawl.extract.page import Page
-from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.extract.plain.effort import MAX_ELEMENTS, Effort
 from eventcrawl.parsing.text import clean, clean_lines
 
-MAX_ELEMENTS = 50_000
 LONG_TEXT = 1500  # characters; longer text is never a field, so it is never put together
 MANY_PIECES = 1500
 
@@ -102,8 +101,9 @@ class Box:
 class Outline:
     """Raises CrawlError for a page of over MAX_ELEMENTS visible elements."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, effort: Effort) -> None:
         self.page = page
+        self.effort = effort
         self.boxes: list[Box] = []
         self.pieces: list[str] = []
         self._selected: dict[str, list[Box]] = {}
@@ -121,11 +121,11 @@ class Outline:
 
     def select(self, selector: str) -> list[Box]:
         if selector not in self._selected:
-            self._selected[selector] = self.boxes_of(select_in_page(self.page.tree, selector))
+            nodes = select_in_page(self.page.tree, selector)
+            self.effort.spend(len(self.boxes) // 100 + len(nodes) // 4)
+            boxes = (self._by_node.get(node.mem_id) for node in nodes)
+            self._selected[selector] = [box for box in boxes if box]
         return self._selected[selector]
-
-    def boxes_of(self, nodes: list[LexborNode]) -> list[Box]:
-        return [box for node in nodes if (box := self._by_node.get(node.mem_id))]
 
     def _walk(self, root: LexborNode) -> None:
         """Lay the text out in pieces as `nodes.visible_text` does, once for every element."""
@@ -154,11 +154,7 @@ class Outline:
                 node = node.next
             else:
                 if len(boxes) >= MAX_ELEMENTS:
-                    raise CrawlError(
-                        Cause.TOO_LARGE,
-                        f"{self.page.url} has over {MAX_ELEMENTS} elements, too many to search "
-                        "for events; write a recipe with selectors for it",
-                    )
+                    raise self.effort.refusal(f"too many elements (over {MAX_ELEMENTS})")
                 if tag in BLOCKS:
                     pieces.append("\n")
                 child = Box(node, tag, box, self)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.cuts import cuts
 from eventcrawl.extract.plain.hints import NOT_TITLE, roles_of
-from eventcrawl.extract.plain.outline import Box
+from eventcrawl.extract.plain.outline import HEADINGS, Box
 from eventcrawl.extract.plain.selectors import matches, names_of
 from eventcrawl.extract.plain.texts import Texts
 
@@ -27,14 +27,16 @@ def with_parts(columns: list[Column], texts: Texts) -> list[Column]:
 
 
 def _is_loose(box: Box) -> bool:
-    return bool(box.own) or any(child.tag == "br" for child in box.children)
+    if box.own or (box.tag in HEADINGS and len(box.children) > 1):
+        return True
+    return any(child.tag == "br" for child in box.children)
 
 
 def _parts(column: Column) -> Iterator[Column]:
     if any(box.own and any(child.size for child in box.children) for box in column.examples):
         own = (box.text_without(box.children) if box else "" for box in column.boxes)
         yield column.derive(own, 1.5, without="*")
-        yield from _without_asides(column)
+    yield from _without_asides(column)
     lines = [value.split("\n") for value in column.values]
     depth = min(max(map(len, lines)), MAX_LINES)
     for number in range(depth if depth > 1 else 0):

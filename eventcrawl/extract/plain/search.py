@@ -11,17 +11,18 @@ from eventcrawl.extract.plain.layout import combine
 from eventcrawl.extract.plain.outline import Box, Outline
 from eventcrawl.extract.plain.regroup import rows_by_title
 from eventcrawl.extract.plain.showtimes import are_alike
-from eventcrawl.extract.plain.single import fit_single
+from eventcrawl.extract.plain.single import NAMED, fit_single
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.extract.plain.verdict import Trial, try_layout
 
 MAX_FITS = 14
 MAX_TRIALS = 4
+MAX_SUGGESTIONS = 6
 
 
 def best_trial(outline: Outline, texts: Texts) -> Trial | None:
     def tried(fit: Fit | None) -> Trial | None:
-        return fit and try_layout(fit, texts)
+        return try_layout(fit, texts) if fit else None
 
     seeds = find_seeds(outline, texts)
     fits = _fits(find_groups(outline, seeds, texts), texts)
@@ -36,8 +37,21 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
     others = [fit for fit in fits if _is_another_list(fit, main.fit)][:1]
     if single and _leads(single, main.fit):
         others.insert(0, single)
-    joined = (_joined(main, other, texts) for other in map(tried, others) if other)
-    return next(filter(None, joined), main)
+    for other in filter(None, map(tried, others)):
+        if both := _joined(main, other, texts):
+            return both
+        if (
+            other.fit is single
+            and single.confidence >= NAMED
+            and _are_suggestions(main, other, texts)
+        ):
+            return other
+    return main
+
+
+def _are_suggestions(rows: Trial, event: Trial, texts: Texts) -> bool:
+    few = len(rows.drafts) <= MAX_SUGGESTIONS
+    return few and not rows.starts(texts).keys() & event.starts(texts).keys()
 
 
 def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
@@ -54,7 +68,8 @@ def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
             break
         if fit := fit_rows(group, texts):
             finer = rows_by_title(fit)
-            for found in filter(None, (fit, finer and fit_rows(finer, texts, by_title=True))):
+            refit = fit_rows(finer, texts, by_title=True) if finer else None
+            for found in filter(None, (fit, refit)):
                 fits.append((found.value(texts), found))
         else:
             failed.append(rows)
@@ -101,16 +116,17 @@ def _is_another_list(fit: Fit, main: Fit) -> bool:
 
 def _leads(single: Fit, main: Fit) -> bool:
     """An event's own page puts it first, then the suggestions; a list may open with a highlight."""
-    first = main.group.rows[0].order
-    used = {
-        box for column in [main.title, *main.schedule.parts.values()] for box in column.examples
-    }
-    boxes = [
-        b for column in [single.title, *single.schedule.parts.values()] for b in column.examples
-    ]
-    is_first = all(box.order < first for box in boxes)
-    apart = not any(box.holds(other) or other.holds(box) for box in boxes for other in used)
-    return apart and single.schedule.timed == 1 and (is_first or single.confidence > 0.8)
+    mine, theirs = _sources(single), _sources(main)
+    if any(box.holds(other) or other.holds(box) for box in mine for other in theirs):
+        return False
+    is_first = all(box.order < main.group.rows[0].order for box in mine)
+    if single.schedule.timed:
+        return is_first or single.confidence >= NAMED
+    return is_first and single.confidence >= NAMED and len(main.group.rows) <= MAX_SUGGESTIONS
+
+
+def _sources(fit: Fit) -> list[Box]:
+    return [box for column in [fit.title, *fit.schedule.parts.values()] for box in column.examples]
 
 
 def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:

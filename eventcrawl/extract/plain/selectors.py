@@ -24,7 +24,7 @@ _STYLED = re.compile(r"\bsc-|-[a-z\d]{6}-\d+\b")
 _HASHED = re.compile(
     r"^(?:css|sc|jsx|svelte|astro|emotion|styled|framer|comp)-|^_|\d{3}|\d[A-Za-z]+\d"
     r"|[A-Za-z]\d+[A-Za-z]|^(?=.{5,8}$)(?:[a-z]{0,2}[A-Z]){2}|[A-Z]{2}[a-z]{0,2}$"
-    r"|^(?=.{4,8}$)(?=.*[A-Z]).*\d"
+    r"|^(?=.{4,8}$)(?=.*[A-Z]).*[\d_]"
 )
 _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|open|hidden|visible|invisible"
@@ -139,7 +139,7 @@ def name_rows(rows: list[Box], telltales: list[str]) -> str | None:
         lost, strays = 1 - hits / len(wanted), 1 - hits / max(len(found), 1)
         # A lost row is a lost event; a stray is only a row that yields nothing.
         total = cost + (10 + 200 * lost if lost else 0) + (3 + 30 * strays if strays else 0)
-        if hits and (best is None or total < best[0]):
+        if strays < 0.95 and (best is None or total < best[0]):
             best = (total, selector)
     return best[1] if best else None
 

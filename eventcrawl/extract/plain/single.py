@@ -18,8 +18,10 @@ from eventcrawl.parsing.text import fold
 
 MAX_PAGE_ELEMENTS = 4000
 BEFORE, AFTER = 40, 250  # how many elements from the title its details may stand
+BADGE_REACH = 80
+NAMED = 0.9  # the confidence in a title that the page's own title repeats
 
-_BEFORE_SITE_NAME = r"^(.+?)(?: [|–—·-] [^|–—·]*)?$"
+_BEFORE_SITE_NAME = r"^(.{1,300}?)(?: [|–—·-] [^|–—·]{1,60})?$"
 
 
 def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Texts) -> Fit | None:
@@ -53,8 +55,10 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
     schedule = choose_schedule(group, columns, texts, nearness)
     if schedule is None or _is_one_of_many(next(iter(schedule.parts.values())), texts):
         return None
+    around = outline.boxes[max(anchor.order - BEFORE, 0) : anchor.order + BADGE_REACH]
+    beside = [box for box in around if is_near(box)]
     named = fold(title.values[0]) in fold(page_title)
-    return Fit(group, columns, schedule, title, 0.9 if named else 0.7, "")
+    return Fit(group, columns, schedule, title, NAMED if named else 0.7, "", beside)
 
 
 def _is_one_of_many(date: Column, texts: Texts) -> bool:
@@ -85,6 +89,8 @@ def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -
         words = fold(text)
         repeated = len(words) > 3 and words in named
         if not (repeated or box.tag in HEADINGS) or _is_chrome(box):
+            return 0
+        if box.tag != "h1" and roles_of(box) & {"aside", "venue", "category"}:
             return 0
         near = [order - box.order for order in orders if -BEFORE <= order - box.order <= AFTER]
         if not near or not looks_like_title(text, texts) or names_a_page(text):
@@ -123,4 +129,4 @@ def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) ->
     own = [column for column in columns if column.boxes[0] is anchor and column.filled]
     dateless = [c for c in own if not texts.shape(c.values[0]).has_date and c.rule.line is None]
     usable = [column for column in dateless or own if looks_like_title(column.values[0], texts)]
-    return min(usable, key=lambda column: column.cost, default=None)
+    return min(usable, key=lambda c: (c.rule.without in (None, "*"), c.cost), default=None)

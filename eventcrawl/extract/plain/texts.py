@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from eventcrawl.extract.plain.effort import TEXT_STEPS, Effort
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
 
@@ -23,7 +24,8 @@ _YEAR = re.compile(r"\b20\d\d\b")
 class Texts:
     """Reads each text once, in one page's language, country and zone."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, effort: Effort) -> None:
+        self.effort = effort
         self.context = context
         self.now = context.now
         self.zone = context.timezone or "UTC"
@@ -31,15 +33,20 @@ class Texts:
         self.when = cache(self._when)
 
     def _shape(self, text: str) -> Shape:
-        return scan_text(text if len(text) <= MAX_WHEN else "", self.context.language)
+        if len(text) > MAX_WHEN:
+            return Shape()
+        self.effort.spend(TEXT_STEPS)
+        return scan_text(text, self.context.language)
 
     def _when(self, text: str) -> When | None:
+        self.effort.spend(TEXT_STEPS)
         language, country = self.context.language, self.context.country
         return parse_when(
             text, timezone=self.zone, language=language, country=country, now=self.now
         )
 
     def when_rows(self, texts: list[str]) -> list[When | None]:
+        self.effort.spend(TEXT_STEPS * len(texts))
         language, country = self.context.language, self.context.country
         return parse_when_rows(
             texts, timezone=self.zone, language=language, country=country, now=self.now

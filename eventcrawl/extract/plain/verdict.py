@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from eventcrawl.extract.plain.effort import MAX_ROWS
 from eventcrawl.extract.plain.fit import Fit
 from eventcrawl.extract.plain.hints import is_about_opening, roles_of
 from eventcrawl.extract.plain.layout import Layout
@@ -45,10 +46,14 @@ class Trial:
 
 def try_layout(fit: Fit, texts: Texts) -> Trial | None:
     """Read the page as the fit says. Return None unless the result looks like events."""
+    if len(fit.group.rows) > MAX_ROWS:
+        raise texts.effort.refusal(f"too many rows (over {MAX_ROWS})")
     layout = fit.layout(texts)
     if layout is None:
         return None
     drafts = layout.drafts(fit.group.rows[0].outline.page)
+    if len(drafts) > 3 * len(fit.group.rows) + 10:  # most of what it reads was never looked at
+        return None
     whens = texts.when_rows([clean(draft.get("when", "")) for draft in drafts])
     trial = Trial(fit, layout, drafts, whens)
     if len(trial.dated) < max(0.3 * len(drafts), 1):

@@ -85,7 +85,7 @@ def page(main, title="Programme | Town Hall", heading="<h1>Programme</h1>"):
         <header><a href="/" class="logo">Town Hall</a><nav><ul>{menu}</ul></nav></header>
         <main>{heading}{main}</main>
         <footer><h4>Box office</h4><p>Mon–Fri 10:00–18:00</p><p>Sat 12:00–16:00</p>
-        <p>12 Market Street, tel. 01 23 45 67 89</p><p>© 2027 Town Hall</p></footer></body></html>"""
+        <p>12 Market Street, tel. 01 23 45 67 89</p><p>© 2027 Town Hall</p></footer>"""
     return Page(html.encode(), URL, "text/html; charset=utf-8")
 
 

@@ -84,3 +84,15 @@ def test_drafts_are_what_the_saved_blocks_give(html):
         row for row in extract_items(page(html), Items.model_validate(items)) if not row.missing
     ]
     assert [apply_mapping(event, {"item": row.values}) for row in rows] == induced.drafts
+
+
+def test_a_last_day_in_an_element_of_its_own():
+    row = """<div><span class="start">{s:d MMM yyyy}</span><h3>{s.title}</h3>
+        <span class="end-date">2{s.number} June 2027</span></div>"""
+    assert listings(page(each(row)))[1].ends_at.isoformat() == "2027-06-20T22:00:00+00:00"
+
+
+def test_a_title_made_of_a_link_for_each_band():
+    row = """<div><h3><a href="/a/{s.slug}">{s.title}</a>, <a href="/a/x">Guest {s.number}</a></h3>
+        <p>{s:d MMM HH:mm}</p></div>"""
+    assert listings(page(each(row)))[2].title == "Midnight Orchard, Guest 2"

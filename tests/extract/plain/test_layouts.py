@@ -48,14 +48,16 @@ CARDS = {
         <li><span class="time-12hr"><time class="start-12">{s:h:mm a}</time><span></span>
         <time class="end-12">{s.end:%I:%M %p}</time></span><span class="time-24hr">
         <time class="start-24">{s:HH:mm}</time><span></span><time class="end-24">{s.end:%H:%M}
-        </time></span></li><li><a href="/e/{s.slug}?format=ical">ICS</a></li></ul></div></article>""",
+        </time></span></li><li><a href="/e/{s.slug}?format=ical">ICS</a></li></ul></div>
+        </article>""",
     "date only in an attribute": """<div class="row" data-date="{s.at:%Y-%m-%d}">
         <span>{s:EEE}</span> <span>{s:HH:mm}</span> <a href="/e/{s.slug}">{s.title}</a></div>""",
     "empty time element": """<li><time datetime="{s.at:%Y-%m-%d %H:%M}"></time>
         <h4>{s.title}</h4></li>""",
     "utility classes": """<a href="/e/{s.number}" class="flex flex-col gap-2 md:w-1/3">
         <div class="text-xs uppercase">{s.genre}</div><div class="text-sm">{s:EEE d MMM, HH:mm}
-        </div><div class="text-2xl font-bold">{s.title}</div><div class="text-sm">{s.blurb}</div></a>""",
+        </div><div class="text-2xl font-bold">{s.title}</div>
+        <div class="text-sm">{s.blurb}</div></a>""",
     "hashed classes": """<div class="css-1x9f2k"><div class="sc-bdVaJa kXyZab">
         <img alt="{s.title}" src="/i/{s.number}.jpg"></div><div class="css-9q8w7e">
         <div class="css-a81b2">{s.room}</div><div class="css-k3j4h5">{s.title}</div>
@@ -110,7 +112,8 @@ CARDS = {
     "accordion": """<details><summary><span>{s:EEE d MMM}</span> <span>{s.title}</span></summary>
         <p>{s.blurb} Tickets go on sale on 1 March.</p><p>Start: {s:HH:mm}</p></details>""",
     "a film's year beside the date": """<div class="film"><h3>{s.title}</h3><span>Italy</span>
-        <span>196{s.number}</span><span>9{s.number} min</span><p>{s:d MMM}</p><p>{s:HH:mm}</p></div>""",
+        <span>196{s.number}</span><span>9{s.number} min</span><p>{s:d MMM}</p><p>{s:HH:mm}</p>
+        </div>""",
     "venue on the date's line": """<div class="event"><h3>{s.title}</h3>
         <p>{s:d MMM yyyy, HH:mm} | {s.room}, the upstairs bar and garden</p></div>""",
 }
@@ -135,7 +138,8 @@ HAND_WRITTEN = {
     "one link": '<li><a href="/e/{s.number}">{s:dd/MM} {s:HH:mm} | {s.title}</a></li>',
     "every fact a bold label": """<p><b>What:</b> {s.title}<br><b>When:</b> {s:d MMMM, h:mma}<br>
         <b>Where:</b> {s.room}</p>""",
-    "date and title in one heading": "<h3>{s:dd.MM.} | {s.title}</h3><p>{s.blurb}</p><p>Start {s:HH:mm}</p>",
+    "date and title in one heading": """<h3>{s:dd.MM.} | {s.title}</h3><p>{s.blurb}</p>
+        <p>Start {s:HH:mm}</p>""",
     "font tags": """<center><font size=2>{s:EEEE d MMMM}</font><br><font size=5><b>{s.title}</b>
         </font><br><font size=2>{s.genre}, {s:HH:mm}</font></center><hr>""",
     "bold dates between breaks": "<b>{s:EEE d MMM, HH:mm}</b><br>{s.title}<br>{s.blurb}<br><br>",
@@ -344,6 +348,12 @@ def test_a_weekly_night_keeps_its_one_name():
         page(each("<div><h3>Pub Quiz</h3><p>{s:d MMM HH:mm}</p><p>{s.room}</p></div>"))
     )
     assert starts(found) == [("Pub Quiz", show.at) for show in SHOWS]
+
+
+def test_cards_with_no_date_do_not_borrow_one():
+    dated = each('<div class="card"><h3>{s.title}</h3><p>{s:d MMM yyyy}</p></div>', SHOWS[:5])
+    past = each('<div class="card"><h3>{s.title}</h3><p>Event has ended</p></div>', SHOWS[5:])
+    assert starts(listings(page(f"<div>{dated}</div><div>{past}</div>"))) == UNTIMED[:5]
 
 
 def test_rows_with_and_without_a_time():

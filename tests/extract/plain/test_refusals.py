@@ -31,12 +31,14 @@ PAGES = {
     "holiday hours": "<h2>Easter opening hours</h2><table>"
     "<tr><td>Good Friday</td><td>26 March 2027</td><td>10:00–14:00</td></tr>"
     "<tr><td>Easter Sunday</td><td>28 March 2027</td><td>11:00–15:00</td></tr></table>",
-    "closed days": "<ul><li><b>26 March 2027</b> Closed</li><li><b>28 March 2027</b> Closed</li></ul>",
+    "closed days": """<ul><li><b>26 March 2027</b> Closed</li><li>
+        <b>28 March 2027</b> Closed</li></ul>""",
     "day picker": "<h2>March 2027</h2><table><tr>"
     + "".join(f'<td><a href="?d={day}">{day}</a></td>' for day in DAYS)
     + "</tr></table>",
     "day tabs": "".join(f'<a href="?d={day}"><b>{day} Mar</b> Show events</a>' for day in DAYS),
-    "month archive": "<ul><li><a href=/1>March 2027</a> (4)</li><li><a href=/2>April 2027</a> (2)</li></ul>",
+    "month archive": """<ul><li><a href=/1>March 2027</a> (4)</li><li>
+        <a href=/2>April 2027</a> (2)</li></ul>""",
     "pagination": "".join(f'<a href="?page={number}">{number}</a>' for number in DAYS),
     "price list": each("<div><h3>{s.title} shirt</h3><span>£1{s.number}.05</span></div>"),
     "track list": each("<li><b>{s.title}</b> <span>3:1{s.number}</span></li>"),

@@ -19,6 +19,12 @@ DETAILS = {
     "time in the sidebar": f"<div>Fri 5 March</div>{STORY}<aside><span>20:00</span></aside>",
     "after the day of publication": """<time class="published">2 January 2027 10:15</time>
         <p class="when">5 March 2027 at 20:00</p>""",
+    "deep in a page builder's widgets": "".join(
+        '<div class="section"><div class="column"><div class="widget-wrap"><div class="widget">' * 3
+        + f"<span>{text}</span>"
+        + "</div>" * 12
+        for text in ("Rock", "5 March 2027", "Doors 19:00, start 20:00")
+    ),
     "sale date below": "<p>5 March 2027, 20:00</p><p>On sale from 22 February 2027, 10:00</p>",
 }
 
@@ -51,3 +57,15 @@ def test_the_event_comes_before_its_suggestions():
 def test_a_cancelled_event_says_so():
     [found] = listings(page(f"<strong>Cancelled</strong>{DETAILS['one line']}", TITLE, H1))
     assert found.status == "cancelled"
+
+
+def test_a_cancelled_suggestion_does_not_cancel_the_event():
+    row = '<li><h3>{s.title}</h3>{s:d MMM HH:mm} <b class="badge">BADGE</b></li>'
+    more = each(row.replace("BADGE", "Cancelled"), SHOWS[2:3]) + each(row, SHOWS[3:5])
+    found = listings(page(f"{DETAILS['one line']}<ul>{more}</ul>", TITLE, H1))
+    assert [one.status for one in found] == ["scheduled", "cancelled", "scheduled", "scheduled"]
+
+
+def test_the_support_act_is_not_part_of_the_title():
+    heading = '<h1>The <em>Paper</em> Lanterns <small class="support">+ Kiko</small></h1>'
+    assert starts(listings(page(DETAILS["one line"], TITLE, heading))) == TIMED[:1]
