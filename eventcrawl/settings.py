@@ -61,6 +61,7 @@ ITEM_PIPELINES = {
     "eventcrawl.pipelines.validate.ValidatePipeline": 200,
     "eventcrawl.pipelines.repeats.RepeatsPipeline": 300,
     "eventcrawl.pipelines.store.StorePipeline": 800,
+    "eventcrawl.pipelines.lookups.pipeline.LookupPipeline": 900,
 }
 EXTENSIONS = {
     "scrapy.extensions.telnet.TelnetConsole": None,

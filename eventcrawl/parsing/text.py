@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from html import unescape
+from unicodedata import normalize
 
 from anyascii import anyascii
 
@@ -25,8 +26,8 @@ def printable(text: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Return printable text on one line."""
-    return " ".join(printable(text).split())
+    """Return printable text on one line, with each accented letter in its composed form."""
+    return " ".join(normalize("NFC", printable(text)).split())
 
 
 def clean_lines(text: str) -> str:

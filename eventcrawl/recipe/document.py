@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from eventcrawl.model.failures import Cause, CrawlError

@@ -5,9 +5,16 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
-from eventcrawl.recipe.block import AnyCase, Block, Pattern
+from eventcrawl.recipe.block import AnyCase, Block, Pattern, spell_keys
 from eventcrawl.recipe.items_schema import Items
 from eventcrawl.recipe.placeholders import placeholders_in
 
@@ -115,6 +122,18 @@ class Endpoint(Block):
     pagination: Pagination | None = None
     follow: Pattern | None = Field(None, description="Also read this site's links that match.")
     event: dict[str, Any] | None = Field(None, description="What a row means.")
+
+    @field_validator("event")
+    @classmethod
+    def _spell_event(cls, event: dict[str, Any] | None) -> dict[str, Any] | None:
+        if event is None:
+            return None
+        return {
+            key: spell_keys(rule)
+            if key in ("venue_data", "movie") and isinstance(rule, dict)
+            else rule
+            for key, rule in spell_keys(event).items()
+        }
 
     @property
     def is_json(self) -> bool:

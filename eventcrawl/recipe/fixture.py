@@ -76,12 +76,11 @@ class Tape:
 
     def play(self, asked: Asked) -> tuple[Exchange, bytes]:
         exchange = self.fixture.by_key.get(asked.key)
-        file = exchange and self.folder / Path(exchange.file).name
-        if exchange is None or file is None or not file.is_file():
-            raise CrawlError(
-                Cause.BAD_INPUT, f"{self.folder} has no response for {asked.key}; record it again"
-            )
-        return exchange, file.read_bytes()
+        if exchange and (file := self.folder / Path(exchange.file).name).is_file():
+            return exchange, file.read_bytes()
+        raise CrawlError(
+            Cause.BAD_INPUT, f"{self.folder} has no response for {asked.key}; record it again"
+        )
 
     def record(self, asked: Asked, name: str, body: bytes, **answer: Any) -> None:
         kind = answer["content_type"].partition(";")[0].strip()

@@ -85,7 +85,7 @@ def load_document(document: Document, location: Location, catalog: Catalog) -> L
 
     scripts = (at.folder / "scraper.py" for at in locations if at.folder)
     script = next((file for file in scripts if file.is_file()), None)
-    code = script.read_text(encoding="utf-8-sig", errors="replace") if script else ""
+    code = script.read_bytes().decode("utf-8-sig", errors="replace") if script else ""
     methods = load_methods(code, str(script), list(recipe.endpoints)) if script else {}
     _refuse(reference_problems(recipe, methods), documents)
     return Loaded(recipe, data, documents, methods, code)

@@ -43,7 +43,7 @@ def holds_secret(text: str) -> bool:
 
 def mask(value: T) -> T:
     """Mask the secrets in a text, or in all texts of a list or a mapping."""
-    return _mask(value) if _spellings else value  # type: ignore[no-any-return]
+    return _mask(value) if _spellings else value
 
 
 def _mask(value: Any) -> Any:

@@ -63,7 +63,8 @@ class RecipeSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        settings, arguments = crawler.settings, {"name": cls.recipe_name} | kwargs
+        settings = crawler.settings
+        arguments: dict[str, Any] = {"name": cls.recipe_name} | kwargs
         tape = arguments.pop("_tape", None)
         if folder := arguments.pop("replay", None):
             from eventcrawl.recipe.fixture import Tape
@@ -135,7 +136,7 @@ class RecipeSpider(Spider):
             outputs = self.walk.on_failure(step, error, url)
         except CrawlError:
             fail = self.run.stop if error.cause in _STOPS else self.run.account.fail
-            fail(error, page and evidence_of(page, status))
+            fail(error, evidence_of(page, status) if page else None)
             return []
         return await self._recall.keep_times(outputs) if step.role == "time" else outputs
 

@@ -1,0 +1,148 @@
+"""A fetched page's fields. Only those that were asked for are computed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, cast
+
+from eventcrawl.engine.site.addresses import LinkReader
+from eventcrawl.engine.site.options import Place, SiteOptions, matcher
+from eventcrawl.extract import head
+from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.page import Page
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.page import CrawledPage
+from eventcrawl.parsing.text import shorten
+
+FEW_LINKS = 3
+"""A page with more links than this is not a bot wall, whatever words it has."""
+
+_EMPTY: dict[str, Any] = {"links": list, "events": list, "metadata": dict}
+
+
+class PageReader:
+    def __init__(self, options: SiteOptions, now: datetime, *, robots_obeyed: bool) -> None:
+        self._options = options
+        self._wanted = options.wanted
+        self._now = now
+        self._robots_obeyed = robots_obeyed
+        self._links = LinkReader()
+        self._is_detail_url = matcher(options.detail_pattern) if options.detail_pattern else None
+
+    def blank(self, url: str, depth: int) -> CrawledPage:
+        """Return a page's record with every field that it is to have, and nothing known yet."""
+        record: dict[str, Any] = {
+            "url": url,
+            "final_url": None,
+            "canonical_url": None,
+            "depth": depth,
+            "status_code": None,
+            "mime": None,
+            "charset": None,
+            "fetch_time_ms": None,
+            "truncated": False,
+            "robots_obeyed": self._robots_obeyed,
+            "disallowed": False,
+            "fetch_error": None,
+            "parse_error": None,
+        }
+        for name in sorted(self._wanted):
+            record[name] = _EMPTY[name]() if name in _EMPTY else None
+        if self._options.details_only:
+            record["is_detail"] = False
+        return cast(CrawledPage, record)
+
+    def read(self, record: CrawledPage, page: Page, *, is_html: bool, follow: bool) -> list[str]:
+        """Fill the record from a text body, and return its links if they are needed.
+
+        Trouble goes in the record's `parse_error`; the fields read before it stay.
+        """
+        links: list[str] = []
+        try:
+            if "content" in self._wanted and not self._options.details_only:
+                record["content"] = self._cut(record, page.text)
+            if is_html:
+                links = self._links.links(page) if follow or "links" in self._wanted else []
+                if _is_wall(record, page, links):
+                    return []
+                self._read_head(record, page, links)
+            self._read_body(record, page, is_html)
+        except CrawlError as error:
+            record["parse_error"] = f"{error.cause}: {error}"
+        except Exception as error:  # one odd page must not end the crawl
+            record["parse_error"] = f"{Cause.INTERNAL}: {shorten(repr(error), 200)}"
+        return links
+
+    def _read_head(self, record: CrawledPage, page: Page, links: list[str]) -> None:
+        record["canonical_url"] = head.canonical_url(page)
+        if "title" in self._wanted:
+            record["title"] = head.title_of(page)
+        if "links" in self._wanted:
+            record["links"] = links
+        if "metadata" in self._wanted:
+            record["metadata"] = head.metadata_of(page)
+
+    def _read_body(self, record: CrawledPage, page: Page, is_html: bool) -> None:
+        listings = None
+        if self._options.details_only:
+            record["is_detail"], listings = self._judge(page) if is_html else (False, None)
+            if not record["is_detail"]:
+                return
+            if "content" in self._wanted:
+                record["content"] = self._cut(record, page.text)
+        if "markdown" in self._wanted:
+            from eventcrawl.extract.markdown import to_markdown
+
+            record["markdown"] = self._cut(record, to_markdown(page) if is_html else page.text)
+        if "events" in self._wanted:
+            listings = self._events(page) if listings is None else listings
+            record["events"] = [listing.to_json() for listing in listings]
+
+    def _judge(self, page: Page) -> tuple[bool, list[Listing] | None]:
+        """Return whether it is a detail page, and its own listings if they had to be read."""
+        from eventcrawl.extract.details import own_listings, reads_as_article
+
+        if self._is_detail_url:
+            return self._is_detail_url(page.url), None
+        listings = self._events(page)
+        own = own_listings(page, listings)
+        return bool(own) if listings else reads_as_article(page), own
+
+    def _events(self, page: Page) -> list[Listing]:
+        from eventcrawl.extract.auto import read_events
+
+        place = {name: getattr(self._options, name) for name in Place.model_fields}
+        return read_events(
+            page.body, url=page.url, content_type=page.content_type, now=self._now, **place
+        )
+
+    def _cut(self, record: CrawledPage, text: str) -> str:
+        encoded, limit = text.encode(errors="replace"), self._options.max_content_bytes
+        if len(encoded) <= limit:
+            return text
+        record["truncated"] = True
+        return encoded[:limit].decode(errors="ignore")
+
+
+def _is_wall(record: CrawledPage, page: Page, links: list[str]) -> bool:
+    few = len(links) <= FEW_LINKS and len(page.tree.css("a[href]")) <= FEW_LINKS
+    if few and (wall := challenge_in(page.text)):
+        how = f"a challenge page from {wall}"
+        record["fetch_error"] = f"{Cause.BLOCKED}: {blocked_message(page.url, how)}"
+        return True
+    return False
+
+
+def failure_of(record: CrawledPage) -> CrawlError | None:
+    """Read `fetch_error` back."""
+    cause, _, message = (record["fetch_error"] or "").partition(": ")
+    return CrawlError(Cause(cause), message) if cause else None
+
+
+def without(record: CrawledPage, names: Iterable[str]) -> CrawledPage:
+    """Leave fields out. A page always keeps its `url`."""
+    if not (dropped := set(names) - {"url"}):
+        return record
+    return cast(CrawledPage, {name: value for name, value in record.items() if name not in dropped})
