@@ -69,6 +69,7 @@ EXTENSIONS = {
     "scrapy.extensions.logstats.LogStats": None,
     "eventcrawl.extensions.stopping.StoppingExtension": 100,
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,
+    "eventcrawl.extensions.heartbeat.HeartbeatExtension": 250,
     "eventcrawl.extensions.progress.ProgressExtension": 300,
 }
 FEED_EXPORT_ENCODING = "utf-8"

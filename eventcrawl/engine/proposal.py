@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
 from eventcrawl.engine.auto import Found
-from eventcrawl.extract.discovery import find_next
+from eventcrawl.extract.discovery import find_next, site_name
 from eventcrawl.extract.nodes import is_selector, select_in_page, visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.listing import Listing
@@ -25,7 +25,8 @@ def propose(plan: Plan, found: Found, listings: list[Listing]) -> str:
     """`found` is the page or feed that the listings came from. The slug stays the address's own,
     so that the recipe takes over whatever `-a url=` has stored."""
     recipe = plan.recipe
-    data: dict[str, Any] = {"name": recipe.name, "slug": recipe.slug, "base_url": recipe.base_url}
+    name = found.context.venue or site_name(found.page) or recipe.name
+    data: dict[str, Any] = {"name": name, "slug": recipe.slug, "base_url": recipe.base_url}
     data |= {key: value for key in PLACE_NAMES if (value := getattr(recipe, key))}
     selectors = _selectors(found, listings)
     venues = {listing.venue_data.name for listing in listings}

@@ -44,6 +44,7 @@ class RecipeSpider(Spider):
     """Raises CrawlError as it is built if the recipe, an argument or the database is wrong.
 
     Arguments that start with `_` are for other parts of the project: `_job` (scrapyd's id),
+    `_recipe` (`name`, which stock scrapyd refuses),
     `_loaded` (a recipe in memory), `_tape` (to record), `_trial` (store nothing; a number also
     caps each endpoint's requests) and `_raw` (yield rows rather than listings).
     """
@@ -64,7 +65,7 @@ class RecipeSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         settings = crawler.settings
-        arguments: dict[str, Any] = {"name": cls.recipe_name} | kwargs
+        arguments: dict[str, Any] = {"name": kwargs.get("_recipe", cls.recipe_name)} | kwargs
         tape = arguments.pop("_tape", None)
         if folder := arguments.pop("replay", None):
             from eventcrawl.recipe.fixture import Tape

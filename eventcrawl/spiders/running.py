@@ -64,7 +64,8 @@ def _record(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> N
         run.account.fail(error)
         run.finish()
         return
-    name = arguments.get("name") or getattr(crawler.spidercls, "recipe_name", None)
+    names = (arguments.get(key) for key in ("_source", "name", "_recipe"))
+    name = next(filter(None, names), getattr(crawler.spidercls, "recipe_name", None))
     if "_job" not in arguments or not name or error.cause is Cause.DATABASE:
         return
     from eventcrawl.spiders.setup import open_store
