@@ -65,7 +65,8 @@ def settle(
     _mark(connection, missing, run.id, None)
 
     # Another scope's run may have seen it since it was first missed here.
-    gone = lapsed + [row for row in again if (row.last_run_id or 0) < row.missed_run_id]
+    gone = [row for row in again if (row.last_run_id or 0) < row.missed_run_id]
+    gone += [row for row in lapsed if row.last_seen_at <= row.held_at]
     _withdraw(derive, gone)
     _forget(connection, lapsed + again + [r for r in rows if r.gone_at or r.over_at <= now])
     return Settlement(missing=len(missing), withdrawn=len(gone), held=len(held))
@@ -74,7 +75,9 @@ def settle(
 def held_listings(connection: Connection, now: datetime) -> Sequence[Row[Any]]:
     """Return the listings that vanished in a mass disappearance and are still on the calendar."""
     query = _sighted().where(
-        sightings.c.held_at.is_not(None), listings.c.gone_at.is_(None), listings.c.over_at > now
+        sightings.c.held_at >= listings.c.last_seen_at,
+        listings.c.gone_at.is_(None),
+        listings.c.over_at > now,
     )
     return connection.execute(query).all()
 
@@ -89,7 +92,16 @@ def release_held(derivation: Derivation, source: str) -> int:
 
 
 def _sighted() -> Select[Any]:
-    names = ("id", "public_id", "source", "starts_at", "over_at", "gone_at", "last_run_id")
+    names = (
+        "id",
+        "public_id",
+        "source",
+        "starts_at",
+        "over_at",
+        "gone_at",
+        "last_run_id",
+        "last_seen_at",
+    )
     columns = (listings.c[name] for name in names)
     return select(sightings, *columns).join(listings, listings.c.id == sightings.c.listing_id)
 

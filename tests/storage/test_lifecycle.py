@@ -125,6 +125,15 @@ def test_a_hold_ends_when_the_listings_return_or_after_a_week(store):
     assert crawl(store, shows[:2], now=NOW + 9 * DAY) == Settlement(withdrawn=8)
 
 
+def test_held_listings_that_other_params_list_are_not_withdrawn(store):
+    shows = programme(20)[10:]
+    crawl(store, shows)
+    assert crawl(store, [], "hall") == Settlement(held=10)
+    crawl(store, shows, params={"area": "south"}, now=NOW + DAY)
+    assert review.holds(store, NOW + DAY) == []
+    assert crawl(store, [], "hall", now=NOW + 8 * DAY) == Settlement()
+
+
 def test_a_source_that_dropped_an_event_stops_supplying_its_fields(store):
     crawl(store, [listing(description="Hall's", ticket_url="https://hall.example/buy")])
     crawl(store, [listing("blog", description="Blog's")])

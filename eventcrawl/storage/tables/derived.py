@@ -79,7 +79,7 @@ events = Table(  # rows are never deleted, so the highest revision is the curren
     Column("terms", Text, nullable=False),  # see storage.terms
     Column("line", Text, nullable=False),
     Index("events_by_revision", "revision", unique=True),
-    Index("events_by_position", "position"),
+    Index("events_by_position", "position", "over_at", "last_day"),
 )
 
 state = Table(

@@ -168,7 +168,7 @@ def upgrade() -> None:
         Column("located", Boolean, nullable=False),
         Column("terms", Text, nullable=False),
         Column("line", Text, nullable=False),
-        Index("events_by_position", "position"),
+        Index("events_by_position", "position", "over_at", "last_day"),
         Index("events_by_revision", "revision", unique=True),
     )
     op.create_table(
