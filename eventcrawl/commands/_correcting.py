@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +48,9 @@ def say(text: str = "", indent: int = 0) -> None:
     """Print a line that may hold scraped text."""
     from eventcrawl.parsing.text import printable
 
-    print("  " * indent + " ".join(printable(text).splitlines()))
+    line = "  " * indent + " ".join(printable(text).splitlines())
+    encoding = sys.stdout.encoding
+    print(line.encode(encoding, errors="replace").decode(encoding))
 
 
 def say_json(value: Any) -> None:

@@ -93,6 +93,11 @@ def test_mistakes_get_one_clear_line(store, run):
     assert "unexpected '--force'" in run("rebuild", "--force", status=2)
 
 
+def test_a_terminal_that_lacks_a_letter_still_gets_the_answer(store, cli):
+    put(store, listing(title="Żółw"))
+    assert "???w" in cli("explain", "hall:1", PYTHONIOENCODING="ascii").stdout
+
+
 def test_the_installed_program_reports_an_unknown_id(cli):
     result = cli("explain", "evt_1")
     assert result.returncode == 1
