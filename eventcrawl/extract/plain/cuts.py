@@ -10,6 +10,7 @@ from eventcrawl.extract.plain.texts import Texts, clock_pattern
 
 _MARKS = ("(?: [-–—|·•/@] |: )", ", ")
 _MAX_WORDS = 9
+_FILM_FACTS = r" \([^()]{0,80}\b\d{4}\b[^()]{0,80}\)"  # "(Italy, 1963, 138 min)"
 
 
 def cuts(column: Column, texts: Texts) -> Iterator[Column]:
@@ -72,3 +73,18 @@ def _trimmed(column: Column, rest: str, ending: str) -> Column:
     if rest.endswith("(.+)") and whole.share(lambda value: re.search(ending, value)) > 0.4:
         return column.matching(f"{rest.removesuffix('(.+)')}(.+?)(?:{ending}|(?!.))", 2)
     return whole
+
+
+def trimmed_title(title: Column) -> Column:
+    """Leave out a label that opens every title's line, or the facts that follow a film's name."""
+    regex, lines = title.rule.regex, title.filled
+    labels = {line.partition(": ")[:2] for line in lines}
+    if title.rule.line and not regex and len(labels) == 1 and len(set(lines)) > 2:
+        return title.matching(": (.+)")
+    facts = title.share(lambda line: re.search(f"{_FILM_FACTS}$", line) and "," in line[-40:])
+    if facts < 0.6 or not (regex or "(.+)").endswith("(.+)"):
+        return title
+    name = f"(.+?)(?:{_FILM_FACTS})?(?!.)"
+    return title.derive(
+        title.matching(name).values, 1, regex=(regex or "").removesuffix("(.+)") + name
+    )

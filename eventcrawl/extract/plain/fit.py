@@ -47,7 +47,7 @@ class Fit:
         )
         worth *= 1 if self.title.rule.context == "self" else 0.9
         worth *= 1 if len(self.schedule.own) == len(self.schedule.parts) else 0.95
-        worth *= math.pow(len(events) / len(self.title.values), 0.2)
+        worth *= math.pow(len(events) / len(self.title.values), 0.5)
         worth *= 0.5 if self.group.rows[0].in_margin else 1
         return worth * (0.4 + 0.6 * self.confidence) * len(self.group.rows) / len(self.title.values)
 
@@ -105,6 +105,8 @@ def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | Non
     columns = with_parts(sorted(columns, key=lambda c: -len(c.filled))[:MAX_COLUMNS], texts)
     schedule = choose_schedule(group, columns, texts)
     if schedule is None or not (by_title or _rows_say_when(group, schedule, texts)):
+        return None
+    if len(group.rows) <= 3 and schedule.read * len(group.rows) < 1.5:  # one event is no list
         return None
     chosen = choose_title(group, columns, schedule, texts)
     if chosen is None:

@@ -102,7 +102,10 @@ def _label(box: Box) -> str:
     table = next((above for above in box.ancestors(3) if above.tag == "table"), None)
     first = table and next((row for row in table.descendants(8) if row.tag == "tr"), None)
     cell = first.children[box.index] if first and box.index < len(first.children) else None
-    return cell.text if cell and cell.tag == "th" and cell.size < 30 else ""
+    heads = (
+        first and cell and (first.children[0].tag == "th" or not any(map(str.isdigit, first.text)))
+    )
+    return cell.text if cell and heads and cell.size < 30 else ""
 
 
 def names_a_page(text: str) -> bool:

@@ -53,15 +53,16 @@ class Layout:
         return [apply_mapping(event, {"item": row.values}) for row in rows if not row.missing]
 
 
-def combine(first: Layout, second: Layout) -> Layout:
-    """Return one layout for both kinds of row. The caller checks that they do not interfere."""
-    fields = _scoped(first)
-    renamed = {name: f"other_{name}" for name in second.fields}
-    fields |= {renamed[name]: rule for name, rule in _scoped(second).items()}
-    event = {key: list(templates) for key, templates in first.event.items()}
-    for key, templates in second.event.items():
-        event.setdefault(key, []).extend(t.replace("{item.", "{item.other_") for t in templates)
-    return Layout(f"{first.container or 'html'}, {second.container or 'html'}", fields, event)
+def combine(layouts: list[Layout]) -> Layout:
+    """Return one layout for several kinds of row. The caller checks that they do not interfere."""
+    fields: dict[str, Rule] = {}
+    event: dict[str, list[str]] = {}
+    for number, layout in enumerate(layouts, 1):
+        suffix = f"_{number}" if number > 1 else ""
+        fields |= {name + suffix: rule for name, rule in _scoped(layout).items()}
+        for key, templates in layout.event.items():
+            event.setdefault(key, []).extend(t.replace("}", suffix + "}") for t in templates)
+    return Layout(", ".join(layout.container or "html" for layout in layouts), fields, event)
 
 
 def _scoped(layout: Layout) -> dict[str, Rule]:

@@ -47,7 +47,7 @@ def _parts(column: Column) -> Iterator[Column]:
 def _without_asides(column: Column) -> Iterator[Column]:
     """Leave out the support act or the badge, and keep any other markup of the text."""
     names = {
-        names_of(part)[0][1]
+        "small" if part.tag == "small" else names_of(part)[0][1]
         for box in column.examples
         for part in box.descendants(12)
         if 0 < part.size < box.size and (part.tag == "small" or roles_of(part) & NOT_TITLE)

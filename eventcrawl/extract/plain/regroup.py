@@ -44,7 +44,8 @@ def _runs_by_title(fit: Fit) -> Group | None:
         parents = {row.parent for row in group.rows}
         titles = group.rows[0].outline.select(rule.selector)
         leaders = [b for box in titles for b in (box, *box.ancestors(3)) if b.parent in parents]
-    return Group(leaders) if len(set(leaders)) == len(group.rows) == len(leaders) else None
+    one_each = len(set(leaders)) == len(group.rows) == len(leaders)
+    return Group(leaders) if one_each and len({box.tag for box in leaders}) == 1 else None
 
 
 def _stands_alone(box: Box) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows
 from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
@@ -14,9 +15,11 @@ from eventcrawl.extract.plain.showtimes import are_alike
 from eventcrawl.extract.plain.single import NAMED, fit_single
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.extract.plain.verdict import Trial, try_layout
+from eventcrawl.parsing.text import clean
 
 MAX_FITS = 14
 MAX_TRIALS = 4
+MAX_LISTS = 3
 MAX_SUGGESTIONS = 6
 
 
@@ -34,18 +37,17 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
         return tried(single)
     if single and single.schedule.timed and _is_running_order(main.fit):
         return tried(single) or main
-    others = [fit for fit in fits if _is_another_list(fit, main.fit)][:1]
-    if single and _leads(single, main.fit):
-        others.insert(0, single)
-    for other in filter(None, map(tried, others)):
-        if both := _joined(main, other, texts):
-            return both
-        if (
-            other.fit is single
-            and single.confidence >= NAMED
-            and _are_suggestions(main, other, texts)
-        ):
-            return other
+    if single and _leads(single, main.fit) and (event := tried(single)):
+        both = _joined(main, event, texts)
+        if both is None and single.confidence >= NAMED and _are_suggestions(main, event, texts):
+            return event
+        main = both or main
+    taken = [main.fit]
+    for fit in fits:
+        if len(taken) < MAX_LISTS and all(_is_another_list(fit, other) for other in taken):
+            taken.append(fit)
+            if trial := tried(fit):
+                main = _joined(main, trial, texts) or main
     return main
 
 
@@ -142,11 +144,15 @@ def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:
         return None
     page = main.fit.group.rows[0].outline.page
     wanted = main.drafts + other.drafts
-    for layout in (combine(main.layout, other.layout), combine(other.layout, main.layout)):
+    known_parts = main.parts or [main.layout]
+    for parts in ([*known_parts, other.layout], [other.layout, *known_parts]):
+        layout = combine(parts)
         drafts = layout.drafts(page)
-        if len(drafts) == len(wanted) and all(
-            draft in drafts for draft in wanted[:50] + wanted[-50:]
-        ):
-            whens = texts.when_rows([draft["when"] for draft in drafts])
-            return replace(main, layout=layout, drafts=drafts, whens=whens)
+        if sorted(map(_spelled, drafts)) == sorted(map(_spelled, wanted)):
+            whens = texts.when_rows([clean(draft.get("when", "")) for draft in drafts])
+            return replace(main, layout=layout, drafts=drafts, whens=whens, parts=parts)
     return None
+
+
+def _spelled(draft: dict[str, Any]) -> str:
+    return repr(sorted(draft.items()))

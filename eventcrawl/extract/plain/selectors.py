@@ -24,7 +24,7 @@ _STYLED = re.compile(r"\bsc-|-[a-z\d]{6}-\d+\b")
 _HASHED = re.compile(
     r"^(?:css|sc|jsx|svelte|astro|emotion|styled|framer|comp)-|^_|\d{3}|\d[A-Za-z]+\d"
     r"|[A-Za-z]\d+[A-Za-z]|^(?=.{5,8}$)(?:[a-z]{0,2}[A-Z]){2}|[A-Z]{2}[a-z]{0,2}$"
-    r"|^(?=.{4,8}$)(?=.*[A-Z]).*[\d_]"
+    r"|^(?=.{4,8}$)(?=.*[A-Z]).*[\d_]|^(?=.*[a-z][A-Z]{2})(?=[A-Za-z]{8,}$)"
 )
 _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|alt|active|current|selected|open|hidden|visible|invisible"
@@ -146,5 +146,5 @@ def name_rows(rows: list[Box], telltales: list[str]) -> str | None:
 
 def _with_tests(tries: list[Costed], telltales: list[str]) -> Iterator[Costed]:
     yield from tries
-    for telltale in telltales:
-        yield from ((cost + 3, f"{selector}:has({telltale})") for cost, selector in tries[:8])
+    for test in [*(f":has({telltale})" for telltale in telltales), ":not(:first-child)"]:
+        yield from ((cost + 3, selector + test) for cost, selector in tries[:8])

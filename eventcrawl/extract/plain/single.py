@@ -126,7 +126,11 @@ def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) ->
     mention, name = fold(" ".join(anchor.own)), fold(named.values[0])
     if anchor.tag not in HEADINGS and mention and mention in name and mention != name:
         return named
-    own = [column for column in columns if column.boxes[0] is anchor and column.filled]
+    own = [c for c in columns if c.examples and _is_or_names(anchor, c.examples[0])]
+    own = [column for column in own if looks_like_title(column.values[0], texts)]
     dateless = [c for c in own if not texts.shape(c.values[0]).has_date and c.rule.line is None]
-    usable = [column for column in dateless or own if looks_like_title(column.values[0], texts)]
-    return min(usable, key=lambda c: (c.rule.without in (None, "*"), c.cost), default=None)
+    return min(dateless or own, key=lambda c: (c.rule.without in (None, "*"), c.cost), default=None)
+
+
+def _is_or_names(heading: Box, box: Box) -> bool:
+    return box is heading or (heading.holds(box) and roles_of(box) == {"title"})

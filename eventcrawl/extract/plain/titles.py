@@ -6,6 +6,7 @@ import re
 from statistics import fmean
 
 from eventcrawl.extract.plain.columns import Column, completed, wrappers
+from eventcrawl.extract.plain.cuts import trimmed_title
 from eventcrawl.extract.plain.details import is_local
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.headings import boxes_above, heading_columns
@@ -57,15 +58,7 @@ def choose_title(
         return None
     score, best = max(scores, key=lambda pair: pair[0] * pair[1].fill ** 0.7)
     best = completed(best, (column for other, column in scores if other > 0.6 * score))
-    if best.rule.line and not best.rule.regex and _share_a_label(best.filled):
-        best = best.matching(": (.+)")
-    return (best, score) if score >= LEAST_SCORE and best.fill >= 0.4 else None
-
-
-def _share_a_label(lines: list[str]) -> bool:
-    return len(lines) > 2 and len({line.partition(": ")[:2] for line in lines}) == 1 < len(
-        set(lines)
-    )
+    return (trimmed_title(best), score) if score >= LEAST_SCORE and best.fill >= 0.4 else None
 
 
 def looks_like_title(text: str, texts: Texts) -> bool:

@@ -25,6 +25,7 @@ class Trial:
     layout: Layout
     drafts: list[dict[str, Any]]
     whens: list[When | None]
+    parts: list[Layout] | None = None  # what the layout was combined from
 
     @property
     def dated(self) -> list[tuple[dict[str, Any], When]]:

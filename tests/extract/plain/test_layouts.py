@@ -198,6 +198,12 @@ GROUPED = {
         for show in SHOWS
     )
     + "</table>",
+    "films with their facts": by(
+        "day", "<h4>{s:EEE d MMM}</h4><p>{rows}</p>", "{s:HH:mm} – {s.title} (Peru, 2024, 95m)<br>"
+    ),
+    "table headed by plain cells": "<table><tr><td>Venue</td><td>Event</td><td>Date</td></tr>"
+    + each("<tr><td>{s.room} {s.number}</td><td>{s.title}</td><td>{s:d MMM HH:mm}</td></tr>")
+    + "</table>",
     "table": "<table><tr><th>Date</th><th>Time</th><th>Venue</th><th>Event</th></tr>"
     + each("<tr><td>{s:d MMM}</td><td>{s:HH:mm}</td><td>{s.room}</td><td>{s.title}</td></tr>")
     + "</table>",
@@ -231,6 +237,13 @@ GROUPED = {
     + each(
         '<div class="small"><h4>{s.title}</h4><p class="when">{s:d MMM HH:mm}</p></div>', SHOWS[2:]
     ),
+    "three lists in three kinds of markup": each(
+        "<figure><h2>{s.title}</h2><span>{s:d MMM HH:mm}</span></figure>", SHOWS[:2]
+    )
+    + each("<article><time>{s:d MMM HH:mm}</time><h3>{s.title}</h3></article>", SHOWS[2:5])
+    + "<ul>"
+    + each('<li><i>{s:d MMM HH:mm}</i><h4 class="title">{s.title}</h4></li>', SHOWS[5:])
+    + "</ul>",
     "highlights in markup of their own": '<section class="picks">'
     + each("<figure><h2>{s.title}</h2><span>{s:d MMM HH:mm}</span></figure>", SHOWS[:2])
     + '</section><ul class="rest">'
