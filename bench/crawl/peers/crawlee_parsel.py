@@ -1,0 +1,42 @@
+"""Crawlee's ParselCrawler with memory storage: follow the event links, extract eight fields."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+
+import timing
+from crawlee import Glob
+from crawlee.crawlers import ParselCrawler
+from crawlee.storage_clients import MemoryStorageClient
+
+FIELDS = {
+    "title": "h1.event-title::text",
+    "starts_at": "time.event-start::attr(datetime)",
+    "venue": ".event-venue::text",
+    "city": ".event-city::text",
+    "price": ".event-price::text",
+    "image": "img.event-image::attr(src)",
+    "summary": ".event-summary::text",
+}
+
+
+async def crawl(base: str, output) -> None:
+    crawler = ParselCrawler(storage_client=MemoryStorageClient())
+
+    @crawler.pre_navigation_hook
+    async def before(context) -> None:
+        timing.begin(context.request.url)
+
+    @crawler.router.default_handler
+    async def handle(context) -> None:
+        line = {name: context.selector.css(query).get() for name, query in FIELDS.items()}
+        output.write(json.dumps(line | {"url": context.request.url}) + "\n")
+        timing.end(context.request.url)
+        await context.enqueue_links(include=[Glob(f"{base}/events/*")])
+
+    await crawler.run([f"{base}/events/0"])
+
+
+with Path("out.jsonl").open("w") as file:
+    asyncio.run(crawl(sys.argv[1], file))
