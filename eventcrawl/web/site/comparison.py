@@ -1,0 +1,104 @@
+"""The listings of an event or a venue side by side, a row for each field."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from eventcrawl.storage.explanation import Explanation, Member
+from eventcrawl.storage.references import Subject
+from eventcrawl.storage.venue_graph import BY_HAND
+from eventcrawl.web.site import wording
+from eventcrawl.web.site.wording import Line
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    label: str
+    keys: tuple[str, ...]  # in `provenance`
+    write: Callable[[Line], str]
+    conflict: str = ""  # in `conflicts`
+    is_link: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    field: Field
+    chosen: str
+    values: list[str]  # one for each listing
+    giver: int | None  # the place in `values` of the listing that gave `chosen`
+    by_hand: bool
+    disputed: bool
+
+
+def _plain(label: str, key: str, *, is_link: bool = False) -> Field:
+    return Field(label, (key,), lambda line: str(line[key] or ""), is_link=is_link)
+
+
+def _start(line: Line) -> str:
+    return (
+        f"{wording.moment(line)} {'(all day)' if line['all_day'] else wording.local(line).tzname()}"
+    )
+
+
+def _position(venue: Line) -> str:
+    known = venue["latitude"] is not None and venue["longitude"] is not None
+    return f"{venue['latitude']:.5f}, {venue['longitude']:.5f}" if known else ""
+
+
+def _venue(line: Line) -> str:
+    venue = line["venue_data"]
+    return ", ".join(filter(None, (venue["name"], venue["address"], venue["city"])))
+
+
+def _performers(line: Line) -> str:
+    return ", ".join(performer["name"] for performer in line["performers"])
+
+
+_FIELDS: dict[Subject, Sequence[Field]] = {
+    "event": (
+        _plain("Title", "title"),
+        Field("Starts", ("starts_at",), _start, conflict="time"),
+        Field("Ends", ("ends_at",), lambda line: wording.moment(line, "ends_at")),
+        Field("Venue", ("venue_data",), _venue),
+        Field("Status", ("status",), lambda line: wording.label(line["status"]), "status"),
+        Field("Sold out", ("sold_out",), lambda line: "Yes" if line["sold_out"] else ""),
+        Field("Price", ("min_price", "max_price", "is_free"), wording.price),
+        _plain("Category", "category"),
+        Field("Performers", ("performers",), _performers),
+        Field("Film", ("movie",), lambda line: line["movie"]["title"] if line["movie"] else ""),
+        _plain("Description", "description"),
+        _plain("Page", "source_url", is_link=True),
+        _plain("Tickets", "ticket_url", is_link=True),
+        _plain("Image", "image_url", is_link=True),
+    ),
+    "venue": (
+        _plain("Name", "name"),
+        _plain("Address", "address"),
+        _plain("City", "city"),
+        _plain("Country", "country"),
+        Field("Position", ("latitude",), _position),
+    ),
+}
+
+
+def compare(found: Explanation) -> list[Row]:
+    """Return a row for each field that anyone filled."""
+    line, rows = found.line, []
+    for field in _FIELDS[found.subject]:
+        origins = [line["provenance"][key] for key in field.keys if key in line["provenance"]]
+        chosen, values = field.write(line), [field.write(each.data) for each in found.members]
+        by_hand = BY_HAND in origins
+        # A withdrawal is the calendar's own doing, whatever status the listings give.
+        own = by_hand or (field.keys == ("status",) and line["withdrawn_because"])
+        giver = None if own or not origins else _giver(found.members, values, origins[0], chosen)
+        disputed = field.conflict in line.get("conflicts", {})
+        if chosen or any(values):
+            rows.append(Row(field, chosen, values, giver, by_hand, disputed))
+    return rows
+
+
+def _giver(members: list[Member], values: list[str], source: str, chosen: str) -> int | None:
+    """Provenance names a source, and a source may have several listings here."""
+    places = [n for n, member in enumerate(members) if member.source == source and values[n]]
+    return max(places, key=lambda n: (values[n] == chosen, members[n].live), default=None)

@@ -1,0 +1,50 @@
+"""What the site keeps between requests. A restart forgets it, and loses nothing stored."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from eventcrawl.operations.monitor import Monitor
+
+if TYPE_CHECKING:
+    from eventcrawl.web.service import Service
+
+T = TypeVar("T")
+
+
+class Shelf(Generic[T]):
+    """The newest values, each under a key that cannot be guessed."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._values: dict[str, T] = {}
+        self._lock = threading.Lock()
+
+    def put(self, value: T) -> str:
+        key = secrets.token_urlsafe(24)
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._size:
+                del self._values[next(iter(self._values))]
+        return key
+
+    def get(self, key: str) -> T | None:
+        return self._values.get(key)
+
+    def pop(self, key: str) -> T | None:
+        with self._lock:
+            return self._values.pop(key, None)
+
+
+class Memory:
+    """Browsers hold only keys: a cookie must not carry a token, nor a form a recipe."""
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.monitor = Monitor(service.store, service.settings)
+        self.tokens = Shelf[str](1000)
+        self.place: dict[str, str] = {}  # of the source that was added last
+        self.trials = Shelf[dict[str, Any]](50)
+        self.notices = Shelf[dict[str, str]](1000)

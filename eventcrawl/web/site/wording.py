@@ -1,0 +1,125 @@
+"""Times, prices and names as the pages write them. Everything returned is plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from eventcrawl.model.failures import Cause
+
+Line = Mapping[str, Any]
+
+_UNITS = (("day", 86400, 2), ("hour", 3600, 2), ("minute", 60, 1))  # used from this many on
+_NAMES: dict[str, str] = {
+    Cause.ROBOTS: "Refused by robots.txt",
+    Cause.DNS: "DNS failure",
+    Cause.TLS: "TLS failure",
+    Cause.CONNECTION: "No connection",
+    Cause.HTTP_ERROR: "HTTP error",
+    Cause.API_ERROR: "API error",
+    Cause.BROWSER: "Browser failure",
+    Cause.DEADLINE: "Deadline passed",
+    Cause.DATABASE: "Database failure",
+    Cause.FEED: "Feed failure",
+}
+
+
+def label(key: str) -> str:
+    """Write a stored key, such as a cause or a rejection's reason, as words."""
+    return _NAMES.get(key) or key.replace("_", " ").capitalize()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def length(span: timedelta) -> str:
+    seconds = abs(span.total_seconds())
+    for unit, size, least in _UNITS:
+        if seconds >= size * least:
+            return counted(round(seconds / size), unit)
+    return counted(round(seconds), "second")
+
+
+def relative(instant: datetime, now: datetime) -> str:
+    if abs(instant - now) < timedelta(minutes=1):
+        return "just now" if instant <= now else "in a moment"
+    return f"{length(now - instant)} ago" if instant < now else f"in {length(instant - now)}"
+
+
+def utc(instant: datetime) -> str:
+    instant = instant.astimezone(UTC)
+    return f"{instant.day} {instant:%b %Y, %H:%M} UTC"
+
+
+def sentence(message: str) -> str:
+    """Errors are written to follow a colon. One that starts with a name keeps its case."""
+    word = message.partition(" ")[0]
+    text = message[:1].upper() + message[1:] if word.isalpha() else message
+    return text if text.endswith((".", "?", "…")) else f"{text}."
+
+
+def assignments(values: Line) -> str:
+    return " ".join(f"{name}={value}" for name, value in values.items())
+
+
+def day(when: date) -> str:
+    return f"{when:%a} {when.day} {when:%b %Y}"
+
+
+def local(line: Line, field: str = "starts_at") -> datetime:
+    """Return one of an event's or a listing's instants on the clock of its own zone."""
+    return datetime.fromisoformat(line[field]).astimezone(ZoneInfo(line["timezone"]))
+
+
+def clock(line: Line) -> str:
+    return f"{local(line):%H:%M}"
+
+
+def moment(line: Line, field: str = "starts_at") -> str:
+    if not line.get(field):
+        return ""
+    instant = local(line, field)
+    return day(instant) if line["all_day"] else f"{day(instant)}, {instant:%H:%M}"
+
+
+def until(line: Line) -> str:
+    """Return the end as briefly as the start allows: a time, a day, or nothing."""
+    if not line["ends_at"]:
+        return ""
+    start, end = local(line), local(line, "ends_at")
+    if end == start:
+        return ""
+    return day(end) if line["all_day"] or (end - start).days else f"{end:%H:%M}"
+
+
+def when(line: Line) -> str:
+    return " – ".join(filter(None, (moment(line), until(line))))
+
+
+def price(line: Line) -> str:
+    if line["is_free"]:
+        return "Free"
+    low, high = (
+        "" if line[name] is None else f"{line[name]:,.2f}".removesuffix(".00")
+        for name in ("min_price", "max_price")
+    )
+    if not low and not high:
+        return ""
+    amount = f"up to {high}" if not low else low if high in ("", low) else f"{low}–{high}"
+    return f"{amount} {line['currency'] or ''}".strip()
+
+
+def place(venue: Line) -> str:
+    return ", ".join(filter(None, (venue["name"], venue["city"])))
+
+
+def host(url: str) -> str:
+    """Return the part of a link that says where it leads."""
+    try:
+        return (urlsplit(url).hostname or url).removeprefix("www.")
+    except ValueError:
+        return url
