@@ -3,24 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
+from eventcrawl.matching.blocking import Indexed, Key, candidates
 from eventcrawl.matching.verdicts import Comparison, Verdict
-
-Key = TypeVar("Key", str, tuple[str, str])
-
-
-class Indexed(Protocol):
-    """If two records can match, the `probes` of each hold one of the other's `keys`."""
-
-    @property
-    def keys(self) -> tuple[int, ...]: ...
-
-    @property
-    def probes(self) -> tuple[int, ...]: ...
-
 
 Record = TypeVar("Record", bound=Indexed)
 
@@ -79,7 +67,7 @@ def form_groups(
     def members(key: Key) -> list[Record]:
         return [records[member] for member in matched_with[key]]
 
-    compared = ((compare(records[a], records[b]), a, b) for a, b in _candidates(records))
+    compared = ((compare(records[a], records[b]), a, b) for a, b in candidates(records))
     scored = [row for row in compared if row[0].verdict is not Verdict.DIFFERENT]
     scored.sort(key=lambda row: (-row[0].score, row[1], row[2]))
     decided = [(DECIDED, a, b) for a, b in _present(same, records)]
@@ -119,15 +107,3 @@ def _present(
     pairs: Iterable[tuple[Key, Key]], records: Mapping[Key, Record]
 ) -> list[tuple[Key, Key]]:
     return sorted({(min(a, b), max(a, b)) for a, b in pairs if a in records and b in records})
-
-
-def _candidates(records: Mapping[Key, Record]) -> Iterator[tuple[Key, Key]]:
-    if len(records) < 2:
-        return
-    holders: defaultdict[int, list[Key]] = defaultdict(list)
-    for key, record in records.items():
-        for block in record.keys:
-            holders[block].append(key)
-    for key, record in records.items():
-        found = {other for probe in record.probes for other in holders.get(probe, ())}
-        yield from ((key, other) for other in found if key < other)

@@ -115,8 +115,10 @@ def prepare_listing(listing: Listing) -> ListingRecord:
     anchors = [f"{venue.city}:{anchor}" for anchor in about]
     if record.tmdb_id:
         anchors.append(f"{venue.city}:film {record.tmdb_id}")
-    # A multiplex starts dozens of films in one slot, so a screening is found by its film alone.
-    record.anchors = hash_keys(anchors if movie else [*anchors, *venue.anchors])
+    # A multiplex starts dozens of films in one slot, and a large city shows one film in hundreds
+    # of halls. So a screening is found by its film, and by its film and venue together.
+    film = "".join(record.titles[0].words) if movie else ""
+    record.anchors = hash_keys([*anchors, *(place + film for place in venue.anchors)])
     return record
 
 

@@ -15,6 +15,8 @@ from eventcrawl.storage.tables.claims import decisions
 
 Kind = Literal["same", "different", "override", "hide"]
 
+_VERSION = select(func.count(), func.count(decisions.c.revoked_at)).select_from(decisions)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
@@ -50,8 +52,7 @@ def stored_decisions(connection: Connection) -> list[Decision]:
 
 def decisions_version(connection: Connection) -> tuple[int, ...]:
     """Return a value that changes with any decision, as none is erased or reinstated."""
-    query = select(func.count(), func.count(decisions.c.revoked_at)).select_from(decisions)
-    return tuple(connection.execute(query).one())
+    return tuple(connection.execute(_VERSION).one())
 
 
 class Rulebook:

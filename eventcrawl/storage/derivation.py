@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
+from eventcrawl.storage.bulk import columns
 from eventcrawl.storage.decisions import Rulebook
 from eventcrawl.storage.listing_graph import ListingGraph
 from eventcrawl.storage.publishing import Publisher
@@ -88,5 +89,5 @@ class Derivation:
 
 
 def read_priorities(connection: Connection) -> dict[str, int]:
-    rows = connection.execute(select(sources.c.slug, sources.c.priority)).all()
+    rows = connection.execute(columns(sources, "slug", "priority")).all()
     return {slug: priority for slug, priority in rows}  # noqa: C416

@@ -14,10 +14,20 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Table, select, union
+from sqlalchemy import Connection, Table
 
 from eventcrawl.matching import Comparison, Grouping, Verdict
-from eventcrawl.storage.bulk import among, chunks, insert_rows, update_rows, upsert
+from eventcrawl.matching.blocking import Holders, crowded_keys, found_by, is_findable, tipped
+from eventcrawl.storage.bulk import (
+    Keys,
+    chunks,
+    columns,
+    delete_among,
+    insert_rows,
+    run_among,
+    update_rows,
+    upsert,
+)
 from eventcrawl.storage.decisions import Rulebook
 
 CHUNK = 1000
@@ -62,9 +72,10 @@ class Graph(ABC, Generic[N]):
         self.rulebook = rulebook
         self.moved: set[int] = set()  # by the latest step of `regroup`
         self._loaded: dict[int, N] = {}
+        self._disturbed: set[int] = set()  # their key became crowded, or ceased to be
 
     @abstractmethod
-    def read(self, condition: ColumnElement[bool]) -> Iterable[N]: ...
+    def read(self, ids: Collection[int]) -> Iterable[N]: ...
 
     @abstractmethod
     def compare(self, a: N, b: N) -> Comparison: ...
@@ -73,56 +84,72 @@ class Graph(ABC, Generic[N]):
     def _group(self, records: list[Any], same: KeyPairs, different: KeyPairs) -> Grouping[Any]: ...
 
     def load(self, ids: Collection[int]) -> dict[int, N]:
-        if missing := [each for each in ids if each not in self._loaded]:
-            nodes = self.read(among(self.connection, self.table.c.id, missing))
-            self._loaded.update((node.id, node) for node in nodes)
+        missing = [each for each in ids if each not in self._loaded]
+        self._loaded.update((node.id, node) for node in self.read(missing))
         return {each: self._loaded[each] for each in ids}
 
-    def ids_where(self, column: str, values: Collection[int] | Collection[str]) -> set[int]:
-        if not values:
-            return set()
-        condition = among(self.connection, self.table.c[column], values)
-        return set(self.connection.scalars(select(self.table.c.id).where(condition)).all())
+    def ids_where(self, column: str, values: Keys) -> set[int]:
+        rows = run_among(self.connection, columns(self.table, "id"), self.table.c[column], values)
+        return {row[0] for row in rows}
 
     def unlink(self, ids: Collection[int]) -> None:
-        if ids:
-            for column in (self.keys.c.id, self.pairs.c.a, self.pairs.c.b):
-                statement = column.table.delete().where(among(self.connection, column, ids))
-                self.connection.execute(statement)
+        """Delete the keys and pairs of rows that have changed."""
+        own = run_among(self.connection, columns(self.keys, "key"), self.keys.c.id, ids)
+        holders = self._holders({row[0] for row in own})
+        delete_among(self.connection, self.keys.c.id, ids)
+        self._unpair(ids)
+        self._pair_again(tipped(holders, set(ids)))
 
     def link(self, ids: Iterable[int]) -> None:
         """Store the keys and pairs of rows that have none."""
         for chunk in chunks(sorted(ids), CHUNK):
             self._limit_memory()
             nodes = self.load(chunk)
-            keys = [(key, node.id) for node in nodes.values() for key in set(node.record.keys)]
-            insert_rows(self.connection, self.keys.name, ("key", "id"), sorted(keys))
-            rows = []
-            for node, other in self._candidates(nodes):
-                comparison = self.compare(node, other)
-                if comparison.verdict is not Verdict.DIFFERENT:
-                    rows.append(_pair_row(node.id, other.id, comparison))
-            upsert(self.connection, self.pairs, rows)
+            keys = [(key, node.id) for node in nodes.values() for key in node.record.keys]
+            insert_rows(self.connection, self.keys.name, ("key", "id"), sorted(set(keys)))
+            self._pair_again(tipped(self._pair(nodes), set(chunk)))
 
-    def _candidates(self, nodes: Mapping[int, N]) -> Iterator[tuple[N, N]]:
-        probers: defaultdict[int, list[int]] = defaultdict(list)
+    def _pair(self, nodes: Mapping[int, N]) -> Holders[int]:
+        """Store these rows' pairs, and return the holders of the keys that they probed."""
+        probes = {each: node.record.probes for each, node in nodes.items()}
+        holders = self._holders(set().union(*probes.values()))
+        seekers: defaultdict[int, list[N]] = defaultdict(list)
         for each, node in nodes.items():
-            for probe in node.record.probes:
-                probers[probe].append(each)
-        hits: defaultdict[int, list[int]] = defaultdict(list)
-        query = select(self.keys).where(among(self.connection, self.keys.c.key, probers))
-        for key, holder in self.connection.execute(query).all():
-            hits[holder].append(key)
-        for chunk in chunks(hits, CHUNK):
+            for other in found_by(probes[each], holders):
+                if other < each or other not in nodes:
+                    seekers[other].append(node)
+        crowded = crowded_keys(holders)
+        for chunk in chunks(seekers, CHUNK):
             self._limit_memory()
-            for other in self.load(chunk).values():
-                for each in {each for key in hits[other.id] for each in probers[key]}:
-                    if other.id < each or other.id not in nodes:
-                        yield nodes[each], other
+            rows = [
+                _pair_row(node.id, other.id, comparison)
+                for other in self.load(chunk).values()
+                for node in seekers[other.id]
+                if not crowded or is_findable(node.record, other.record, crowded)
+                if (comparison := self.compare(node, other)).verdict is not Verdict.DIFFERENT
+            ]
+            upsert(self.connection, self.pairs, rows)
+        return holders
+
+    def _pair_again(self, ids: set[int]) -> None:
+        self._disturbed |= ids
+        for chunk in chunks(sorted(ids), CHUNK):
+            self._unpair(chunk)
+            self._pair(self.load(chunk))
+
+    def _unpair(self, ids: Collection[int]) -> None:
+        for end in "ab":
+            delete_among(self.connection, self.pairs.c[end], ids)
+
+    def _holders(self, keys: set[int]) -> Holders[int]:
+        holders: defaultdict[int, list[int]] = defaultdict(list)
+        for key, holder in run_among(self.connection, columns(self.keys), self.keys.c.key, keys):
+            holders[key].append(holder)
+        return holders
 
     def regroup(self, ids: Iterable[int]) -> Iterator[list[list[N]]]:
         """Regroup around these rows, yielding the groups some at a time, each in storing order."""
-        for chunk in chunks(sorted(ids), CHUNK):
+        for chunk in chunks(sorted(self._disturbed.union(ids)), CHUNK):
             self._limit_memory()
             nodes, edges = self.reach(chunk)
             groups = [
@@ -151,9 +178,9 @@ class Graph(ABC, Generic[N]):
         return nodes, list(edges)
 
     def _edges(self, ids: Collection[int]) -> list[Edge]:
-        query = select(*(self.pairs.c[name] for name in Edge._fields))
-        ends = (query.where(among(self.connection, self.pairs.c[end], ids)) for end in "ab")
-        return [Edge(*row) for row in self.connection.execute(union(*ends)).all()]
+        query = columns(self.pairs, *Edge._fields)
+        ends = (run_among(self.connection, query, self.pairs.c[end], ids) for end in "ab")
+        return [Edge(*row) for rows in ends for row in rows]
 
     def components(
         self, nodes: Mapping[int, N], edges: Iterable[Edge]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, select
+from sqlalchemy import Connection, Row, Select, bindparam, select
 
 from eventcrawl.model.run import Settlement
 from eventcrawl.storage.bulk import among, update_rows, upsert
@@ -25,11 +25,12 @@ HOLD_TIME = timedelta(days=7)
 MASS_SHARE = 0.5
 MASS_COUNT = 5
 _WINDING_DOWN = timedelta(days=1)  # sites drop a show once it has begun
+_RUN = select(runs.c.source, runs.c.scope).where(runs.c.id == bindparam("id"))
 
 
 def record_sightings(connection: Connection, run_id: int | None, seen: Mapping[int, str]) -> None:
     """Note that a run saw these listings, given as row id and source."""
-    run = connection.execute(select(runs.c.source, runs.c.scope).where(runs.c.id == run_id)).first()
+    run = connection.execute(_RUN, {"id": run_id}).first()
     if run is None:
         return
     own = {source for source in set(seen.values()) if slug_of(source) == run.source}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection
 
 from eventcrawl.matching import (
     Comparison,
@@ -21,6 +21,7 @@ from eventcrawl.matching import (
 )
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
+from eventcrawl.storage.bulk import columns, run_among
 from eventcrawl.storage.decisions import Rulebook
 from eventcrawl.storage.encoding import load
 from eventcrawl.storage.graph import Graph, KeyPairs, Node
@@ -77,9 +78,9 @@ class ListingGraph(Graph[ListingNode]):
         super().__init__(connection, rulebook)
         self._venues = venues
 
-    def read(self, condition: ColumnElement[bool]) -> Iterable[ListingNode]:
-        query = select(*(listings.c[name] for name in _NODE_COLUMNS)).where(condition)
-        return [_node(*row) for row in self.connection.execute(query).all()]
+    def read(self, ids: Collection[int]) -> Iterable[ListingNode]:
+        query = columns(listings, *_NODE_COLUMNS)
+        return [_node(*row) for row in run_among(self.connection, query, listings.c.id, ids)]
 
     def compare(self, a: ListingNode, b: ListingNode) -> Comparison:
         return compare_events(a.record, b.record, self._venues)

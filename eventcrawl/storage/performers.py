@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection
 
 from eventcrawl.matching import performer_key
 from eventcrawl.model.listing import Listing, Performer
-from eventcrawl.storage.bulk import among, insert_rows, next_id, upsert
+from eventcrawl.storage.bulk import columns, delete_among, insert_rows, next_id, run_among, upsert
 from eventcrawl.storage.encoding import digest, scrub
 from eventcrawl.storage.tables.claims import appearances, performers
 
@@ -19,9 +19,7 @@ def store_performers(
     connection: Connection, batch: Mapping[int, Listing], edited: Collection[int]
 ) -> None:
     """Link listings, by row id, to their performers; the `edited` ones lose their old links."""
-    if edited:
-        old = among(connection, appearances.c.listing_id, edited)
-        connection.execute(appearances.delete().where(old))
+    delete_among(connection, appearances.c.listing_id, edited)
     claims = [
         (row_id, _claim(listing.source, performer))
         for row_id, listing in batch.items()
@@ -54,13 +52,17 @@ class _Roster:
         self._next_id = next_id(connection, performers.c.id)
         self._by_id: dict[str, dict[str, Any]] = {}
         self._by_name: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-        queries = (
-            select(performers).where(
-                among(connection, performers.c[key], {c[key] for c in claims if c[key]})
-            )
+        stored = {
+            row.id: row
             for key in ("id_key", "name_key")
-        )
-        for row in sorted(connection.execute(union(*queries)).all(), key=lambda row: row.id):
+            for row in run_among(
+                connection,
+                columns(performers),
+                performers.c[key],
+                {c[key] for c in claims} - {None},
+            )
+        }
+        for _, row in sorted(stored.items()):
             self._index(row._asdict())
 
     def identify(self, claim: dict[str, Any]) -> int:

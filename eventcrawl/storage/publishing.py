@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, select
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
-from eventcrawl.storage.bulk import among, next_id, upsert
+from eventcrawl.storage.bulk import columns, next_id, run_among, upsert
 from eventcrawl.storage.decisions import Rulebook
 from eventcrawl.storage.encoding import digest, dump, load
 from eventcrawl.storage.listing_graph import ListingNode
@@ -25,6 +25,10 @@ from eventcrawl.storage.venue_graph import BY_HAND
 
 _NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
 _STAMPS = ("revision", "sequence", "updated_at")
+_VENUES = select(venue_listings.c.id, venues.c.line, venues.c.hidden).join(
+    venues, venues.c.id == venue_listings.c.venue_id
+)
+_TMDB_IDS = select(movies.c.id, movies.c.tmdb_id).where(movies.c.tmdb_id.is_not(None))
 
 
 class Publisher:
@@ -48,8 +52,8 @@ class Publisher:
     def publish(self, now: datetime) -> int:
         """Store the events that changed, and return how many did."""
         ids = [node.id for node in self._nodes.values()]
-        query = select(events).where(among(self._connection, events.c.id, ids))
-        before = {row.id: row for row in self._connection.execute(query).all()}
+        stored = run_among(self._connection, columns(events), events.c.id, ids)
+        before = {row.id: row for row in stored}
         rows = []
         for first, *others in self._groups:
             rows.append(self._event_row([first, *others]))
@@ -71,22 +75,13 @@ class Publisher:
 
     def _read_venues(self) -> dict[int, tuple[dict[str, Any], bool]]:
         ids = {node.venue_listing_id for node in self._nodes.values()}
-        query = (
-            select(venue_listings.c.id, venues.c.line, venues.c.hidden)
-            .join(venues, venues.c.id == venue_listings.c.venue_id)
-            .where(among(self._connection, venue_listings.c.id, ids))
-        )
-        rows = self._connection.execute(query).all()
+        rows = run_among(self._connection, _VENUES, venue_listings.c.id, ids)
         return {each: (load(line), hidden) for each, line, hidden in rows}
 
     def _read_tmdb_ids(self) -> dict[str, int]:
         ids = {node.movie_id for node in self._nodes.values() if node.movie_id}
-        if not ids:
-            return {}
-        query = select(movies.c.id, movies.c.tmdb_id).where(
-            among(self._connection, movies.c.id, ids), movies.c.tmdb_id.is_not(None)
-        )
-        return {row.id: row.tmdb_id for row in self._connection.execute(query)}
+        rows = run_among(self._connection, _TMDB_IDS, movies.c.id, ids)
+        return {row.id: row.tmdb_id for row in rows}
 
     def _event_row(self, group: list[ListingNode]) -> dict[str, Any]:
         speaking = [node for node in group if node.live] or group

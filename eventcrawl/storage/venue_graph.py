@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import Row, select
 
 from eventcrawl.matching import (
     Comparison,
@@ -19,7 +19,7 @@ from eventcrawl.matching import (
     prepare_venue,
 )
 from eventcrawl.model.listing import VenueData
-from eventcrawl.storage.bulk import among, upsert
+from eventcrawl.storage.bulk import among, columns, delete_among, run_among, upsert
 from eventcrawl.storage.encoding import VENUE_PREFIX, dump, load
 from eventcrawl.storage.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.tables.claims import locations, venue_listings
@@ -27,6 +27,10 @@ from eventcrawl.storage.tables.derived import venue_keys, venue_pairs, venues
 
 BY_HAND = "override"
 """The provenance of a field that a person set."""
+
+_NODES = select(
+    venue_listings, *locations.c["latitude", "longitude", "place_id", "origin"]
+).outerjoin(locations, locations.c.public_id == venue_listings.c.public_id)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -49,14 +53,8 @@ class VenueGraph(Graph[VenueNode]):
     pairs = venue_pairs
     group_column = "venue_id"
 
-    def read(self, condition: ColumnElement[bool]) -> Iterable[VenueNode]:
-        found = locations.c
-        query = (
-            select(venue_listings, found.latitude, found.longitude, found.place_id, found.origin)
-            .outerjoin(locations, found.public_id == venue_listings.c.public_id)
-            .where(condition)
-        )
-        return [_node(row) for row in self.connection.execute(query).all()]
+    def read(self, ids: Collection[int]) -> Iterable[VenueNode]:
+        return [_node(row) for row in run_among(self.connection, _NODES, self.table.c.id, ids)]
 
     def compare(self, a: VenueNode, b: VenueNode) -> Comparison:
         return compare_venues(a.record, b.record)
@@ -87,8 +85,8 @@ class VenueGraph(Graph[VenueNode]):
     def publish(self, groups: list[list[VenueNode]], priorities: Mapping[str, int]) -> set[int]:
         """Store these groups' venues. Return the venue listings whose venue reads differently."""
         members = [node for group in groups for node in group]
-        query = select(venues).where(among(self.connection, venues.c.id, [n.id for n in members]))
-        before = {row.id: row._asdict() for row in self.connection.execute(query)}
+        found = run_among(self.connection, columns(venues), venues.c.id, [n.id for n in members])
+        before = {row.id: row._asdict() for row in found}
         stored = {node.public_id for node in members}
         rows = []
         changed: set[int] = set()
@@ -100,9 +98,7 @@ class VenueGraph(Graph[VenueNode]):
             if (row["line"], row["hidden"]) != (old.get("line"), old.get("hidden")):
                 changed.update(node.id for node in group)
         upsert(self.connection, venues, rows)
-        if before:
-            merged = among(self.connection, venues.c.id, before)
-            self.connection.execute(venues.delete().where(merged))
+        delete_among(self.connection, venues.c.id, before)
         return changed
 
     def _derive(

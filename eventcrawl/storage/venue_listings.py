@@ -14,7 +14,15 @@ from sqlalchemy import Connection, exists, select
 
 from eventcrawl.matching import venue_key
 from eventcrawl.model.listing import Listing, VenueData
-from eventcrawl.storage.bulk import among, next_id, update_rows, upsert
+from eventcrawl.storage.bulk import (
+    among,
+    columns,
+    delete_among,
+    next_id,
+    run_among,
+    update_rows,
+    upsert,
+)
 from eventcrawl.storage.derivation import Touched
 from eventcrawl.storage.encoding import dump, load, scrub, venue_listing_id
 from eventcrawl.storage.tables.claims import listings, locations, venue_listings
@@ -35,8 +43,8 @@ class VenueListings:
         """Return each listing's venue listing, adding those that are new."""
         keys = [scrub(venue_key(listing.source, listing.venue_data)) for listing in batch]
         public_ids = {key: venue_listing_id(key) for key in set(keys)}
-        wanted = among(self._connection, venue_listings.c.public_id, set(public_ids.values()))
-        stored = self._connection.execute(select(venue_listings).where(wanted)).all()
+        query, field = columns(venue_listings), venue_listings.c.public_id
+        stored = run_among(self._connection, query, field, public_ids.values())
         rows = {row.key: row._asdict() for row in stored}
         described: dict[str, VenueData] = {}
         first_id = 0
@@ -91,9 +99,7 @@ class VenueListings:
                     if _address(payload) != _address(row.payload):
                         readdressed.append(row.public_id)
         update_rows(self._connection, venue_listings, changes)
-        if readdressed:
-            stale = among(self._connection, locations.c.public_id, readdressed)
-            self._connection.execute(locations.delete().where(stale))
+        delete_among(self._connection, locations.c.public_id, readdressed)
 
     def _description(self, row_id: int) -> str:
         query = (

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, select
 
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Written
-from eventcrawl.storage.bulk import among, next_id, upsert
+from eventcrawl.storage.bulk import columns, next_id, run_among, upsert
 from eventcrawl.storage.derivation import Derivation
 from eventcrawl.storage.encoding import digest, dump, listing_id, load, scrub
 from eventcrawl.storage.lifecycle import record_sightings
@@ -20,6 +20,13 @@ from eventcrawl.storage.performers import store_performers
 from eventcrawl.storage.sources import add_sources
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.venue_listings import VenueListings
+
+_FIRST = listings.alias("first")
+_EVENT_IDS = select(listings.c.public_id, _FIRST.c.public_id.label("event")).join(
+    _FIRST, _FIRST.c.id == listings.c.event_id
+)
+_STORED = _EVENT_IDS.add_columns(*(c for c in listings.c if c.name not in ("public_id", "payload")))
+_UPDATE = listings.update()
 
 
 @dataclass(slots=True)
@@ -62,30 +69,16 @@ class Batch:
             rows = self._store(derivation, changed, before, run_id)
             derivation.run()
             ids |= {row["public_id"]: row["id"] for row in rows}
-            event_ids = self._read_event_ids(connection, list(ids.values()))
+            found = run_among(connection, _EVENT_IDS, listings.c.id, ids.values())
+            event_ids = {row[0]: row[1] for row in found}
             outcomes = _outcomes(rows, before, event_ids, derivation.new_venues)
         seen = {ids[public_id]: entry.listing.source for public_id, entry in self._entries.items()}
         record_sightings(connection, run_id, seen)
         return [outcomes.pop(x, Written(event_ids[x], "unchanged")) for x in self._order]
 
     def _read_stored(self, connection: Connection) -> dict[str, Row[Any]]:
-        first = listings.alias("first")
-        columns = [column for column in listings.c if column.name != "payload"]
-        query = (
-            select(*columns, first.c.public_id.label("event"))
-            .join(first, first.c.id == listings.c.event_id)
-            .where(among(connection, listings.c.public_id, self._entries))
-        )
-        return {row.public_id: row for row in connection.execute(query).all()}
-
-    def _read_event_ids(self, connection: Connection, ids: list[int]) -> dict[str, str]:
-        first = listings.alias("first")
-        query = (
-            select(listings.c.public_id, first.c.public_id)
-            .join(first, first.c.id == listings.c.event_id)
-            .where(among(connection, listings.c.id, ids))
-        )
-        return {row[0]: row[1] for row in connection.execute(query).all()}
+        rows = run_among(connection, _STORED, listings.c.public_id, self._entries)
+        return {row.public_id: row for row in rows}
 
     def _changed(
         self, connection: Connection, before: dict[str, Row[Any]]
@@ -97,14 +90,13 @@ class Batch:
             if row.gone_at or row.hash != self._entries[public_id].hash
         ]
         said = {}
-        if suspects:
-            query = select(listings.c.public_id, listings.c.payload)
-            for row in connection.execute(query.where(among(connection, listings.c.id, suspects))):
-                line = load(row.payload)
-                # The same line with its metadata in another order is no change.
-                edited = line != load(self._entries[row.public_id].payload)
-                if edited or before[row.public_id].gone_at:
-                    said[row.public_id] = line
+        query = columns(listings, "public_id", "payload")
+        for row in run_among(connection, query, listings.c.id, suspects):
+            line = load(row.payload)
+            # The same line with its metadata in another order is no change.
+            edited = line != load(self._entries[row.public_id].payload)
+            if edited or before[row.public_id].gone_at:
+                said[row.public_id] = line
         return {
             each: said.get(each) for each in self._entries if each in said or each not in before
         }
@@ -115,10 +107,8 @@ class Batch:
         seen = {"last_seen_at": now, "last_run_id": run_id}
         replayed = {row.id for row in rows if self._was_replayed(row.public_id)}
         fetched = {row.id for row in rows} - replayed
-        for ids, values in ((replayed, seen), (fetched, seen | {"fetched_at": now})):
-            if ids:
-                statement = listings.update().where(among(connection, listings.c.id, ids))
-                connection.execute(statement.values(values))
+        run_among(connection, _UPDATE, listings.c.id, replayed, **seen)
+        run_among(connection, _UPDATE, listings.c.id, fetched, **seen, fetched_at=now)
 
     def _was_replayed(self, public_id: str) -> bool:
         return self._entries[public_id].listing.external_id in self._replayed

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
 
+from eventcrawl.matching import blocking
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.storage import calendar, corrections, graph, locations
 from eventcrawl.storage.store import Store
@@ -52,6 +53,8 @@ steps = st.one_of(
         st.sampled_from(["merge", "split", "hide", "undo", "locate"]), subjects, picks, picks
     ),
 )
+histories = st.lists(steps, min_size=4, max_size=10)
+crowds = st.sampled_from([blocking.MAX_HOLDERS, blocking.MAX_HOLDERS, 2, 3])
 distinct_listings = st.lists(
     any_listing, min_size=4, max_size=9, unique_by=lambda x: (x.source, x.external_id)
 )
@@ -163,10 +166,11 @@ def content(store):
 
 
 # pytest-twisted cannot run a parametrized test that is itself marked @given, hence `check`.
-def test_the_calendar_does_not_depend_on_arrival_order_or_batches(empty_store):
+def test_the_calendar_does_not_depend_on_arrival_order_or_batches(empty_store, monkeypatch):
     @settings(max_examples=15)
-    @given(distinct_listings, st.randoms(use_true_random=False))
-    def check(batch, random):
+    @given(distinct_listings, st.randoms(use_true_random=False), crowds)
+    def check(batch, random, crowd):
+        monkeypatch.setattr(blocking, "MAX_HOLDERS", crowd)
         with empty_store() as store:
             store.write(batch, run_id=None, now=NOW)
             at_once = content(store)
@@ -181,8 +185,9 @@ def test_the_calendar_does_not_depend_on_arrival_order_or_batches(empty_store):
 
 def test_any_history_equals_a_rebuild_and_its_feed_keeps_a_copy_current(empty_store, monkeypatch):
     @settings(max_examples=25)
-    @given(distinct_listings, st.lists(steps, min_size=4, max_size=10), st.sampled_from([2, 1000]))
-    def check(first, later, chunk):
+    @given(distinct_listings, histories, st.sampled_from([2, 1000]), crowds)
+    def check(first, later, chunk, crowd):
+        monkeypatch.setattr(blocking, "MAX_HOLDERS", crowd)
         monkeypatch.setattr(graph, "CHUNK", chunk)
         monkeypatch.setattr(graph, "MAX_LOADED", chunk)
         with empty_store() as store:
