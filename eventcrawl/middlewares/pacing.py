@@ -28,14 +28,18 @@ class Host:
 
 
 class PacingMiddleware:
-    """A spider may have a `rate_limit` (a timedelta), and a `store` through which to share it."""
+    """A spider may have a `rate_limit` (a timedelta), and a `store` through which to share it.
+
+    One that stores nothing shares it through a `pacing_store`.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         name = "EVENTCRAWL_RATE_LIMIT"
         limit = getattr(crawler.spider, "rate_limit", None)
         limit = duration_setting(name, crawler.settings[name]) if limit is None else limit
         self._pause = limit.total_seconds()
-        self._store = getattr(crawler.spider, "store", None)
+        stores = (getattr(crawler.spider, each, None) for each in ("store", "pacing_store"))
+        self._store = next(filter(None, stores), None)
         self._hosts: dict[str, Host] = defaultdict(Host)
         self._stopping = asyncio.Event()
         crawler.signals.connect(self._stop, signals.stopping)

@@ -77,7 +77,9 @@ def begin_pulse(store: Store, run_id: int, process: str, needs_lease: str | None
         now = real_time(db)
         running = select(runs.c.id).where(runs.c.outcome == "running")
         db.execute(pulses.delete().where(pulses.c.run_id.not_in(running)))
-        upsert(db, pulses, [{"run_id": run_id, "process": process, "began_at": now, "beat_at": now}])
+        upsert(
+            db, pulses, [{"run_id": run_id, "process": process, "began_at": now, "beat_at": now}]
+        )
         return True
 
     return store.database.write(work)

@@ -1,0 +1,85 @@
+"""`status`: the health of every source, or of one in detail."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from eventcrawl.commands import reports_errors
+from eventcrawl.commands._correcting import opened, say_json
+from eventcrawl.model.failures import Cause, CrawlError
+
+if TYPE_CHECKING:
+    from eventcrawl.operations.health import SourceHealth
+    from eventcrawl.operations.monitor import Monitor
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "[SOURCE] [--json] [--notify] | SOURCE --diff | SOURCE --response"
+
+    def short_desc(self) -> str:
+        return "Show each source's health; exit with 1 if one needs attention"
+
+    def add_options(self, parser: ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("--notify", action="store_true", help="also send the digest, if any")
+        add = parser.add_mutually_exclusive_group().add_argument
+        add("--json", action="store_true", help="print JSON")
+        add("--diff", action="store_true", help="print only the repair on offer")
+        add("--response", action="store_true", help="print only the response that it failed on")
+
+    @reports_errors
+    def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.commands import _health
+        from eventcrawl.operations.monitor import Monitor
+
+        if not args and (opts.diff or opts.response):
+            raise UsageError("name a source")
+        named = [word for word in args[:1] if not word.startswith("-")]
+        assert self.settings is not None
+        with opened(self, args[len(named) :]) as (store, now):
+            monitor = Monitor(store, self.settings)
+            rows = [monitor.named(named[0], now)] if named else monitor.sources(now)
+            if opts.diff or opts.response:
+                text = _diff(monitor, rows[0]) if opts.diff else _response(monitor, rows[0])
+                sys.stdout.buffer.write(text.encode())
+                return
+            if opts.json:
+                say_json([monitor.describe(row) for row in rows])
+            elif named:
+                _health.say_source(monitor, rows[0], now)
+            else:
+                _health.say_sources(monitor, rows, now)
+            self.exitcode = int(any(row.needs_attention for row in rows))
+            if opts.notify:
+                self._notify(monitor, now)
+            if problem := monitor.roster.folder_problem():
+                raise CrawlError(Cause.BAD_INPUT, problem)
+
+    def _notify(self, monitor: Monitor, now: datetime) -> None:
+        from eventcrawl.operations.digest import SETTING, send_digest, webhook_of
+
+        assert self.settings is not None
+        if not (url := webhook_of(self.settings)):
+            raise CrawlError(Cause.BAD_INPUT, f"--notify needs {SETTING}")
+        send_digest(monitor, url, now)
+
+
+def _diff(monitor: Monitor, row: SourceHealth) -> str:
+    if repair := monitor.repair_for(row):
+        return repair.diff
+    raise CrawlError(Cause.BAD_INPUT, f"no repair is on offer for {row.slug}")
+
+
+def _response(monitor: Monitor, row: SourceHealth) -> str:
+    if row.run_id and (run := monitor.run(row.run_id)) and run.report.evidence:
+        return run.report.evidence.body
+    raise CrawlError(Cause.BAD_INPUT, f"no response is kept for {row.slug}")

@@ -1,0 +1,95 @@
+"""Runs as processes of this machine, each forked from a server that has done the importing."""
+
+from __future__ import annotations
+
+import logging
+import multiprocessing
+import os
+import signal
+from collections.abc import Mapping
+from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+import psutil
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
+
+from eventcrawl.extensions.processes import kill_tree
+from eventcrawl.model.failures import Cause, CrawlError
+
+if TYPE_CHECKING:
+    from eventcrawl.operations.nodes import JobState
+
+logger = logging.getLogger(__name__)
+
+STOP_SECONDS = 20
+"""How long runs get to end by themselves when the scheduler stops."""
+
+
+class LocalRunner:
+    machines = 1
+
+    def __init__(self, settings: BaseSettings) -> None:
+        os.environ["PYTHONSAFEPATH"] = "1"  # or the server would import from the current folder
+        self._context = multiprocessing.get_context("forkserver")
+        self._context.set_forkserver_preload(["eventcrawl.operations.preloaded"])
+        typed = SETTINGS_PRIORITIES["cmdline"]
+        self._options = {k: v for k, v in settings.items() if settings.getpriority(k) == typed}
+        self._processes: dict[str, BaseProcess] = {}
+
+    def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
+        given = {**arguments, "_recipe": recipe, "_job": job_id}
+        process = self._context.Process(target=_crawl, args=(given, self._options))
+        try:
+            process.start()
+        except (OSError, EOFError) as error:
+            raise CrawlError(Cause.INTERNAL, f"no process could be started: {error!r}") from None
+        self._processes[job_id] = process
+        return "this machine"
+
+    def state(self, job_id: str) -> JobState | None:
+        return "running" if self._processes[job_id].is_alive() else "finished"
+
+    def kill(self, job_id: str) -> None:
+        if (process := self._processes.get(job_id)) and process.is_alive():
+            with suppress(psutil.Error):
+                kill_tree(psutil.Process(process.pid))
+            process.join(STOP_SECONDS)
+
+    def forget(self, job_id: str) -> None:
+        del self._processes[job_id]
+
+    def wait(self, seconds: float) -> None:
+        wait([process.sentinel for process in self._processes.values()], seconds)
+
+    def leave(self) -> None:
+        for process in self._processes.values():
+            if process.pid and process.is_alive():
+                with suppress(ProcessLookupError):
+                    os.kill(process.pid, signal.SIGTERM)
+        give_up_at = monotonic() + STOP_SECONDS
+        for job_id, process in self._processes.items():
+            process.join(max(0, give_up_at - monotonic()))
+            self.kill(job_id)
+
+
+def _crawl(arguments: dict[str, str], options: dict[Any, Any]) -> None:
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.utils.project import get_project_settings
+
+    from eventcrawl.spiders.running import crawl_to_end
+
+    os.setsid()  # Ctrl-C must reach a run once, through the scheduler: twice is an unclean stop
+    settings = get_project_settings()
+    settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR"}, "command")
+    settings.setdict(options, "cmdline")
+    # The scheduler reports each run from the database.
+    logging.getLogger("eventcrawl.extensions.summary").disabled = True
+    process = AsyncCrawlerProcess(settings)
+    try:
+        crawl_to_end(process, process.create_crawler("recipe"), arguments)
+    except CrawlError as error:
+        if error.cause is Cause.DATABASE:
+            logger.error("%s: %s", arguments["_source"], error)

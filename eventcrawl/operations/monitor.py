@@ -1,0 +1,188 @@
+"""The health of every source, for `status`, the digest, the metrics and the status site."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import threading
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from scrapy.settings import BaseSettings
+
+from eventcrawl.extensions.heartbeat import DUE_JOB, lease_seconds
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.operations.health import STATES, Assessment, SourceHealth
+from eventcrawl.operations.reaper import is_hung, reap
+from eventcrawl.operations.roster import Roster, Source
+from eventcrawl.operations.timetable import backoff_of, history_depth
+from eventcrawl.parsing.text import shorten
+from eventcrawl.recipe.document import suggestion
+from eventcrawl.storage import monitoring
+from eventcrawl.storage.runs import Run
+from eventcrawl.storage.store import Store
+
+if TYPE_CHECKING:
+    from eventcrawl.operations.repair import Repair
+
+MOST_RUNS_ASKED = 8
+
+
+class Monitor:
+    """Keep one: it reads again only what has changed. Calls block, and are safe from any thread."""
+
+    def __init__(self, store: Store, settings: BaseSettings) -> None:
+        self.store = store
+        self.database = store.database.name
+        self.roster = Roster(settings.get("EVENTCRAWL_RECIPES"))
+        self.history = monitoring.History(store)
+        self.lease = lease_seconds(settings)
+        self.backoff = backoff_of(settings)
+        self._settings = settings
+        self._lock = threading.RLock()
+        self._assessments: dict[str, Assessment] = {}
+        self._repairs: dict[str, tuple[object, Repair | None]] = {}
+        self._asked: dict[str, subprocess.Popen[bytes]] = {}
+
+    def refresh(self, now: datetime) -> None:
+        """Catch up with the recipes and the runs, and mark runs whose process died as failed."""
+        with self._lock:
+            self.roster.refresh()
+            self.history.refresh(self._depth)
+            if reap(self.history, now, self.lease):
+                self.history.refresh(self._depth)
+
+    def reload(self) -> None:
+        """Look at every recipe file now, rather than within a few seconds."""
+        with self._lock:
+            self.roster.refresh(force=True)
+
+    def sources(self, now: datetime) -> list[SourceHealth]:
+        """Those that need attention come first, the worst at the top; the rest go by slug."""
+        with self._lock:
+            self.refresh(now)
+            slugs = self.roster.own.keys() | self.history.runs.keys()
+            self._assessments = {slug: self._assess(slug) for slug in slugs}
+            snoozes = monitoring.read_snoozes(self.store, now)
+            holding = [scope for each in self._assessments.values() for scope in each.holding]
+            held = monitoring.scopes_holding(self.store, holding) if holding else set()
+            running = self._running()
+            rows = [
+                each.at(now, snoozed_until=snoozes.get(slug), running=slug in running, held=held)
+                for slug, each in self._assessments.items()
+            ]
+        return sorted(
+            rows,
+            key=lambda row: (STATES.index(row.state if row.needs_attention else "ok"), row.slug),
+        )
+
+    def source(self, slug: str, now: datetime) -> SourceHealth | None:
+        return next((row for row in self.sources(now) if row.slug == slug), None)
+
+    def named(self, name: str, now: datetime) -> SourceHealth:
+        """Find a source by what a person typed, or raise CrawlError."""
+        rows = {row.slug: row for row in self.sources(now)}
+        if row := rows.get(name) or rows.get(name.strip().lower()):
+            return row
+        fix = shorten(suggestion(shorten(name), rows), 200)
+        raise CrawlError(Cause.BAD_INPUT, f"no source is named {shorten(name)!r}; {fix}")
+
+    def describe(self, health: SourceHealth) -> dict[str, Any]:
+        """As `status --json` gives it."""
+        repair = self.repair_for(health)
+        offer = repair and {"file": repair.file, "summary": repair.summary, "diff": repair.diff}
+        return health.to_json() | {"repair": offer}
+
+    def runs(self, slug: str, limit: int = 20) -> list[Run]:
+        return monitoring.read_runs(self.store, slug, limit)
+
+    def run(self, run_id: int) -> Run | None:
+        return monitoring.read_run(self.store, run_id)
+
+    def repair(self, slug: str, now: datetime) -> Repair | None:
+        """Offer a recipe that reads the page on which the source failed. Nothing is saved."""
+        return self.repair_for(health) if (health := self.source(slug, now)) else None
+
+    def repair_for(self, health: SourceHealth) -> Repair | None:
+        if health.state != "failed" or health.run_id is None:
+            return None
+        from eventcrawl.operations.repair import offer_repair
+
+        with self._lock:
+            source = self.roster.own.get(health.slug) or self.roster.shipped(health.slug)
+        if source is None or source.loaded is None:
+            return None
+        key = (health.run_id, id(source.loaded), source.loaded.fingerprint)
+        known = self._repairs.get(health.slug)
+        if known is None or known[0] != key:
+            run = self.run(health.run_id)
+            repair = offer_repair(self.store, self.roster.catalog, source, run) if run else None
+            known = self._repairs[health.slug] = key, repair
+        return known[1]
+
+    def snooze(self, slug: str, until: datetime | None, now: datetime) -> str:
+        """Keep a source out of the digest and the exit status, and return its slug.
+
+        It goes on running. None ends the snooze.
+        """
+        if until is not None and until <= now:
+            raise CrawlError(Cause.BAD_INPUT, "a snooze must end in the future")
+        slug = self.named(slug, now).slug
+        monitoring.set_snooze(self.store, slug, until)
+        return slug
+
+    def run_now(self, slug: str, now: datetime) -> None:
+        """Start `eventcrawl schedule --now` for one source, and return without waiting."""
+        with self._lock:
+            health = self.named(slug, now)
+            if health.running:
+                raise CrawlError(Cause.BAD_INPUT, f"{health.slug} is running already")
+            if not health.can_run:
+                raise CrawlError(Cause.BAD_INPUT, f"{health.slug} cannot run: {health.message}")
+            if len(self._asked) >= MOST_RUNS_ASKED:
+                raise CrawlError(Cause.BAD_INPUT, "too many runs were asked for; wait for one")
+            self._asked[health.slug] = subprocess.Popen(
+                [sys.executable, "-Pm", "eventcrawl", "schedule", "--now", health.slug],
+                env=os.environ | self._environment(),
+                stdin=subprocess.DEVNULL,
+            )
+
+    def _environment(self) -> dict[str, str]:
+        """Settings travel in the environment, as other users can read a command line."""
+        return {
+            name: os.pathsep.join(map(str, value)) if isinstance(value, list) else str(value)
+            for name, value in self._settings.items()
+            if isinstance(name, str) and name.startswith("EVENTCRAWL_") and value is not None
+        }
+
+    def _running(self) -> set[str]:
+        """A hung run does not count, or it would keep its source from ever being overdue."""
+        self._asked = {slug: each for slug, each in self._asked.items() if each.poll() is None}
+        pulses = self.history.pulses
+        alive = (r for r in self.history.running if not is_hung(r, pulses.get(r.id), self.lease))
+        return {*self._asked, *(run.source for run in alive)}
+
+    def _depth(self, slug: str) -> int:
+        return history_depth(self.roster.own.get(slug) or self.roster.shipped(slug))
+
+    def _assess(self, slug: str) -> Assessment:
+        runs = self.history.runs.get(slug, _NO_RUNS)
+        known = self._assessments.get(slug)
+        own = self.roster.own.get(slug)
+        if known and known.runs is runs and (known.source is own or (not own and _shipped(known))):
+            return known
+        source = own or self._enrolled(slug, runs)
+        return Assessment(slug, self.history.names.get(slug, slug), source, runs, self.backoff)
+
+    def _enrolled(self, slug: str, runs: list[Run]) -> Source | None:
+        """A shipped recipe is expected to run once a schedule has been told to run it."""
+        was_named = any((run.job_id or "").startswith(DUE_JOB) for run in runs)
+        return self.roster.shipped(slug) if was_named else None
+
+
+_NO_RUNS: list[Run] = []
+
+
+def _shipped(assessment: Assessment) -> bool:
+    return assessment.source is not None and assessment.source.location.shipped

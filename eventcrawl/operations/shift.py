@@ -1,0 +1,130 @@
+"""A scheduler at work, for one pass or for ever: what it says, its digest, and how it stops."""
+
+from __future__ import annotations
+
+import logging
+import signal
+from collections.abc import Sequence
+from time import monotonic
+
+from scrapy.settings import BaseSettings
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.operations.digest import send_digest, webhook_of
+from eventcrawl.operations.local import LocalRunner
+from eventcrawl.operations.monitor import Monitor
+from eventcrawl.operations.nodes import Nodes
+from eventcrawl.operations.roster import SHIPPED_NOTE
+from eventcrawl.operations.runners import NodeRunner, Runner
+from eventcrawl.operations.scheduler import Mode, Scheduler
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 1.0
+DIGEST_SECONDS = 600
+"""The least time between digests. One waits as long again for the runs under way to end."""
+
+
+class Shift:
+    """Raises CrawlError as it is built if a setting or a name is wrong."""
+
+    def __init__(
+        self, monitor: Monitor, settings: BaseSettings, names: Sequence[str], mode: Mode
+    ) -> None:
+        nodes = Nodes.from_settings(settings)
+        self._monitor, self._names, self._mode = monitor, names, mode
+        self._webhook = webhook_of(settings)
+        self._runner: Runner = NodeRunner(nodes, settings) if nodes else LocalRunner(settings)
+        self._where = ", ".join(node.name for node in nodes) or "this machine"
+        self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
+        self._stopping = False
+        self._said: set[str] = set()
+        self._digest_at = self._quiet_until = monotonic()
+
+    def work(self) -> bool:
+        """Return whether all went well."""
+        self._introduce()
+        before = {n: signal.signal(n, self._stop) for n in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            while not self._stopping and self._step():
+                self._runner.wait(TICK_SECONDS)
+        finally:
+            self._runner.leave()
+            self._scheduler.collect()
+            self._scheduler.jobs.close()
+            for number, handler in before.items():
+                signal.signal(number, handler)
+        return self._mode == "daemon" or self._conclude()
+
+    def _stop(self, *_: object) -> None:
+        self._stopping = True
+
+    def _introduce(self) -> None:
+        self._monitor.refresh(self._scheduler.now)
+        if problem := self._monitor.roster.folder_problem():
+            raise CrawlError(Cause.BAD_INPUT, problem)
+        sources = self._scheduler.sources()
+        if not sources and not self._monitor.roster.catalog.folders:
+            raise CrawlError(Cause.BAD_INPUT, f"there is nothing to schedule. {SHIPPED_NOTE}")
+        for source in sources:
+            if source.why_off:
+                say = logger.warning if self._names else logger.info
+                say("%s is not run: %s", source.slug, source.why_off)
+            elif source.loaded and (terms := source.loaded.recipe.terms):
+                logger.info("%s terms: %s", source.slug, " ".join(terms.split()))
+        count = sum(bool(source.slots) for source in sources)
+        logger.info("Scheduling %d source%s on %s.", count, "s" * (count != 1), self._where)
+        if not self._names:
+            (logger.info if sources else logger.warning)(SHIPPED_NOTE)
+
+    def _step(self) -> bool:
+        """Return whether to go on. A daemon outlasts any trouble, and says each once."""
+        scheduler, roster = self._scheduler, self._monitor.roster
+        problems = []
+        try:
+            scheduler.step()
+            problems += [str(each.problem) for each in scheduler.sources() if each.problem]
+            problems += map(str, filter(None, [scheduler.refusal, roster.folder_problem()]))
+            if self._mode == "daemon":
+                self._digest_in_time()
+        except CrawlError as error:
+            if self._mode != "daemon":
+                raise
+            problems += [str(error)]
+        for problem in problems:
+            if problem not in self._said:
+                logger.error("%s", problem)
+        self._said = set(problems)
+        return self._mode == "daemon" or scheduler.is_at_work
+
+    def _digest_in_time(self) -> None:
+        if self._scheduler.is_at_work:
+            self._digest_at = min(self._digest_at, monotonic())
+        patience = DIGEST_SECONDS * self._scheduler.is_at_work
+        if monotonic() >= max(self._digest_at + patience, self._quiet_until):
+            self._digest_at = monotonic() + 60
+            if self._send_digest() is not False:
+                self._quiet_until = monotonic() + DIGEST_SECONDS
+
+    def _send_digest(self) -> bool | None:
+        """Return whether there was news, or None if it could not be sent."""
+        try:
+            url = self._webhook
+            return url is not None and send_digest(self._monitor, url, self._scheduler.now)
+        except CrawlError as error:
+            logger.error("%s", error)
+            return None
+
+    def _conclude(self) -> bool:
+        scheduler = self._scheduler
+        for slug in sorted(scheduler.busy):
+            logger.info("%s is running already, so it was left alone", slug)
+        runs = [job.run for job in scheduler.ended.values() if job.run]
+        failed = sum(run.report.failed for run in runs)
+        if runs or self._said:
+            logger.info("Runs: %d ok, %d failed.", len(runs) - failed, failed)
+        elif not scheduler.busy:
+            logger.info("Nothing is due; `eventcrawl status` shows each next run.")
+        unsent = self._mode == "once" and self._send_digest() is None
+        idle = self._mode == "now" and not runs
+        return not (failed or self._said or self._stopping or unsent or idle)
