@@ -1,0 +1,150 @@
+"""Who may ask: the holder of a token or, where there are none, this machine alone."""
+
+from __future__ import annotations
+
+import logging
+import re
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import sha256
+from ipaddress import ip_address
+
+from scrapy.settings import BaseSettings
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import format_instant
+from eventcrawl.spiders.site_setup import count_setting
+from eventcrawl.web.errors import Refusal, encode
+
+audit = logging.getLogger("eventcrawl.audit")
+
+_TOKEN = re.compile(r"(?:(?P<name>[\w.@-]{1,64}):)?(?P<secret>[!-9;-~]+)(?::(?P<pages>\d{1,12}))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    name: str = ""  # empty where there are no tokens
+    pages_a_day: int | None = None  # 0 is a token that only reads
+
+
+class Access:
+    """Raises CrawlError if EVENTCRAWL_API_TOKENS cannot be read."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        quota = count_setting(settings, "EVENTCRAWL_TOKEN_PAGES", 100_000)
+        self._callers: dict[str, Caller] = {}  # by digest, so that a look-up's time tells nothing
+        entries = re.findall(r"[^,\s]+", ",".join(settings.getlist("EVENTCRAWL_API_TOKENS")))
+        for number, entry in enumerate(entries, 1):
+            token = _TOKEN.fullmatch(entry)
+            if token is None or (digest := _digest(token["secret"])) in self._callers:
+                raise CrawlError(
+                    Cause.BAD_INPUT,
+                    f"EVENTCRAWL_API_TOKENS: entry {number} must be NAME:SECRET or"
+                    " NAME:SECRET:PAGES_A_DAY, with a secret of its own that has no colon",
+                )
+            name = token["name"] or f"token-{digest[:6]}"
+            self._callers[digest] = Caller(name, int(token["pages"] or quota))
+
+    @property
+    def has_tokens(self) -> bool:
+        return bool(self._callers)
+
+    def named(self, name: str) -> Caller | None:
+        return next((caller for caller in self._callers.values() if caller.name == name), None)
+
+    def identify(self, request: Request, token: str | None) -> Caller:
+        """Raise Refusal, with 401 or 403."""
+        if not self.has_tokens:
+            refuse_foreign(request)
+            return Caller()
+        caller = self._callers.get(_digest(token or ""))
+        note(request, token=caller and caller.name)
+        if caller is None:
+            message = "the token is unknown" if token else "send `Authorization: Bearer TOKEN`"
+            raise Refusal(401, "UNAUTHORIZED", message, headers={"WWW-Authenticate": "Bearer"})
+        if request.headers.get("Authorization", "").lower().startswith("basic"):
+            refuse_foreign(request)  # a browser sends these by itself, whichever page asks
+        if caller.pages_a_day == 0 and request.method not in ("GET", "HEAD"):
+            raise Refusal(403, "FORBIDDEN", f"the token {caller.name} may only read")
+        return caller
+
+
+def token_in(request: Request) -> str | None:
+    """A bearer token, or the password of Basic authentication."""
+    scheme, _, value = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return b64decode(value).decode().partition(":")[2]
+    return value.strip() if scheme.lower() == "bearer" else None
+
+
+def refuse_foreign(request: Request) -> None:
+    """Refuse what another site's page makes a browser send. Following a link is allowed."""
+    headers = request.headers
+    origin, site = headers.get("Origin"), headers.get("Sec-Fetch-Site", "none")
+    followed = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+    if origin is None:
+        foreign = site not in ("none", "same-origin") and not followed
+    else:
+        own = origin.partition("://")[2].lower() == headers.get("Host", "").lower()
+        foreign = not (own or site == "same-origin")
+    if foreign:
+        raise Refusal(403, "FORBIDDEN", "the request comes from a foreign Origin")
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host.strip("[]")).is_loopback
+    return host.lower().rstrip(".") == "localhost"
+
+
+def note(request: Request, **facts: object) -> None:
+    """Add to the request's audit line."""
+    request.scope["audit"].update(facts)
+
+
+class Gate:
+    """Without tokens, refuses a name that was merely pointed at loopback. With them, audits."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        facts = scope["audit"] = {}
+        host = re.sub(r":\d*$", "", Headers(scope=scope).get("Host", ""))
+        if not (self._access.has_tokens or is_loopback(host)):
+            message = "the Host is not loopback; set EVENTCRAWL_API_TOKENS to serve other names"
+            return await Refusal(403, "FORBIDDEN", message).response()(scope, receive, send)
+
+        async def noting(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                facts["status"] = message["status"]
+            await send(message)
+
+        try:
+            await self._app(scope, receive, noting)
+        finally:
+            if "token" in facts:
+                _write_audit(scope, facts)
+
+
+def _write_audit(scope: Scope, facts: dict[str, object]) -> None:
+    # The query is left out: it may hold a token.
+    line = {
+        "at": format_instant(datetime.now(UTC)),
+        "client": scope["client"] and scope["client"][0],
+        "method": scope["method"],
+        "path": scope["path"][:300],
+    }
+    audit.info("audit %s", encode(line | facts).decode())
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,57 @@
+"""The application: the API's routes and the status site."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from scrapy.settings import BaseSettings
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
+
+from eventcrawl import __version__
+from eventcrawl.model.page import API_VERSION
+from eventcrawl.web import site
+from eventcrawl.web.access import Gate
+from eventcrawl.web.errors import Json, report_errors
+from eventcrawl.web.service import Service
+
+MAX_BODY_BYTES = 2 * 1024 * 1024
+
+
+def create_app(settings: BaseSettings) -> FastAPI:
+    """Raise CrawlError if a setting is wrong or the database cannot be opened."""
+    service = Service(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with service.store:
+            await service.pool.open()
+            yield
+            await service.pool.close()
+
+    app = FastAPI(
+        title="eventcrawl",
+        version=__version__,
+        lifespan=lifespan,
+        default_response_class=Json,
+        max_body_size=MAX_BODY_BYTES,
+        redoc_url=None,
+    )
+    app.state.service = service
+    report_errors(app)
+    app.add_middleware(
+        GZipMiddleware,
+        minimum_size=0,
+        compresslevel=4,
+        exclude_content_types=(*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/x-ndjson"),
+    )
+    app.add_middleware(Gate, access=service.access)
+
+    @app.get("/health", tags=["server"])
+    async def health() -> dict[str, str]:
+        """Answers whenever the server does, and needs no token."""
+        return {"api_version": API_VERSION, "status": "ok"}
+
+    site.mount(app)
+    return app

@@ -1,0 +1,68 @@
+"""What every route works with."""
+
+from __future__ import annotations
+
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+from scrapy.settings import BaseSettings
+
+from eventcrawl.model.instants import current_time
+from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.networks import AddressPolicy
+from eventcrawl.spiders.setup import open_store
+from eventcrawl.spiders.site_setup import count_setting, most_pages
+from eventcrawl.storage.jobs import Jobs
+from eventcrawl.web.access import Access, Caller, token_in
+from eventcrawl.web.quotas import Quotas
+from eventcrawl.web.workers.pool import Pool
+
+
+class Service:
+    """Raises CrawlError for a bad setting, so that the server stops before any crawl would."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        self.settings = settings
+        self.access = Access(settings)
+        self.policy = AddressPolicy.parse(settings["EVENTCRAWL_ALLOW_NETWORKS"])
+        self.max_pages = most_pages(settings)
+        self.retention = self.duration("EVENTCRAWL_JOB_RETENTION", "7d")
+        self.heartbeat = self.duration("EVENTCRAWL_STREAM_HEARTBEAT", "5s").total_seconds() or None
+        self.recipe_cache = self.duration("EVENTCRAWL_RECIPE_CACHE", "0s").total_seconds()
+        self.scrape_timeout = self.duration("SCRAPE_TIMEOUT").total_seconds()
+        self.duration("POOL_PAGE_TIMEOUT")
+        self.duration("EVENTCRAWL_RATE_LIMIT")
+        self.now()
+        self.pool = Pool(settings, count_setting(settings, "EVENTCRAWL_WORKERS", 8))
+        crawls = count_setting(settings, "EVENTCRAWL_TOKEN_CRAWLS", 4)
+        self.store = open_store(settings)
+        self.jobs = Jobs(self.store.database)
+        self.quotas = Quotas(self.store.database, crawls, self.now)
+
+    def now(self) -> datetime:
+        return current_time(self.settings["EVENTCRAWL_NOW"])
+
+    def duration(self, name: str, default: str | None = None) -> timedelta:
+        return duration_setting(name, self.settings.get(name, default))
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _service(request: Request) -> Service:
+    return service_of(request)
+
+
+async def _caller(
+    request: Request, _: Annotated[object, Depends(HTTPBearer(auto_error=False))]
+) -> Caller:
+    """The second parameter gives /docs its Authorize button."""
+    return service_of(request).access.identify(request, token_in(request))
+
+
+Served = Annotated[Service, Depends(_service)]
+Asker = Annotated[Caller, Depends(_caller)]

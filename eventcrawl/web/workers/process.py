@@ -1,0 +1,124 @@
+"""A worker's life: one task at a time, until the server goes away."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+from scrapy.utils.reactor import install_reactor
+
+from eventcrawl.extensions.logs import install_logging
+from eventcrawl.extensions.processes import kill_tree
+from eventcrawl.middlewares.guard import install_guard
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.spiders.setup import open_store
+from eventcrawl.web.workers.channel import Channel, Ended
+
+logger = logging.getLogger(__name__)
+
+Task = Callable[..., Awaitable[Any]]
+"""A module-level coroutine function. It gets the Workplace, and then the server's arguments."""
+
+STOP = "stop"
+STOP_SECONDS = 5
+"""How long a task has to end once it is told to."""
+
+_ROBOTS_CACHE = "eventcrawl.web.workers.robots_cache.RobotsCacheMiddleware"
+
+
+class Workplace:
+    """What a task has to work with."""
+
+    def __init__(self, settings: Settings, channel: Channel) -> None:
+        self.settings = settings
+        self.store = open_store(settings)
+        self._channel = channel
+        self._stopping = asyncio.Event()
+
+    async def emit(self, message: object) -> None:
+        """Send the server something, and wait if it is not keeping up."""
+        self._channel.send(message)
+        with suppress(OSError):
+            await self._channel.drain()
+
+    def crawler(self, spider: type[Spider], **settings: Any) -> Crawler:
+        """Return a crawler behind the address guard."""
+        crawler = Crawler(spider, self.settings)
+        crawler.settings.setdict(settings, priority="cmdline")
+        install_guard(crawler.settings)
+        return crawler
+
+    async def crawl(self, crawler: Crawler, arguments: dict[str, Any]) -> None:
+        """Run a crawl to its end, or until the server says stop."""
+
+        async def watch() -> None:
+            await self._stopping.wait()
+            while not crawler.engine.running:
+                await asyncio.sleep(0.01)
+            await asyncio.shield(crawler.stop_async())
+
+        watcher = asyncio.create_task(watch())
+        try:
+            await crawler.crawl_async(**arguments)
+        finally:
+            watcher.cancel()
+
+    async def serve(self) -> None:
+        running = None
+        self._channel.send(Ended())
+        with suppress(EOFError):
+            while True:
+                message = await self._channel.receive()
+                if message == STOP:
+                    self._stopping.set()
+                else:
+                    self._stopping.clear()
+                    running = asyncio.create_task(self._run(*message))
+        self._stopping.set()
+        if running:
+            await asyncio.wait([running], timeout=STOP_SECONDS)
+
+    async def _run(self, task: Task, arguments: tuple[Any, ...]) -> None:
+        try:
+            self._channel.send(Ended(await task(self, *arguments)))
+        except CrawlError as error:
+            self._channel.send(Ended(error=CrawlError(error.cause, error.message)))
+        except Exception:
+            logger.exception("A crawl crashed")
+            crash = CrawlError(Cause.INTERNAL, "the crawl crashed; see the server's log")
+            self._channel.send(Ended(error=crash))
+
+
+def main(end: socket.socket, values: dict[str, Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    settings = Settings(values, priority="project")
+    settings.setdict({"EVENTCRAWL_KEEP_BROWSER": True, "FEEDS": {}, "LOG_FILE_APPEND": True})
+    settings["DOWNLOADER_MIDDLEWARES"][_ROBOTS_CACHE] = 90
+    install_logging(settings)
+    gc.freeze()
+    gc.set_threshold(50_000)
+    install_reactor(settings["TWISTED_REACTOR"])
+    from twisted.internet import reactor
+
+    async def live() -> None:
+        try:
+            await Workplace(settings, await Channel.open(end)).serve()
+        except Exception:
+            logger.exception("A worker failed")
+        for child in psutil.Process().children():
+            kill_tree(child)
+        psutil.Process().kill()  # a thread that waits for the database would hold up an exit
+
+    life = asyncio.get_event_loop().create_task(live())
+    reactor.run(installSignalHandlers=False)  # type: ignore[attr-defined]
+    life.result()

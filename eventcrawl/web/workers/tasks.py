@@ -1,0 +1,79 @@
+"""What workers do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scrapy import signals as scrapy_signals
+
+from eventcrawl.engine.steps import Entry
+from eventcrawl.model import signals
+from eventcrawl.model.page import CrawlStats
+from eventcrawl.recipe.secrets import mask
+from eventcrawl.spiders.recipe import RecipeSpider
+from eventcrawl.spiders.site import SiteSpider
+from eventcrawl.web.workers.process import Workplace
+
+Summarise = Callable[[RecipeSpider, list[Entry]], Any]
+
+
+async def crawl_site(place: Workplace, options: dict[str, Any]) -> CrawlStats:
+    """Emit each page."""
+    return await _site(place, options | {"_deliver": place.emit})
+
+
+async def run_job(place: Workplace, job_id: str) -> None:
+    await _site(place, {"job": job_id})
+
+
+async def try_recipe(place: Workplace, arguments: dict[str, Any], summarise: Summarise) -> Any:
+    spider, entries, _ = await _recipe(place, arguments)
+    return summarise(spider, entries)
+
+
+async def scrape(place: Workplace, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return one page's rows as they were extracted, and what is known of the other pages."""
+    # The caller is waiting, and can ask again.
+    spider, _, rows = await _recipe(
+        place, arguments | {"_trial": True, "_raw": True}, RETRY_TIMES=0
+    )
+    report, plan = spider.run.account.report, spider.plan
+    # Any other list may simply be empty, but the first page of a list of events must say so.
+    unexplained = report.failed and not rows and plan.is_event_recipe and plan.page == 1
+    failure = (report.cause, report.message) if report.counts["failures"] or unexplained else None
+    return {"rows": mask(rows), "paging": spider.walk.paging, "failure": failure}
+
+
+async def _site(place: Workplace, arguments: dict[str, Any]) -> CrawlStats:
+    crawler = place.crawler(SiteSpider)
+    await place.crawl(crawler, arguments | {"_store": place.store})
+    assert isinstance(crawler.spider, SiteSpider)
+    return crawler.spider.stats()
+
+
+async def _recipe(
+    place: Workplace, arguments: dict[str, Any], **settings: Any
+) -> tuple[RecipeSpider, list[Entry], list[dict[str, Any]]]:
+    entries: list[Entry] = []
+    rows: list[dict[str, Any]] = []
+
+    def keep_entry(entry: Entry) -> None:
+        entries.append(entry)
+
+    def keep_row(item: dict[str, Any]) -> None:
+        rows.append(item)
+
+    _TrialSpider.pacing_store = place.store
+    crawler = place.crawler(_TrialSpider, **settings)
+    crawler.signals.connect(keep_entry, signals.entry_accepted)
+    crawler.signals.connect(keep_row, scrapy_signals.item_scraped)
+    await place.crawl(crawler, arguments)
+    assert isinstance(crawler.spider, RecipeSpider)
+    return crawler.spider, entries, rows
+
+
+class _TrialSpider(RecipeSpider):
+    """Stores nothing, but takes its turn at each host with the crawls that do."""
+
+    pacing_store: object = None
