@@ -86,6 +86,7 @@ class JobResults(TypedDict):
     pages: list[CrawledPage]
     next_cursor: str | None
     done: bool
+    not_stored: list[str]
 
 
 class Extraction(TypedDict):
@@ -93,10 +94,11 @@ class Extraction(TypedDict):
 
     api_version: str
     url: str
+    title: NotRequired[str | None]
     markdown: NotRequired[str | None]
     content: NotRequired[str | None]
-    links: NotRequired[list[str]]
-    events: NotRequired[list[dict[str, Any]]]
+    links: NotRequired[list[str] | None]
+    events: NotRequired[list[dict[str, Any]] | None]
     metadata: dict[str, Any]
     error: Problem | None
 

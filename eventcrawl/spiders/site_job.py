@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import signals
 
+from eventcrawl.extensions.processes import own_name
 from eventcrawl.middlewares.guard import install_guard
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.model.page import CrawledPage
+from eventcrawl.model.page import CrawledPage, JobStatus
 from eventcrawl.storage.jobs import Jobs
 from eventcrawl.storage.store import Store
 
@@ -34,7 +35,7 @@ class JobRecorder:
         self._settings = spider.crawler.settings
         self.store = spider.store or Store.open(self._settings["EVENTCRAWL_DATABASE_URL"])
         self._jobs = Jobs(self.store.database)
-        if (job := self._jobs.claim(job_id)) is None:
+        if (job := self._jobs.claim(job_id, own_name())) is None:
             raise CrawlError(Cause.BAD_INPUT, f"job: {job_id} is not a queued job")
         self.options = job.options
         self._id = job.id
@@ -56,8 +57,8 @@ class JobRecorder:
             await self._heart
         await self._flush()
         stats = self._spider.stats()
-        status = "failed" if stats["error"] else "done"
-        ending = (status, stats["stop_reason"], stats["error"], self._now())
+        status: JobStatus = "failed" if stats["error"] else "done"
+        ending = (status, stats["stop_reason"] or status, stats["error"], self._now())
         with suppress(CrawlError):  # the server will find the job silent, and end it
             await asyncio.to_thread(self._jobs.end, self._id, *ending)
 

@@ -33,6 +33,7 @@ class StoredJob:
     stats: CrawlStats
     page_count: int
     beats: int
+    process: str | None
     created_at: datetime
     finished_at: datetime | None
     webhook: dict[str, Any] | None
@@ -63,9 +64,11 @@ class Jobs:
         """Return the queued and running jobs, oldest first."""
         return self._find(jobs.c.status.in_(OPEN))
 
-    def claim(self, job_id: str) -> StoredJob | None:
+    def claim(self, job_id: str, process: str) -> StoredJob | None:
         """Start a queued job. Of several processes that try, one gets it."""
-        return self._write(lambda db: _change(db, job_id, ("queued",), status="running"))
+        return self._write(
+            lambda db: _change(db, job_id, ("queued",), status="running", process=process)
+        )
 
     def append(
         self, job_id: str, batch: Sequence[CrawledPage], stats: CrawlStats, now: datetime
@@ -99,7 +102,7 @@ class Jobs:
         self._write(write)
 
     def pages(self, job_id: str, after: int, limit: int) -> list[CrawledPage]:
-        """Return the pages that follow number `after`: `limit` of them, or fewer if they are big."""
+        """Return the pages that follow number `after`: `limit` of them, or fewer if big."""
         wanted = (pages.c.job_id == job_id, pages.c.number > after)
         query = select(pages.c.page).where(*wanted).order_by(pages.c.number).limit(limit)
 
@@ -123,15 +126,17 @@ class Jobs:
     def webhooks_due(self, clock: float) -> list[StoredJob]:
         return self._find(jobs.c.webhook_due <= clock, jobs.c.status.not_in(OPEN))
 
-    def hold_webhook(self, job: StoredJob, due: float | None, webhook: dict[str, Any]) -> bool:
+    def move_webhook(
+        self, job_id: str, was_due: float | None, due: float | None, webhook: dict[str, Any]
+    ) -> bool:
         """Like `set_webhook`, unless another server or a new registration has come in between."""
-        same = (jobs.c.id == job.id, jobs.c.webhook_due == job.webhook_due)
+        same = (jobs.c.id == job_id, jobs.c.webhook_due == was_due)
         statement = update(jobs).where(*same).values(webhook=webhook, webhook_due=due)
         return self._write(lambda db: db.execute(statement).rowcount == 1)
 
     def expire(self, before: datetime) -> None:
         """Erase the jobs that ended before a time, in steps that keep no writer waiting long."""
-        for job in self._find(jobs.c.finished_at < before):
+        for job in self._find(jobs.c.finished_at <= before):
             for first in range(0, job.page_count, _DELETE_STEP):
                 part = pages.c.number.between(first, first + _DELETE_STEP)
                 self._delete(delete(pages).where(pages.c.job_id == job.id, part))

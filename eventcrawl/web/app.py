@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -14,7 +15,9 @@ from eventcrawl.model.page import API_VERSION
 from eventcrawl.web import site
 from eventcrawl.web.access import Gate
 from eventcrawl.web.errors import Json, report_errors
+from eventcrawl.web.routes import calendar, extract, jobs, recipes, spider
 from eventcrawl.web.service import Service
+from eventcrawl.web.supervisor import Supervisor
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
 
@@ -22,12 +25,15 @@ MAX_BODY_BYTES = 2 * 1024 * 1024
 def create_app(settings: BaseSettings) -> FastAPI:
     """Raise CrawlError if a setting is wrong or the database cannot be opened."""
     service = Service(settings)
+    supervisor = Supervisor(service)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with service.store:
             await service.pool.open()
+            supervising = asyncio.create_task(supervisor.run())
             yield
+            supervising.cancel()
             await service.pool.close()
 
     app = FastAPI(
@@ -53,5 +59,7 @@ def create_app(settings: BaseSettings) -> FastAPI:
         """Answers whenever the server does, and needs no token."""
         return {"api_version": API_VERSION, "status": "ok"}
 
+    for module in (spider, jobs, extract, recipes, calendar):
+        app.include_router(module.router)
     site.mount(app)
     return app

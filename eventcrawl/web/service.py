@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -39,6 +40,7 @@ class Service:
         crawls = count_setting(settings, "EVENTCRAWL_TOKEN_CRAWLS", 4)
         self.store = open_store(settings)
         self.jobs = Jobs(self.store.database)
+        self.jobs_changed = asyncio.Event()
         self.quotas = Quotas(self.store.database, crawls, self.now)
 
     def now(self) -> datetime:

@@ -21,6 +21,7 @@ from pydantic_core import SchemaError, SchemaValidator, core_schema
 from eventcrawl.engine.site.addresses import normal_url
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.page import OPTIONAL_FIELDS, CrawledPage
+from eventcrawl.parsing.links import MAX_URL_LENGTH
 from eventcrawl.parsing.places import country_code, zone_name
 from eventcrawl.parsing.text import shorten
 
@@ -41,6 +42,8 @@ def matcher(pattern: str) -> Callable[[str], bool]:
 
 def checked_url(text: str) -> str:
     """Raise ValueError for what cannot be crawled. A fragment stays only if it is a route."""
+    if len(text) > MAX_URL_LENGTH:
+        raise ValueError(f"an address has at most {MAX_URL_LENGTH} characters")
     if re.match(r"[^/]*//[^/?#]*@", text):
         raise ValueError("an address must not hold a user name or password")
     if not re.match(r"(?i)\s*(https?|webcals?)://", text) or not (url := normal_url(text)):
@@ -60,14 +63,19 @@ def _field_name(text: str) -> str:
     return name
 
 
-def _split_at(separator: str) -> BeforeValidator:
-    def split(given: Any) -> Any:
-        texts = [given] if isinstance(given, str) else given
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            return given
-        return [part for text in texts for part in re.split(separator, text.strip()) if part]
+def _names(given: Any) -> Any:
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        return given
+    return ",".join(texts).replace(",", " ").split()
 
-    return BeforeValidator(split)
+
+def _urls(given: Any) -> Any:
+    """A comma separates only where another address begins, since one may hold commas itself."""
+    if not isinstance(given, str):
+        return given
+    parts = re.split(r"(?i)[,\s](?=https?://)|\n", given)
+    return [url for part in parts if (url := part.strip(", \t\r"))]
 
 
 def _known(find: Callable[[str], str | None], example: str) -> AfterValidator:
@@ -101,11 +109,12 @@ def _scope(given: Any) -> Any:
 
 AnyCase = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
 AsList = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+AsUrls = BeforeValidator(_urls)
 Whole = Annotated[int, BeforeValidator(_no_boolean)]
 Url = Annotated[str, AfterValidator(checked_url)]
 Pattern = Annotated[str, Field(max_length=500), AfterValidator(_pattern)]
 Patterns = Annotated[list[Pattern], AsList, Field(max_length=20)]
-FieldNames = Annotated[list[Annotated[str, AfterValidator(_field_name)]], _split_at(r"[,\s]+")]
+FieldNames = Annotated[list[Annotated[str, AfterValidator(_field_name)]], BeforeValidator(_names)]
 Name = Annotated[str, Field(max_length=200)]
 
 
@@ -145,9 +154,7 @@ class PageOptions(Place):
 
 
 class CrawlOptions(PageOptions):
-    seeds: Annotated[list[Url], _split_at(r"(?i)[,\s]+(?=https?://)|\n")] = Field(
-        min_length=1, max_length=MAX_SEEDS
-    )
+    seeds: Annotated[list[Url], AsUrls] = Field(min_length=1, max_length=MAX_SEEDS)
     scope: Annotated[Scope, BeforeValidator(_scope)] = Scope()
     depth: Whole | None = Field(None, ge=0, le=10**6, description="Links away from a seed.")
     max_pages: Whole | None = Field(None, ge=1)

@@ -120,5 +120,5 @@ def main(end: socket.socket, values: dict[str, Any]) -> None:
         psutil.Process().kill()  # a thread that waits for the database would hold up an exit
 
     life = asyncio.get_event_loop().create_task(live())
-    reactor.run(installSignalHandlers=False)  # type: ignore[attr-defined]
+    reactor.run(installSignalHandlers=False)  # type: ignore[misc, call-arg]
     life.result()

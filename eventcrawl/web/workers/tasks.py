@@ -7,10 +7,11 @@ from typing import Any
 
 from scrapy import signals as scrapy_signals
 
-from eventcrawl.engine.steps import Entry
+from eventcrawl.engine.proposal import propose
+from eventcrawl.engine.steps import Entry, Paging
 from eventcrawl.model import signals
+from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.page import CrawlStats
-from eventcrawl.recipe.secrets import mask
 from eventcrawl.spiders.recipe import RecipeSpider
 from eventcrawl.spiders.site import SiteSpider
 from eventcrawl.web.workers.process import Workplace
@@ -32,7 +33,9 @@ async def try_recipe(place: Workplace, arguments: dict[str, Any], summarise: Sum
     return summarise(spider, entries)
 
 
-async def scrape(place: Workplace, arguments: dict[str, Any]) -> dict[str, Any]:
+async def scrape(
+    place: Workplace, arguments: dict[str, Any]
+) -> tuple[list[dict[str, Any]], Paging]:
     """Return one page's rows as they were extracted, and what is known of the other pages."""
     # The caller is waiting, and can ask again.
     spider, _, rows = await _recipe(
@@ -41,8 +44,20 @@ async def scrape(place: Workplace, arguments: dict[str, Any]) -> dict[str, Any]:
     report, plan = spider.run.account.report, spider.plan
     # Any other list may simply be empty, but the first page of a list of events must say so.
     unexplained = report.failed and not rows and plan.is_event_recipe and plan.page == 1
-    failure = (report.cause, report.message) if report.counts["failures"] or unexplained else None
-    return {"rows": mask(rows), "paging": spider.walk.paging, "failure": failure}
+    if report.cause and (report.counts["failures"] or unexplained):
+        raise CrawlError(report.cause, report.message)
+    return rows, spider.walk.paging
+
+
+def proposal_of(spider: RecipeSpider, entries: list[Entry]) -> dict[str, Any]:
+    report, found = spider.run.account.report, spider.walk.auto.first
+    listings = [entry.listing for entry in entries if entry.listing]
+    usable = listings and not report.failed
+    return {
+        "recipe": propose(spider.plan, found, listings) if found and usable else None,
+        "events": [listing.to_json() for listing in listings],
+        "error": report.cause and {"code": report.cause, "message": report.message},
+    }
 
 
 async def _site(place: Workplace, arguments: dict[str, Any]) -> CrawlStats:

@@ -17,6 +17,7 @@ def upgrade() -> None:
         Column("stats", Text, nullable=False),
         Column("page_count", Integer, nullable=False),
         Column("beats", Integer, nullable=False),
+        Column("process", Text),
         Column("created_at", Double, nullable=False),
         Column("finished_at", Double),
         Column("webhook", Text),

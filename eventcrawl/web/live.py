@@ -1,0 +1,105 @@
+"""A site crawl whose caller waits for its pages."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.requests import Request
+
+from eventcrawl.engine.site.options import SiteOptions
+from eventcrawl.engine.site.tally import Tally
+from eventcrawl.model.page import CrawledPage, CrawlStats, Problem
+from eventcrawl.web.access import Caller, note
+from eventcrawl.web.errors import encode
+from eventcrawl.web.quotas import Quotas, used_up
+from eventcrawl.web.service import service_of
+from eventcrawl.web.workers.pool import Worker
+from eventcrawl.web.workers.tasks import crawl_site
+
+MAX_RESPONSE_BYTES = 64 * 1024 * 1024
+
+_CHARGE_STEP = 50
+
+
+class LiveCrawl:
+    """Counts the pages that it hands over, so its totals hold even if the worker dies."""
+
+    def __init__(self, worker: Worker, caller: Caller, quotas: Quotas) -> None:
+        self.tally = Tally()
+        self._worker, self._caller, self._quotas = worker, caller, quotas
+        self._charged = 0
+        self._stopped: tuple[str, Problem] | None = None
+
+    async def pages(self, patience: float | None) -> AsyncIterator[CrawledPage | None]:
+        """Yield each page, and None whenever `patience` seconds pass without one."""
+        while self._stopped is None:
+            try:
+                async with asyncio.timeout(patience):
+                    page: CrawledPage | None = await self._worker.receive()
+            except TimeoutError:
+                yield None
+                continue
+            if page is None:
+                return
+            if self._caller.name and self.tally.pages - self._charged >= _CHARGE_STEP:
+                await self.settle()
+                if await self._quotas.left(self._caller) == 0:
+                    self._stop("quota", "quota_exceeded", used_up(self._caller))
+                    return
+            self.tally.add(page)
+            yield page
+
+    async def gather(self) -> list[CrawledPage]:
+        """Return the pages, or as many as one response can hold."""
+        gathered, size = [], 0
+        async for page in self.pages(None):
+            assert page is not None
+            gathered.append(page)
+            if (size := size + len(encode(page))) > MAX_RESPONSE_BYTES:
+                message = f"the pages are over {MAX_RESPONSE_BYTES >> 20} MB; use store or stream"
+                self._stop("response_size", "too_large", message)
+        return gathered
+
+    def stats(self) -> CrawlStats:
+        stats, ended = self.tally.stats(), self._worker.ended
+        if self._stopped:
+            stats["stop_reason"], stats["error"] = self._stopped
+        elif ended and ended.error:
+            stats = self.tally.stats("failed", ended.error)
+        elif ended:
+            stats = ended.result
+        return stats
+
+    async def settle(self) -> None:
+        owed, self._charged = self.tally.pages - self._charged, self.tally.pages
+        await self._quotas.charge(self._caller, owed)
+
+    def _stop(self, reason: str, code: str, message: str) -> None:
+        self._stopped = reason, {"code": code, "message": message}
+
+
+async def admit(request: Request, caller: Caller, options: SiteOptions) -> SiteOptions:
+    """Hold a crawl to the server's limit and the caller's quota. Raise Refusal if it is spent."""
+    service = service_of(request)
+    note(request, urls=[seed.partition("?")[0] for seed in options.seeds[:5]])
+    allowed = await service.quotas.allowance(caller, options.max_pages or service.max_pages)
+    return options.model_copy(update={"max_pages": allowed})
+
+
+@asynccontextmanager
+async def crawling(
+    request: Request, caller: Caller, options: SiteOptions
+) -> AsyncIterator[LiveCrawl]:
+    """Raise Refusal if there is no room for the crawl. Leaving the block stops it."""
+    service = service_of(request)
+    arguments = (await admit(request, caller, options)).model_dump()
+    with service.quotas.crawling(caller):
+        async with service.pool.run(crawl_site, arguments, browser=options.render) as worker:
+            crawl = LiveCrawl(worker, caller, service.quotas)
+            try:
+                yield crawl
+            finally:
+                note(request, pages=crawl.tally.pages)
+                await asyncio.shield(crawl.settle())

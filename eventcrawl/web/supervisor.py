@@ -1,0 +1,170 @@
+"""Seeing stored crawls through: starting them, ending the dead, calling back, erasing the old.
+
+The database alone says what state a job is in, so a restart or a second server changes nothing.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Coroutine
+from contextlib import suppress
+from datetime import timedelta
+from time import monotonic, time
+from typing import Any
+
+from eventcrawl.extensions import processes
+from eventcrawl.extensions.heartbeat import lease_seconds
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.page import Problem
+from eventcrawl.operations.nodes import Node, Nodes
+from eventcrawl.storage import usage
+from eventcrawl.storage.jobs import StoredJob
+from eventcrawl.web.errors import Refusal
+from eventcrawl.web.quotas import used_up
+from eventcrawl.web.service import Service
+from eventcrawl.web.webhooks import Courier
+from eventcrawl.web.workers.tasks import run_job
+
+logger = logging.getLogger(__name__)
+
+ROUND_SECONDS = 0.5
+EXPIRY_SECONDS = 60
+MAX_DELIVERIES = 20
+
+_NODE_SETTINGS = ("EVENTCRAWL_ALLOW_NETWORKS", "EVENTCRAWL_RATE_LIMIT", "EVENTCRAWL_NOW")
+
+
+class Supervisor:
+    def __init__(self, service: Service) -> None:
+        settings = service.settings
+        self._service, self._jobs = service, service.jobs
+        self._nodes = Nodes.from_settings(settings)
+        self._lease = lease_seconds(settings)
+        backoff = service.duration("EVENTCRAWL_RETRY_BACKOFF").total_seconds()
+        self._courier = Courier(self._jobs, service.policy, settings["USER_AGENT"], backoff)
+        self._launches: dict[str, asyncio.Task[None]] = {}  # by job
+        self._chores: dict[str, asyncio.Task[None]] = {}
+        self._heard: dict[str, tuple[int, float]] = {}  # a job's beats, and since when
+        self._next_expiry = 0.0
+
+    async def run(self) -> None:
+        service = self._service
+        while True:
+            service.jobs_changed.clear()
+            try:
+                await self._round()
+            except Exception as error:  # the next round may find the database back
+                _log(error)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ROUND_SECONDS):
+                    await service.jobs_changed.wait()
+
+    async def _round(self) -> None:
+        self._service.pool.tidy()
+        launched = set(self._launches)
+        jobs = {job.id: job for job in await asyncio.to_thread(self._jobs.open)}
+        self._heard = {name: heard for name, heard in self._heard.items() if name in jobs}
+        for name in self._launches.keys() - jobs.keys():
+            self._launches[name].cancel()
+        for job in jobs.values():
+            if job.status == "running":
+                await self._look_after(job)
+        # Half the workers stay free for callers who are waiting, and owners take turns.
+        room = len(jobs) if self._nodes else max(1, self._service.pool.size // 2)
+        queued = [job for job in jobs.values() if job.status == "queued" and job.id not in launched]
+        while queued and len(self._launches) < room and not self._service.pool.closing:
+            busy = Counter(jobs[name].owner for name in self._launches if name in jobs)
+            queued.remove(job := min(queued, key=lambda each: busy[each.owner]))
+            self._start(self._launches, job.id, self._launch(job))
+        for job in await asyncio.to_thread(self._jobs.webhooks_due, time()):
+            if len(self._chores) < MAX_DELIVERIES:
+                self._start(self._chores, job.id, self._courier.deliver(job))
+        if monotonic() >= self._next_expiry:
+            interval = min(EXPIRY_SECONDS, self._service.retention.total_seconds())
+            self._next_expiry = monotonic() + interval
+            self._start(self._chores, "expiry", asyncio.to_thread(self._expire))
+
+    async def _look_after(self, job: StoredJob) -> None:
+        if self._heard.get(job.id, (None,))[0] != job.beats:
+            self._heard[job.id] = job.beats, monotonic()
+        caller = self._service.access.named(job.owner)
+        if job.process and processes.is_here(job.process) and not processes.find(job.process):
+            await self._fail(job, Cause.LOST, "the crawl's process died")
+        elif monotonic() - self._heard[job.id][1] > self._lease:
+            await self._fail(job, Cause.LOST, f"the crawl was silent for {self._lease:g}s")
+        elif (
+            caller
+            and job.page_count < job.options["max_pages"]
+            and await self._service.quotas.left(caller) == 0
+        ):
+            await self._fail(job, "quota_exceeded", used_up(caller), "quota")
+
+    async def _launch(self, job: StoredJob) -> None:
+        try:
+            await (self._on_node(job) if self._nodes else self._on_worker(job))
+        except Refusal:  # no worker is free, so the job stays queued
+            pass
+        except CrawlError as error:
+            current = await asyncio.to_thread(self._jobs.get, job.id)
+            # Another server may have been first, and a node's job answers for itself.
+            elsewhere = self._nodes or error.cause is Cause.BAD_INPUT
+            if current and (current.status == "queued" or not elsewhere):
+                await self._fail(job, error.cause, error.message)
+        self._service.jobs_changed.set()
+
+    async def _on_worker(self, job: StoredJob) -> None:
+        async with self._service.pool.run(run_job, job.id, browser=job.options["render"]) as worker:
+            await worker.result()
+
+    async def _on_node(self, job: StoredJob) -> None:
+        """Follow the job until it runs. From then on its own beats tell whether it lives."""
+        settings = {name: self._service.settings[name] or "" for name in _NODE_SETTINGS}
+        node: Node | None = None
+        give_up_at = monotonic() + self._lease
+        while (now := await asyncio.to_thread(self._jobs.get, job.id)) and now.status == "queued":
+            try:
+                node = node or await asyncio.to_thread(
+                    self._nodes.start, "site", {"job": job.id}, job_id=job.id, settings=settings
+                )
+                state = await asyncio.to_thread(node.state, job.id)
+            except CrawlError:
+                if monotonic() > give_up_at:
+                    raise
+            else:
+                if state == "finished" or (state == "unknown" and monotonic() > give_up_at):
+                    raise CrawlError(Cause.LOST, f"it did not start; see its log on {node.name}")
+                if state != "unknown":
+                    give_up_at = monotonic() + self._lease
+            await asyncio.sleep(2 * ROUND_SECONDS)
+
+    async def _fail(self, job: StoredJob, code: str, message: str, reason: str = "failed") -> None:
+        problem: Problem = {"code": code, "message": message}
+        now = self._service.now()
+        await asyncio.to_thread(self._jobs.end, job.id, "failed", reason, problem, now)
+
+    def _expire(self) -> None:
+        now = self._service.now()
+        self._jobs.expire(now - self._service.retention)
+        before = now - timedelta(days=1)
+        self._service.store.database.write(lambda db: usage.forget(db, before), lock=False)
+
+    @staticmethod
+    def _start(
+        running: dict[str, asyncio.Task[None]], name: str, work: Coroutine[Any, Any, None]
+    ) -> None:
+        def finished(task: asyncio.Task[None]) -> None:
+            del running[name]
+            if not task.cancelled() and (error := task.exception()):
+                _log(error)
+
+        if name in running:
+            work.close()
+        else:
+            running[name] = asyncio.create_task(work)
+            running[name].add_done_callback(finished)
+
+
+def _log(error: BaseException) -> None:
+    logger.error("jobs: %s", error, exc_info=None if isinstance(error, CrawlError) else error)
