@@ -7,16 +7,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from eventcrawl.client import Client
+    from eventcrawl.client import ApiError, Client
     from eventcrawl.extract.auto import read_events
     from eventcrawl.parsing.dates import parse_when
     from eventcrawl.parsing.prices import parse_price
     from eventcrawl.recipe.scraper import BaseScraper, ScrapeResult
 
-__all__ = ["BaseScraper", "Client", "ScrapeResult", "parse_price", "parse_when", "read_events"]
+__all__ = [
+    "ApiError",
+    "BaseScraper",
+    "Client",
+    "ScrapeResult",
+    "parse_price",
+    "parse_when",
+    "read_events",
+]
 __version__ = "0.1.0"
 
 _HOMES = {
+    "ApiError": "client",
     "BaseScraper": "recipe.scraper",
     "Client": "client",
     "ScrapeResult": "recipe.scraper",
