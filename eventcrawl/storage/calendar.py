@@ -234,6 +234,11 @@ def page(
     )
 
 
+def cursor_at(instant: datetime) -> str:
+    """Return the cursor of a page that begins with the events starting at an instant."""
+    return f"{positions.position_of(0, instant, instant):x}"
+
+
 def changes_page(store: Store, since: int, *, limit: int) -> EventPage:
     """Return up to `limit` changes. Its `revision` is the `since` to ask for next."""
 

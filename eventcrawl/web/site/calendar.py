@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from datetime import date, datetime
+from datetime import date, datetime, time
+from functools import partial
+from zoneinfo import ZoneInfo
 
 from starlette.responses import Response
 
@@ -15,7 +17,7 @@ from eventcrawl.storage.calendar import EventFilter, Line
 from eventcrawl.storage.explanation import explain
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.site import wording
-from eventcrawl.web.site.comparison import compare
+from eventcrawl.web.site.comparison import column_names, compare
 from eventcrawl.web.site.rendering import address
 from eventcrawl.web.site.visit import Visit, refusal
 
@@ -26,16 +28,18 @@ _FILTERS = ("q", "city", "venue", "category", "source", "from", "to", "ended")
 
 def show_calendar(visit: Visit) -> Response:
     asked = {name: visit.query(name) for name in _FILTERS}
-    values = {"asked": asked, "categories": CATEGORIES, "cursor": visit.query("cursor")}
+    cursor = visit.query("cursor")
+    answer = partial(visit.page, "calendar.html", asked=asked, categories=CATEGORIES, cursor=cursor)
     try:
         wanted = _read_filter(asked)
     except Refusal as error:
-        return visit.page("calendar.html", status=400, problem=error.message, **values)
-    page = calendar.page(
-        visit.store, wanted, visit.now, limit=PAGE_SIZE, cursor=visit.query("cursor")
-    )
+        return answer(status=400, problem=error.message)
+    page = calendar.page(visit.store, wanted, visit.now, limit=PAGE_SIZE, cursor=cursor)
     days = _by_day(page.events, wanted, visit.now)
-    return visit.page("calendar.html", problem=None, found=page, days=days, **values)
+    # A city's exhibitions can fill whole pages before today's first show.
+    only_running = page.next_cursor and days[-1][0] is None
+    skip = only_running and calendar.cursor_at(_first_day(page.events[-1], wanted, visit.now))
+    return answer(problem=None, found=page, days=days, skip=skip)
 
 
 def show_group(visit: Visit) -> Response:
@@ -53,7 +57,12 @@ def show_group(visit: Visit) -> Response:
     closest = {link.b.group: link for link in reversed(found.near)}
     near = sorted(closest.values(), key=lambda link: -link.score)[:NEAR_SHOWN]
     return visit.page(
-        f"{found.subject}.html", found=found, line=found.line, rows=compare(found), near=near
+        f"{found.subject}.html",
+        found=found,
+        line=found.line,
+        rows=compare(found),
+        names=column_names(found.members),
+        near=near,
     )
 
 
@@ -82,13 +91,19 @@ def _read_day(name: str, text: str) -> date | None:
         ) from None
 
 
+def _first_day(event: Line, wanted: EventFilter, now: datetime) -> datetime:
+    """Return the midnight, in the event's zone, that begins the days asked for."""
+    zone = ZoneInfo(event["timezone"])
+    today = date.min if wanted.include_ended else now.astimezone(zone).date()
+    return datetime.combine(max(today, wanted.start or today), time(), zone)
+
+
 def _by_day(
     events: list[Line], wanted: EventFilter, now: datetime
 ) -> list[tuple[date | None, list[Line]]]:
     """Group by local day. What began before the days asked for comes first, under None."""
     days: defaultdict[date | None, list[Line]] = defaultdict(list)
     for event in events:
-        start = wording.local(event)
-        today = date.min if wanted.include_ended else now.astimezone(start.tzinfo).date()
-        days[start.date() if start.date() >= max(today, wanted.start or today) else None] += [event]
+        day = wording.local(event).date()
+        days[day if day >= _first_day(event, wanted, now).date() else None].append(event)
     return sorted(days.items(), key=lambda each: each[0] or date.min)

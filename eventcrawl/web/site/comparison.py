@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -26,7 +27,7 @@ class Row:
     field: Field
     chosen: str
     values: list[str]  # one for each listing
-    giver: int | None  # the place in `values` of the listing that gave `chosen`
+    giver: int | None  # the place in `values` of the listing that won, if there are several
     by_hand: bool
     disputed: bool
 
@@ -36,9 +37,8 @@ def _plain(label: str, key: str, *, is_link: bool = False) -> Field:
 
 
 def _start(line: Line) -> str:
-    return (
-        f"{wording.moment(line)} {'(all day)' if line['all_day'] else wording.local(line).tzname()}"
-    )
+    zone = "(all day)" if line["all_day"] else wording.local(line).tzname()
+    return f"{wording.moment(line)} {zone}"
 
 
 def _position(venue: Line) -> str:
@@ -91,11 +91,23 @@ def compare(found: Explanation) -> list[Row]:
         by_hand = BY_HAND in origins
         # A withdrawal is the calendar's own doing, whatever status the listings give.
         own = by_hand or (field.keys == ("status",) and line["withdrawn_because"])
-        giver = None if own or not origins else _giver(found.members, values, origins[0], chosen)
+        was_chosen = origins and not own and len(found.members) > 1
+        giver = _giver(found.members, values, origins[0], chosen) if was_chosen else None
         disputed = field.conflict in line.get("conflicts", {})
         if chosen or any(values):
             rows.append(Row(field, chosen, values, giver, by_hand, disputed))
     return rows
+
+
+def column_names(members: list[Member]) -> dict[str, str]:
+    """Name each member after its source, with a number where a source has several."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for member in members:
+        seen[member.source] += 1
+        number = f" ({seen[member.source]})" if seen[member.source] > 1 else ""
+        names[member.reference] = member.source + number
+    return names
 
 
 def _giver(members: list[Member], values: list[str], source: str, chosen: str) -> int | None:

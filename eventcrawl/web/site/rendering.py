@@ -18,7 +18,7 @@ from eventcrawl.web.site import wording
 _PACKAGE = "eventcrawl.web.site"
 _MEDIA_TYPES = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
 _WORDING = (
-    "assignments clock counted day host label length moment place price relative sentence until"
+    "assignments clock counted day duration host label moment place price relative sentence until"
     " utc when"
 ).split()
 

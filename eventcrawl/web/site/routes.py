@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -20,6 +21,8 @@ from eventcrawl.web.site.memory import Memory
 from eventcrawl.web.site.rendering import assets
 from eventcrawl.web.site.visit import Visit, refusal
 
+logger = logging.getLogger(__name__)
+
 View = Callable[[Visit], Any]
 
 HEADERS = {
@@ -36,10 +39,11 @@ def _no_such_page(visit: Visit) -> Response:
     raise refusal(404, "There is no page at this address.")
 
 
-_ROUTES: tuple[tuple[str, str, View], ...] = (
+ROUTES: tuple[tuple[str, str, View], ...] = (
     ("GET", "/", sources.show_sources),
     ("GET", "/site/", sources.show_sources),
     ("GET", "/site/sources/{slug}", sources.show_source),
+    ("GET", "/site/sources/{slug}/repair", sources.download_repair),
     ("POST", "/site/sources/{slug}/run", sources.run_now),
     ("POST", "/site/sources/{slug}/snooze", sources.snooze),
     ("POST", "/site/sources/{slug}/wake", sources.wake),
@@ -67,21 +71,25 @@ _OPEN = (signing.sign_in, signing.sign_out)
 
 
 def add_routes(app: FastAPI) -> None:
+    app.state.site = Memory(app.state.service)
     app.add_route("/metrics", _metrics, include_in_schema=False)
     app.add_route("/site/static/{name}", _asset, include_in_schema=False)
-    for method, path, view in _ROUTES:
+    for method, path, view in ROUTES:
         app.add_route(path, _endpoint(view), [method], include_in_schema=False)
 
 
 def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
-        visit = Visit(request, _memory(request))
+        visit = Visit(request, request.app.state.site)
         try:
             response = await _answer(visit, view)
         except Refusal as error:
             response = _explain(visit, error.status, error.message)
         except CrawlError as error:
             response = _explain(visit, 503 if error.cause is Cause.DATABASE else 400, error.message)
+        except Exception:
+            logger.exception("The page %r failed", request.url.path)
+            response = _explain(visit, 500, "The server failed. Its log has the details.")
         response.headers.update(HEADERS)
         return response
 
@@ -114,16 +122,7 @@ async def _asset(request: Request) -> Response:
 
 
 async def _metrics(request: Request) -> Response:
-    memory = _memory(request)
+    memory: Memory = request.app.state.site
     memory.service.access.identify(request, token_in(request))
     text = await run_in_threadpool(metrics.metrics_text, memory.monitor, memory.service.now())
     return Response(text, media_type=metrics.CONTENT_TYPE)
-
-
-def _memory(request: Request) -> Memory:
-    """Made at the first request, since the service exists only once the server has started."""
-    state = request.app.state
-    if not hasattr(state, "site"):
-        state.site = Memory(state.service)
-    memory: Memory = state.site
-    return memory

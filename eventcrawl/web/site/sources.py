@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from eventcrawl.operations.drift import Finding
 from eventcrawl.operations.health import SourceHealth
+from eventcrawl.operations.roster import SHIPPED_NOTE
 from eventcrawl.parsing.text import fold, printable, shorten
 from eventcrawl.storage.runs import DETAILS_KEPT, Run
 from eventcrawl.web.site import wording
@@ -25,7 +26,7 @@ _GROUPS = ("attention", "healthy", "other")
 def show_sources(visit: Visit) -> Response:
     everyone = visit.monitor.sources(visit.now)
     groups = [_group(source) for source in everyone]
-    totals = Counter(groups, all=len(everyone))
+    totals = Counter(groups) + Counter(all=len(everyone))
     show = visit.query("show") if visit.query("show") in _GROUPS else "all"
     rows = [each for each, group in zip(everyone, groups, strict=True) if show in ("all", group)]
     if wanted := visit.query("q"):
@@ -41,6 +42,7 @@ def show_sources(visit: Visit) -> Response:
         paging=paging,
         show=show,
         q=wanted,
+        shipped_note=SHIPPED_NOTE,
     )
 
 
@@ -96,12 +98,23 @@ def show_run(visit: Visit) -> Response:
 
 
 def download_response(visit: Visit) -> Response:
-    """Always as a text file: shown as HTML, a stranger's page would run on this origin."""
     run = _run(visit)
     if run.report.evidence is None:
         raise refusal(404, f"No response is kept for run {run.id}.")
-    headers = {"Content-Disposition": f'attachment; filename="run-{run.id}-response.txt"'}
-    return PlainTextResponse(printable(run.report.evidence.body), headers=headers)
+    return _download(f"run-{run.id}-response.txt", printable(run.report.evidence.body))
+
+
+def download_repair(visit: Visit) -> Response:
+    source = _source(visit)
+    if repair := visit.monitor.repair_for(source):
+        return _download("repair.diff", repair.diff)
+    raise refusal(404, f"No repair is on offer for {source.slug}.")
+
+
+def _download(name: str, text: str) -> Response:
+    """Always a text file: shown as HTML, a stranger's page would run on this origin."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return PlainTextResponse(text, headers=headers)
 
 
 def _group(source: SourceHealth) -> str:

@@ -36,7 +36,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def length(span: timedelta) -> str:
+def duration(span: timedelta) -> str:
     seconds = abs(span.total_seconds())
     for unit, size, least in _UNITS:
         if seconds >= size * least:
@@ -47,7 +47,7 @@ def length(span: timedelta) -> str:
 def relative(instant: datetime, now: datetime) -> str:
     if abs(instant - now) < timedelta(minutes=1):
         return "just now" if instant <= now else "in a moment"
-    return f"{length(now - instant)} ago" if instant < now else f"in {length(instant - now)}"
+    return f"{duration(now - instant)} ago" if instant < now else f"in {duration(instant - now)}"
 
 
 def utc(instant: datetime) -> str:
@@ -57,9 +57,10 @@ def utc(instant: datetime) -> str:
 
 def sentence(message: str) -> str:
     """Errors are written to follow a colon. One that starts with a name keeps its case."""
-    word = message.partition(" ")[0]
-    text = message[:1].upper() + message[1:] if word.isalpha() else message
-    return text if text.endswith((".", "?", "…")) else f"{text}."
+    first, last = message.partition(" ")[0], message.rpartition(" ")[2]
+    text = message[:1].upper() + message[1:] if first.isalpha() else message
+    is_address = "/" in last  # a full stop would be copied with it
+    return text if is_address or text.endswith((".", "?", "…")) else f"{text}."
 
 
 def assignments(values: Line) -> str:
