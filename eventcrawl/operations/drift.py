@@ -54,7 +54,7 @@ def drift(runs: list[Run]) -> list[Finding]:
         before = sound[-BASELINE:]
         checks = (_fewer, _emptier, _nearer, _at_night) if before else (_at_night,)
         findings = [finding for check in checks for finding in check(run, before)]
-        findings += _shifted(run, before, bool(odd and _has_moved(odd[-1])))
+        findings += _shifted(run, before, any(map(_has_moved, odd)))
         if findings:
             odd.append(run)
         else:

@@ -6,7 +6,6 @@ import sys
 import sysconfig
 import venv
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import httpx
@@ -21,10 +20,8 @@ DEPLOY = Path(sys.executable).with_name("scrapyd-deploy")
 SOURCES = ("eventcrawl", "recipes", "pyproject.toml", "setup.py", "scrapy.cfg", "README.md")
 
 
-@cache
-def build_egg(tmp_path_factory):
-    """Build the egg once for each session, in a copy of the project."""
-    folder = tmp_path_factory.mktemp("project")
+def build_egg(folder):
+    """Build the egg in a copy of the project."""
     for name in SOURCES:
         if (ROOT / name).is_dir():
             shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
