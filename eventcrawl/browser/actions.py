@@ -19,6 +19,13 @@ QUIET_LIMIT = 5000
 GRACE = 1000
 """Milliseconds more for rows that a timer adds."""
 
+_WHEN_PRESENT = """selector => new Promise(resolve => {
+    const look = () => document.querySelector(selector) && (observer.disconnect(), resolve());
+    const observer = new MutationObserver(look);
+    look();
+    observer.observe(document, {childList: true, subtree: true, attributes: true});
+})"""
+
 
 async def prepare(page: Page, job: RenderJob) -> None:
     if not job.actions:
@@ -71,6 +78,10 @@ async def _settle(page: Page, ready: str) -> None:
         await asyncio.sleep(GRACE / 1000 if ready else 0)
 
     async def rows() -> None:
+        # Playwright's own wait first loads its whole selector engine into the page.
+        with suppress(Error):
+            await page.evaluate(_WHEN_PRESENT, ready)
+            return
         try:
             await page.locator(ready).first.wait_for(state="attached")
         except Error:  # a selector that only the extractor knows

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
-from playwright.async_api import Browser, Page
+from playwright.async_api import Browser, Error, Page
 from playwright.async_api import Request as BrowserRequest
+from playwright.async_api import Response as BrowserResponse
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -17,28 +18,42 @@ from eventcrawl.browser.job import RenderJob
 from eventcrawl.browser.scripts import run_script
 from eventcrawl.parsing.links import origin
 
-_BROWSERS_OWN = ("accept", "accept-encoding", "cookie")
+_BROWSERS_OWN = ("accept", "accept-encoding", "accept-language", "cookie", "user-agent")
 
 
-class Bridge(ScrapyPlaywrightDownloadHandler):
+class _Context(NamedTuple):
+    """What the pages of one browser context have in common."""
+
+    session: str | None
+    user_agent: str
+    language: str
+
+    @classmethod
+    def of(cls, request: Request, job: RenderJob) -> _Context:
+        headers = request.headers.to_unicode_dict()
+        return cls(job.session, headers.get("User-Agent", ""), headers.get("Accept-Language", ""))
+
+
+class Bridge(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, browser: Browser, page_timeout: float) -> None:
         super().__init__(crawler)
         self.browser = browser
         self.config.navigation_timeout_ms = page_timeout * 1000
         self.config.target_closed_max_retries = 0
         self.process_request_headers = _headers_for
-        self._context_options = {
-            "user_agent": crawler.settings["USER_AGENT"],
-            "service_workers": "block",
-        }
-        self._idle: dict[str, list[Page]] = defaultdict(list)
+        self._idle: dict[tuple[_Context, bool], list[Page]] = defaultdict(list)
 
     async def take_page(self, request: Request, job: RenderJob) -> Page:
         """A script gets a blank page; anything else may get a used one."""
-        context = job.session or "default"
-        if self._idle[context] and job.script is None:
-            return self._idle[context].pop()
-        meta = {"playwright_context": context, "playwright_context_kwargs": self._context_options}
+        context = _Context.of(request, job)
+        if (idle := self._idle[context, _is_plain(request)]) and job.script is None:
+            return idle.pop()
+        options = {
+            "user_agent": context.user_agent,
+            "extra_http_headers": {"Accept-Language": context.language} if context.language else {},
+            "service_workers": "block",
+        }
+        meta = {"playwright_context": repr(context), "playwright_context_kwargs": options}
         page: Page = await self._create_page(request.replace(meta=meta), self._spider)
         page.set_default_timeout(self.config.navigation_timeout_ms or 0)
         return page
@@ -50,19 +65,45 @@ class Bridge(ScrapyPlaywrightDownloadHandler):
             return response
         if "#" in request.url:
             await page.goto("about:blank")  # or a change of fragment alone would load nothing
-        meta = {"playwright_page": page, "playwright_include_page": True, "render": job}
-        response = await self._download_request_with_retry(request.replace(meta=meta), self._spider)
-        self._idle[job.session or "default"].append(page)
+        answers: list[BrowserResponse] = []
+
+        def note(answer: BrowserResponse) -> None:
+            if answer.request.is_navigation_request():
+                answers.append(answer)
+
+        page.on("response", note)
+        try:
+            response = await self._visit(request, job, page)
+        except Error as error:
+            # Chromium takes an error status with no body for a failure to load.
+            if "ERR_HTTP_RESPONSE_CODE_FAILURE" not in error.message or not answers:
+                raise
+            await page.close()
+            last = answers[-1]
+            return Response(last.url, last.status, last.headers, request=request)
+        page.remove_listener("response", note)
+        self._idle[_Context.of(request, job), _is_plain(request)].append(page)
         return response.replace(request=request)
 
     async def close_contexts(self) -> None:
         for wrapper in list(self.context_wrappers.values()):
             await wrapper.context.close()
 
+    async def _visit(self, request: Request, job: RenderJob, page: Page) -> Response:
+        meta = {"playwright_page": page, "playwright_include_page": True, "render": job}
+        sent = request.replace(meta=meta)
+        # Intercepting costs a round trip for all that a page loads, and turns its cache off.
+        response: Response = await (
+            self._download_request_with_page(sent, page, self._spider)
+            if _is_plain(request)
+            else self._download_request_with_retry(sent, self._spider)
+        )
+        return response
+
     @property
     def _spider(self) -> Spider:
-        assert self._crawler.spider
-        return self._crawler.spider
+        spider: Spider = self._crawler.spider
+        return spider
 
     async def _get_response_and_download(self, request: Request, page: Page, spider: Spider) -> Any:
         response, download = await super()._get_response_and_download(request, page, spider)
@@ -70,6 +111,12 @@ class Bridge(ScrapyPlaywrightDownloadHandler):
         if response is not None and response.ok:
             await prepare(page, request.meta["render"])
         return response, download
+
+
+def _is_plain(request: Request) -> bool:
+    """Whether the browser would send this request by itself."""
+    names = request.headers.to_unicode_dict()
+    return request.method == "GET" and all(name.lower() in _BROWSERS_OWN for name in names)
 
 
 def _headers_for(

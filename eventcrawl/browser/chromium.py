@@ -14,7 +14,23 @@ from eventcrawl.model.failures import Cause, FinalError
 from eventcrawl.parsing.text import shorten
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-ARGUMENTS = ("--blink-settings=imagesEnabled=false", "--disable-gpu", "--disable-quic")
+# Chromium heeds only the last --disable-features, so this repeats what matters of Playwright's.
+_UNWANTED_FEATURES = """
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+""".split()
+# These build a new frame for each page, keep old pages alive, or draw a toolbar for nobody.
+_COSTLY_FEATURES = """
+    RenderDocument BackForwardCache SpareRendererForSitePerProcess
+    WebUIOmniboxPopup WebUIOmniboxAimPopup GlobalMediaControls Translate
+""".split()
+ARGUMENTS = (
+    "--blink-settings=imagesEnabled=false",
+    "--disable-gpu",
+    "--disable-quic",
+    f"--disable-features={','.join(_UNWANTED_FEATURES + _COSTLY_FEATURES)}",
+)
 PATIENCE = 3
 """Seconds that a healthy browser needs at most to close something."""
 
@@ -65,7 +81,7 @@ class Chromium:
             path = find_chromium(setting or options.get("executable_path"), own)
             arguments = [*ARGUMENTS, *options.get("args", ())]
             # Ctrl-C is the crawl's to handle; it closes the browser last.
-            given = (
+            given: dict[str, Any] = (
                 {"handle_sigint": False} | options | {"executable_path": path, "args": arguments}
             )
             browser = await self._driver.chromium.launch(**given)

@@ -106,6 +106,23 @@ async def test_an_error_page_is_named_and_not_waited_on(crawls, site):
     assert (result.cause, len(site.pages)) == (Cause.BLOCKED, 1)
 
 
+async def test_a_numbered_list_may_end_with_a_404_that_has_no_body(crawls, site):
+    site["/1"] = scripted(show(1))
+    site["/2"] = Reply("", 404)
+    result = await crawls(rendered("/{page}"))
+    assert (ids(result), result.cause) == ([1], None)
+
+
+@pytest.mark.parametrize("headers", ["{}", "{X-Key: abc}"])
+async def test_the_browser_sends_the_recipes_headers(crawls, site, headers):
+    site["/"] = scripted(show(1), "fetch('/extra')")
+    await crawls(rendered(top=f"language: pl\nheaders: {headers}"))
+    sent = site.pages[0].headers
+    assert sent["User-Agent"].startswith("eventcrawl/") and sent["Accept-Language"][:2] == "pl"
+    assert sent["X-Key"] == ("abc" if "abc" in headers else None)
+    assert not any(hit.headers["X-Key"] for hit in site.pages[1:])
+
+
 async def test_an_action_that_times_out_fails_after_three_attempts(crawls, site):
     site["/"] = shows([1])
     result = await crawls(
