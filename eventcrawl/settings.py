@@ -22,6 +22,7 @@ DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_MAXSIZE = 20 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
 REDIRECT_MAX_TIMES = 10
+METAREFRESH_MAXDELAY = 9  # a page that reloads itself now and then is no redirect
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 # Equal, so that no request queues behind the pacing and then leaves in a burst.
@@ -40,10 +41,13 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     "eventcrawl.middlewares.fixtures.FixtureMiddleware": 10,
     "eventcrawl.middlewares.robots.RobotsMiddleware": 100,
     "eventcrawl.middlewares.secrets.SecretsMiddleware": 540,
     "eventcrawl.middlewares.retry.RetryMiddleware": 550,
+    "eventcrawl.middlewares.bodies.BodyMiddleware": 560,
+    "eventcrawl.middlewares.compression.CompressionMiddleware": 590,
     "eventcrawl.middlewares.pacing.PacingMiddleware": 950,
 }
 # The spiders judge statuses, depth and links themselves.
@@ -73,7 +77,14 @@ EXTENSIONS = {
     "eventcrawl.extensions.progress.ProgressExtension": 300,
 }
 FEED_EXPORT_ENCODING = "utf-8"
-FEED_EXPORTERS = {"csv": "eventcrawl.exporters.spreadsheet.SafeCsvItemExporter"}
+FEED_STORAGES = {
+    **dict.fromkeys(("", "file"), "eventcrawl.exporters.feeds.FeedFile"),
+    "stdout": "eventcrawl.exporters.feeds.FeedPipe",
+}
+FEED_EXPORTERS = {
+    "csv": "eventcrawl.exporters.spreadsheet.SafeCsvItemExporter",
+    "xml": "eventcrawl.exporters.feeds.SafeXmlItemExporter",
+}
 LOG_LEVEL = "INFO"
 DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 

@@ -10,6 +10,7 @@ from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from eventcrawl.browser.heads import BoundedHeads
 from eventcrawl.model import signals
 from eventcrawl.model.failures import Cause, CrawlError
 
@@ -24,6 +25,7 @@ class DownloadHandler(HTTP11DownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._pool._factory = BoundedHeads
         self._renderer: Renderer | None = None
         self._in_flight: set[asyncio.Timeout] = set()
         crawler.signals.connect(self._give_up, signals.stopping)

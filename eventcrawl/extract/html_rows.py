@@ -54,10 +54,12 @@ class HtmlRows:
         root: LexborNode | None = row.node
         if rule.context == "parent":
             root = row.node.parent
+        elif rule.context == "column":
+            root = _column_head(row.node)
         elif rule.context.endswith("sibling"):
             root = sibling(row.node, forward=rule.context == "next_sibling")
         elif row.part is not None and not rule.selector and rule.attribute == "text":
-            return [row.part]
+            return [_pick_line(row.part, rule)]
         if root is None:
             return []
         nodes = select(root, rule.selector) if rule.selector else [root]
@@ -120,6 +122,20 @@ class HtmlRows:
             return node.text()
         without = {inner.mem_id for inner in select(node, rule.without)} if rule.without else ()
         return _pick_line(visible_text(node, without), rule)
+
+
+def _column_head(node: LexborNode | None) -> LexborNode | None:
+    """Return the cell of the table's first row that stands above the node's own cell."""
+    while node is not None and node.tag not in ("td", "th"):
+        node = node.parent
+    line = table = node and node.parent
+    while table is not None and table.tag != "table":
+        table = table.parent
+    first = table and table.css_first("tr")
+    if node is None or line is None or first is None:
+        return None
+    cells, heads = [cell.mem_id for cell in line.iter()], list(first.iter())
+    return heads[cells.index(node.mem_id)] if len(heads) == len(cells) else None
 
 
 def _pick_line(text: str, rule: ItemField) -> str | None:
