@@ -20,7 +20,6 @@ def to_markdown(page: Page) -> str:
         extract_metadata=False,
         autolinks=False,
         compact_tables=True,
-        url_escape_style="percent",
         inline_data_media="alt_text_only",
         # Some sites wrap the whole page in a form.
         preprocessing=PreprocessingOptions(remove_forms=False),

@@ -2,22 +2,13 @@
 
 import json
 import re
-import time
 from contextlib import suppress
 
 import httpx
 import psutil
 
 from tests.support.cli import Cli
-
-
-def wait_for(condition, seconds=90):
-    """Return the first true value that `condition` gives."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.03)
-    return value
+from tests.support.waiting import wait_until
 
 
 class Server:
@@ -31,7 +22,7 @@ class Server:
     def __enter__(self):
         self._log.write_text("")
         self.process = self.cli.start("serve", "--port", 0, log=self._log.name)
-        self.url = wait_for(self._address)[1]
+        self.url = wait_until(self._address)[1]
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         return self
 
@@ -68,6 +59,16 @@ class Server:
         reply = self.http.post(path, json={"result_mode": "stream"} | body)
         assert reply.status_code == 200, reply.text
         return [json.loads(line) for line in reply.text.splitlines()]
+
+    def job(self, seeds, path="/spider", **body):
+        """Start a stored crawl, and return the path below which it is."""
+        reply = self.http.post(path, json={"seeds": seeds, "result_mode": "store"} | body)
+        assert reply.status_code == 200, reply.text
+        return f"/jobs/{reply.json()['job_id']}"
+
+    def stats(self, job, until=lambda stats: stats["finished_at"]):
+        """Wait until a job's stats meet a condition, by default its end, and return them."""
+        return wait_until(lambda: until(got := self.http.get(f"{job}/stats").json()) and got)
 
     def _address(self):
         assert self.process.poll() is None, self.log

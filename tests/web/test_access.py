@@ -1,0 +1,164 @@
+"""Loopback by default; tokens, their quotas and their audit lines."""
+
+import json
+
+import pytest
+from scrapy.settings import Settings
+
+from eventcrawl.model.failures import CrawlError
+from eventcrawl.web.access import Access
+from eventcrawl.web.server import serve
+from tests.support.server import Server
+from tests.support.town import html, tree
+from tests.support.waiting import wait_until
+
+TOKENS = "ann:anns-secret, bob:bobs-secret, cy:cys-secret:10, di:dis-secret:60, feed:feeds-secret:0"
+
+
+@pytest.fixture(scope="module")
+def locked(tmp_path_factory):
+    env = {"EVENTCRAWL_API_TOKENS": TOKENS, "EVENTCRAWL_TOKEN_CRAWLS": "1"}
+    with Server(tmp_path_factory.mktemp("locked"), **env) as server:
+        yield server
+
+
+def token(name):
+    return {"Authorization": f"Bearer {name}s-secret"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:1"}, 200),
+        ({"Host": "[::1]:1"}, 200),
+        ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 200),
+        ({"Host": "rebound.example"}, 403),
+        ({"Host": "127.0.0.1.example"}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}, 403),
+    ],
+)
+def test_without_tokens_a_foreign_host_or_origin_is_refused(api, headers, status):
+    assert api.http.get("/events", headers=headers).status_code == status
+
+
+def test_a_foreign_page_cannot_start_a_crawl(api, site):
+    reply = api.http.post(f"/spider?seeds={site.url}", headers={"Origin": "https://other.example"})
+    assert (reply.status_code, site.hits) == (403, [])
+
+
+def test_another_address_is_not_served_without_tokens():
+    with pytest.raises(CrawlError, match="set EVENTCRAWL_API_TOKENS"):
+        serve(Settings(), "192.0.2.1", 0)
+
+
+def test_a_port_in_use_is_named(api, cli):
+    result = cli("serve", "--port", api.url.rpartition(":")[2])
+    assert result.returncode == 1 and result.stderr.startswith("error: cannot listen on 127.0.0.1:")
+
+
+@pytest.mark.parametrize("tokens", ["ann:hush:many", "ann:", "ann:hush,bob:hush"])
+def test_unreadable_tokens_are_refused_without_being_shown(tokens):
+    with pytest.raises(CrawlError, match="EVENTCRAWL_API_TOKENS: entry") as refusal:
+        Access(Settings({"EVENTCRAWL_API_TOKENS": tokens}))
+    assert "hush" not in str(refusal.value)
+
+
+def test_every_route_but_health_needs_a_token(locked):
+    paths = locked.http.get("/openapi.json").json()["paths"]
+    assert (
+        locked.http.get("/health").status_code == 200 and paths.pop("/health") and len(paths) > 12
+    )
+    for path, methods in paths.items():
+        for headers in ({}, token("eve")):
+            reply = locked.http.request(next(iter(methods)), path, headers=headers)
+            assert (reply.status_code, reply.headers["WWW-Authenticate"]) == (401, "Bearer"), path
+    assert (
+        locked.http.get("/events", headers=token("ann") | {"Host": "api.example"}).status_code
+        == 200
+    )
+
+
+def test_a_token_sees_only_its_own_jobs_and_leaves_an_audit_line(locked, site):
+    site["/"] = html("Hall")
+    body = {"seeds": f"{site.url}/?key=private", "result_mode": "store"}
+    job_id = locked.http.post("/spider", json=body, headers=token("ann")).json()["job_id"]
+    for method, part in (
+        ("GET", "stats"),
+        ("GET", "results"),
+        ("POST", "cancel"),
+        ("POST", "webhook"),
+    ):
+        assert (
+            locked.http.request(method, f"/jobs/{job_id}/{part}", headers=token("bob")).status_code
+            == 404
+        )
+    assert locked.http.get(f"/jobs/{job_id}/stats", headers=token("ann")).status_code == 200
+    line = next(line for line in locked.log.splitlines() if f'"job_id":"{job_id}"' in line)
+    facts = {
+        "token": "ann",
+        "method": "POST",
+        "path": "/spider",
+        "status": 200,
+        "urls": [f"{site.url}/"],
+    }
+    assert facts.items() <= json.loads(line.removeprefix("audit ")).items()
+    assert "secret" not in locked.log and "private" not in locked.log
+
+
+def test_a_reading_token_serves_calendar_programs(locked, site):
+    assert locked.http.get("/calendar.ics?token=feeds-secret").status_code == 200
+    assert locked.http.get("/calendar.ics", auth=("", "feeds-secret")).status_code == 200
+    assert locked.http.get("/events?token=feeds-secret").status_code == 401
+    assert (
+        locked.http.post("/extract", json={"url": site.url}, headers=token("feed")).status_code
+        == 403
+    )
+    assert "secret" not in locked.log
+
+
+def test_a_days_pages_run_out(locked, site):
+    tree(site, 100)
+    body = {"seeds": f"{site.url}/0", "max_pages": 7}
+    counts = [
+        locked.http.post("/spider", json=body, headers=token("cy")).json()["pages_crawled"]
+        for _ in range(2)
+    ]
+    reply = locked.http.post("/spider?result_mode=store", json=body, headers=token("cy"))
+    assert (counts, reply.status_code, reply.json()["error"]["code"]) == (
+        [7, 3],
+        429,
+        "QUOTA_EXCEEDED",
+    )
+    assert reply.headers["Retry-After"] == str(15 * 3600)
+
+
+def test_a_job_ends_when_other_crawls_have_spent_the_quota(locked, site):
+    release = tree(site, 100, hold_from=40)
+    body = {"seeds": f"{site.url}/0"}
+    job_id = locked.http.post("/spider?result_mode=store", json=body, headers=token("di")).json()[
+        "job_id"
+    ]
+
+    def stats():
+        return locked.http.get(f"/jobs/{job_id}/stats", headers=token("di")).json()
+
+    wait_until(lambda: stats()["pages_crawled"] >= 20)
+    urls = [f"{site.url}/{n}" for n in range(40)]
+    locked.http.post("/extract/batch", json={"urls": urls}, headers=token("di"))
+    assert wait_until(lambda: stats()["error"])["code"] == "quota_exceeded"
+    release.set()
+
+
+def test_a_token_has_only_so_many_crawls_at_once(locked, site):
+    release = tree(site, 2, hold_from=1)
+    with locked.http.stream(
+        "POST", f"/spider?result_mode=stream&seeds={site.url}/0", headers=token("ann")
+    ):
+        ask = {"url": "/extract", "json": {"url": f"{site.url}/0"}}
+        assert locked.http.post(**ask, headers=token("ann")).status_code == 429
+        assert locked.http.post(**ask, headers=token("bob")).status_code == 200
+    release.set()
