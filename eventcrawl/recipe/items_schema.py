@@ -10,7 +10,7 @@ from eventcrawl.parsing.transforms import Transform
 from eventcrawl.recipe.block import AnyCase, Block, Pattern
 
 FieldContext = Literal[
-    "self", "parent", "next_sibling", "previous_sibling", "following", "heading", "page"
+    "self", "parent", "next_sibling", "previous_sibling", "following", "heading", "column", "page"
 ]
 
 
