@@ -1,12 +1,13 @@
-"""A redirect to another site takes no secret along."""
+"""A redirect to another site takes no secret along, and no header that is stored holds one."""
 
 from __future__ import annotations
 
 from scrapy import Request
+from scrapy.http import Response
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import origin
-from eventcrawl.recipe.secrets import holds_secret
+from eventcrawl.recipe.secrets import has_secrets, holds_secret, mask_bytes
 
 
 class SecretsMiddleware:
@@ -22,6 +23,12 @@ class SecretsMiddleware:
                 Cause.FORBIDDEN_ADDRESS,
                 f"{earlier[0]} redirects a request that holds a secret to {origin(request.url)}",
             )
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        for name in ("Content-Type", "ETag", "Last-Modified") if has_secrets() else ():
+            if value := response.headers.get(name):
+                response.headers[name] = mask_bytes(value)
+        return response
 
 
 def _same_site(url: str) -> tuple[str, str]:

@@ -24,6 +24,11 @@ def _slug(text: str) -> str:
 def _base_url(text: str) -> str:
     if (url := web_url(text)) is None:
         raise ValueError(f"{text!r} must start with https:// or http://")
+    if "@" in url.split("/")[2]:
+        raise ValueError(
+            "a name and password in an address are not sent; name an environment variable "
+            "under `secrets`, and use it in an Authorization header"
+        )
     return url.rstrip("/")
 
 
