@@ -1,12 +1,14 @@
-"""Where Scrapy's feeds go, such that a write that fails is noticed and spoils no later run."""
+"""Scrapy's feeds, such that no scraped key and no failed write spoils a file unnoticed."""
 
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from scrapy import Spider
+from scrapy.exporters import XmlItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
 
 
@@ -31,3 +33,11 @@ class FeedPipe(StdoutFeedStorage):
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())  # Python would flush again
             raise
+
+
+class SafeXmlItemExporter(XmlItemExporter):
+    """Scrapy writes a key as an element's name unchecked, and sources choose some keys."""
+
+    def _export_xml_field(self, name: str, serialized_value: Any, depth: int) -> None:
+        name = re.sub(r"^(?![A-Za-z_])|[^\w.-]", "_", name, flags=re.ASCII)
+        super()._export_xml_field(name, serialized_value, depth)

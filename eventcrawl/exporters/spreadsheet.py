@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from typing import Any
 
+from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
 
 from eventcrawl.exporters.fields import local_text
@@ -67,3 +68,8 @@ class SafeCsvItemExporter(CsvItemExporter):
 
     def serialize_field(self, field: Any, name: str, value: Any) -> str:
         return cell(value)
+
+    def _write_headers_and_set_fields_to_export(self, item: Any) -> None:
+        if not self.fields_to_export:  # a JSON source names the columns of its flat rows
+            self.fields_to_export = {name: cell(name) for name in ItemAdapter(item)}
+        super()._write_headers_and_set_fields_to_export(item)
