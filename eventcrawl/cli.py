@@ -1,10 +1,15 @@
 """The `eventcrawl` program: `scrapy` with this project's settings, from any folder."""
 
 import os
+import sys
 
 
 def main() -> None:
     os.environ["SCRAPY_SETTINGS_MODULE"] = "eventcrawl.settings"
-    from scrapy.cmdline import execute
+    try:
+        from scrapy.cmdline import execute
 
-    execute()
+        execute()
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        sys.exit(130)

@@ -18,11 +18,13 @@ class Command(crawl.Command):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.extensions.interrupts import Interrupts
         from eventcrawl.spiders.running import crawl_to_end, exit_status
 
         if len(args) != 1:
             raise UsageError
         assert self.crawler_process
         crawler = self._create_crawler(args[0])
+        self._interrupts = Interrupts(crawler)  # kept, since Scrapy holds its receivers weakly
         crawl_to_end(self.crawler_process, crawler, opts.spargs)
         self.exitcode = exit_status(crawler)

@@ -8,6 +8,7 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedExporter
 from twisted.python.failure import Failure
 
 from eventcrawl.extensions.run import run_of
@@ -39,6 +40,9 @@ class LifecycleExtension:
         return cls(crawler)
 
     def _opened(self) -> None:
+        feeds = self._crawler.settings.getdict("FEEDS")
+        if feeds and self._crawler.get_extension(FeedExporter) is None:
+            self._run.stop(CrawlError(Cause.FEED, "the feed's format or scheme is unknown"))
         start = self._run.start
         if start.deadline_at:
             seconds = (start.deadline_at - start.started_at).total_seconds()

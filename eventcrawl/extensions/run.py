@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +17,7 @@ from eventcrawl.engine.outcome import judge
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import Evidence, RunStart, Settlement
+from eventcrawl.recipe.secrets import mask
 
 if TYPE_CHECKING:
     from eventcrawl.recipe.schema import Expect
@@ -63,7 +65,13 @@ class Run:
     def stop(self, error: CrawlError, evidence: Evidence | None = None) -> None:
         """Fail, and send no further request."""
         self.account.fail(error, evidence)
-        self._stopper = self._stopper or asyncio.create_task(self._crawler.stop_async())
+        self._stopper = self._stopper or asyncio.create_task(self._stop())
+
+    async def _stop(self) -> None:
+        # Scrapy ignores a stop that comes before its engine runs, and then never ends.
+        while self._crawler.crawling and not self._crawler.engine.running:
+            await asyncio.sleep(0.01)
+        await self._crawler.stop_async()
 
     def finish(self) -> None:
         """Judge the run and store its report. This blocks."""
@@ -72,11 +80,12 @@ class Run:
         self.finished = True
         judge(self.account, self._expect)
         self.account.close()
+        report = self.account.report
+        report.rejections = [replace(each, row=mask(each.row)) for each in report.rejections]
+        report.unreadable_ids = set(map(mask, report.unreadable_ids))
         if self.store and self.id is not None:
             try:
-                self.settlement = self.store.finish_run(
-                    self.id, self.account.report, now=self.clock
-                )
+                self.settlement = self.store.finish_run(self.id, report, now=self.clock)
             except CrawlError as error:
                 self.account.fail(error)
             self.store.close()

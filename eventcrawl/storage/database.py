@@ -44,6 +44,7 @@ class Database:
         self._url = _parse(url)
         self.is_sqlite = self._url.drivername == "sqlite"
         self._was_reached = False
+        self._impatient_until = 0.0  # after one call has waited in vain, the next ones do not
         with self._reported():
             self.engine = (_sqlite if self.is_sqlite else _postgresql)(self._url)
 
@@ -95,12 +96,17 @@ class Database:
                 try:
                     with self.engine.connect() as connection:
                         connected = self._was_reached = True
+                        self._impatient_until = 0.0
                         return attempt(connection)
                 except DBAPIError as error:
                     dropped = error.connection_invalidated or not connected
-                    give_up_at = give_up_at or time.monotonic() + RECONNECT_SECONDS
+                    now = time.monotonic()
+                    give_up_at = give_up_at or now + RECONNECT_SECONDS
                     worth_retrying = dropped and self._was_reached and not self.is_sqlite
-                    if not worth_retrying or time.monotonic() > give_up_at:
+                    if not worth_retrying or now < self._impatient_until:
+                        raise
+                    if now > give_up_at:
+                        self._impatient_until = now + RECONNECT_SECONDS
                         raise
                     time.sleep(0.25)
 
