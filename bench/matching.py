@@ -27,6 +27,8 @@ from eventcrawl.model.listing import Listing, VenueData
 HAND_SET = {
     "venues": {
         "base": -4.0,
+        "other trade": -1.5,
+        "tenant": -1.5,
         "letters alike": 1.0,
         "letters contained": 1.0,
         "shared words": 0.5,
@@ -50,6 +52,7 @@ HAND_SET = {
         "address: other number": -1.0,
         "address: other street": -1.0,
         "doublings of 50 m": -1.0,
+        "no distance, same address": 1.0,
         "no distance": -1.0,
         "no distance, other address": -3.0,
         "no distance, more words": -1.0,
@@ -67,6 +70,7 @@ HAND_SET = {
         "letters contained": 2.0,
         "only common words": -1.0,
         "same start": 1.0,
+        "doors": 1.0,
         "hours apart": -1.5,
         "same venue": 1.0,
         "related venues": 0.0,

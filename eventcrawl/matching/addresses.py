@@ -6,17 +6,20 @@ import re
 from typing import Literal, NamedTuple
 
 from eventcrawl.matching.phrases import LINKS, overlap
-from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, word_set
+from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, word_classes, word_set
 
 _STREET_TYPES = word_set("""
     street st road rd avenue ave av boulevard blvd drive dr lane ln place pl square sq way court ct
     terrace crescent highway hwy parkway pkwy circle ul ulica al aleja aleje plac os osiedle
     str strasse rue calle carrer avenida via viale piazza rua jalan jln
+    bd quai impasse chemin allée paseo plaza corso largo praça travessa platz weg gasse ulice
+    náměstí nám utca út tér cad caddesi sokak вул вулиця ул улица проспект просп пр οδός
 """)
 _NOT_A_STREET = word_set("""
     room rm suite ste unit floor level studio hall building sala raum lok lokal piętro box
 """)
-_DIRECTIONS = word_set("north south east west n s e w ne nw se sw św saint")
+_SIDES = word_classes({"n": "north n", "s": "south s", "e": "east e est", "w": "west w ouest"})
+_DIRECTIONS = word_set("ne nw se sw św saint").union(_SIDES)
 _ORDINALS = {
     word: f"{number}th"
     for number, pair in enumerate(
@@ -35,6 +38,7 @@ _HOUSE = re.compile(r"(\d{1,5})[a-z]?")
 class Address(NamedTuple):
     street: tuple[str, ...]
     numbers: tuple[int, ...]
+    side: str | None = None  # Queen Street East is not Queen Street West
 
 
 def parse_address(text: str | None, *, needs_type: bool = False) -> Address | None:
@@ -57,7 +61,7 @@ def parse_address(text: str | None, *, needs_type: bool = False) -> Address | No
             if all(map(_HOUSE.fullmatch, neighbour)) and len(neighbour[0]) < 5:
                 numbers += _numbers(neighbour)
         if numbers:
-            return Address(street, numbers)
+            return Address(street, numbers, next(filter(None, map(_SIDES.get, piece)), None))
         if typed and not needs_type:
             unnumbered = unnumbered or Address(street, ())
     return unnumbered
@@ -71,6 +75,8 @@ def compare_addresses(
     found = overlap(a.street, b.street, ())
     if not found.shared_a or (found.only_a and found.only_b):
         return "other street"
+    if a.side and b.side and a.side != b.side:
+        return "other street"
     if not a.numbers or not b.numbers:
         return "same street"
     return "other number" if set(a.numbers).isdisjoint(b.numbers) else "same"
@@ -82,6 +88,8 @@ def _street(piece: list[str]) -> tuple[str, ...]:
         if word.isdigit() and not _STREET_TYPES.isdisjoint(piece[index + 2 :]):
             piece = piece[index:]  # a building's name came before the house number
             break
+    if piece[0] in ("c", "r") and len(piece) > 1:
+        piece = piece[1:]  # calle, rua or rue
     for word in piece:
         if word in _STREET_TYPES or _HOUSE.fullmatch(word):
             if street:

@@ -44,6 +44,9 @@ def find_doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -
     gap = measures.get("hours apart", 0) * 60
     if gap > 60 and (a.daytime or b.daytime or _names_a_sitting(a) != _names_a_sitting(b)):
         return "the earlier one may be a show of its own"
+    hours = a.written_title.hours, b.written_title.hours
+    if gap and hours[0] and hours[1] and hours[0].isdisjoint(hours[1]):
+        return "each title names its own hour"
     if gap > 30 and a.at_cinema and b.at_cinema:
         return "a cinema may show the film twice"
     if (gap or a.all_day != b.all_day) and (_part_of_festival(a, b) or _part_of_festival(b, a)):
@@ -72,6 +75,9 @@ def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str,
     if not set(a.performers).isdisjoint(b.performers):
         return True  # nobody plays two places at once
     telling = measures["shared words"] * MAX_SHARED_WORDS
+    games = "sport" in a.written_title.marks and "sport" in b.written_title.marks
+    if games and measures.get("rival words") and "same start and venue" not in measures:
+        return False  # the words that differ are the opponents
     if Relation.UNRELATED.value in measures:
         return telling >= 3
     if Relation.UNKNOWN.value in measures:

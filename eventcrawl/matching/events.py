@@ -25,6 +25,7 @@ _TOO_FAR_APART = ruled_out("the starts are too far apart")
 _SHARED_BILL = Comparison(
     Verdict.DOUBTFUL, 0.3, ("one source lists two acts at one venue and time",)
 )
+_DOORS = 90  # minutes
 _VENUES_SPLIT = "a person split their venues"
 
 
@@ -92,6 +93,8 @@ def event_evidence(
     if one_venue:
         measures.pop("routine title elsewhere", None)
         measures["same start and venue"] = gap == 0
+        evening = not (a.daytime or b.daytime or a.at_cinema or b.at_cinema)
+        measures["doors"] = evening and 0 < gap <= _DOORS and measures.get("same lead", 0)
     else:
         measures["other start elsewhere"] = gap > 0
     _add_times(titles, a, b, gap, moved)

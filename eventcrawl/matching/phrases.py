@@ -16,11 +16,14 @@ LINKS = word_set("""
     i z ze na we do o oraz dla pod przy
     der die das den dem des ein eine und im am mit von vom zum zur für auf bei
     le la les l d de du un une et au aux en avec el los las del y con il di della e da het van
+    pour par sur chez por para per alla all dell dal dei degli delle dos em com voor och till durch
+    aus ve ile és и в на з та для του της και
 """)
 """Articles, conjunctions and prepositions, which are never compared."""
 
 COMMON_WEIGHT = 0.35
-_PARTICLES = ("da", "de", "di", "la", "le", "van", "the")
+_GENITIVES = ("ai", "ia", "ay", "ya")  # Daria and Darii, but not Maria and Mario
+_PARTICLES = ("d", "l", "da", "de", "di", "la", "le", "van", "the")
 
 
 class Overlap(NamedTuple):
@@ -35,8 +38,9 @@ class Overlap(NamedTuple):
 def content_words(words: Iterable[str]) -> tuple[str, ...]:
     """Drop links and repeats."""
     unique = tuple(dict.fromkeys(words))
-    # No name ends in a link: the last word of "Hall A" is a label.
-    return tuple(word for word in unique[:-1] if word not in LINKS) + unique[-1:]
+    # The last word of "Hall A" is a label, but that of "Forum, The" is not.
+    label = unique[-1] if unique and len(unique[-1]) == 1 else None
+    return tuple(word for word in unique if word not in LINKS or word == label) or unique
 
 
 def overlap(a: Sequence[str], b: Sequence[str], common: Collection[str]) -> Overlap:
@@ -107,6 +111,7 @@ def _alike(x: str, y: str) -> bool:
         return False
     stem = max(5, shortest - 1)
     inflected = x[:stem] == y[:stem] and abs(len(x) - len(y)) <= 3
+    inflected = inflected or (shortest > 3 and x[:-1] == y[:-1] and x[-1] + y[-1] in _GENITIVES)
     short, long = sorted((x, y), key=len)
     compound = long.endswith(short) and (
         shortest >= 8 or (shortest >= 5 and long[:-shortest] in _PARTICLES)

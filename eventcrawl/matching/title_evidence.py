@@ -86,18 +86,23 @@ def _measure(
     if all(numbered) and all(word.isdigit() for word in own_a + own_b):
         return f"numbered {own_a[0]} and {own_b[0]}"
     telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
+    if a.syllabic and b.syllabic:
+        telling = (telling + 2) // 3
     whole_a, whole_b = _shares_a_segment(a, shared_a, own_a), _shares_a_segment(b, shared_b, own_b)
     doubt = None
     if own_a and own_b:
         if films:
             return "different films"
+        outweighed = telling >= 3 and min(len(own_a), len(own_b)) < telling
         if not telling:
             doubt = "the titles share only common words"
         elif _has_own_subject(a, shared_a) and _has_own_subject(b, shared_b):
             doubt = "one series or promoter may have two subjects"
-        elif telling < 3 and (cinema or not (whole_a or whole_b)):
+        elif (cinema and telling < 3) or not (whole_a or whole_b or outweighed):
             doubt = "each title has words that the other lacks"
     elif cinema and any(len(word) == 1 and word.isdigit() for word in own_a + own_b):
+        doubt = "one may be a sequel"
+    if (_continues(a, b) and not own_b) or (_continues(b, a) and not own_a):
         doubt = "one may be a sequel"
     if not only_a and not only_b:
         measures, reasons = dict(_EQUAL), ["same title"]
@@ -117,6 +122,13 @@ def _measure(
     measures["only common words"] = not telling
     measures["routine title elsewhere"] = not telling or not ROUTINE.isdisjoint(shared_a)
     return Evidence(measures, reasons, doubt)
+
+
+def _continues(title: Title, other: Title) -> bool:
+    if not title.sequel:
+        return False
+    name, number = title.sequel
+    return name in other.words and number not in other.words
 
 
 def _without(words: list[str], place: frozenset[str]) -> list[str]:

@@ -10,7 +10,10 @@ from eventcrawl.parsing.names import word_classes, word_set
 NOISE = word_set("""
     cancelled canceled postponed rescheduled odwołany odwołane przełożony abgesagt verschoben
     ausverkauft wyprzedane presents present presented presenta présente präsentiert prezentuje pres
-    feat featuring ft plus vs v x am pm uhr godz
+    feat featuring ft plus vs v x am pm uhr godz soldout annulé annulée reporté complet cancelado
+    cancelada aplazado agotado agotadas esgotado adiado annullato rinviato esaurito afgelast
+    geannuleerd uitverkocht zrušeno vyprodáno inställt slutsålt aflyst avlyst peruttu loppuunmyyty
+    elmarad iptal отмена отменен скасовано перенесено 매진 취소 apresenta presenteert uvádí
 """)
 """Never compared."""
 
@@ -18,7 +21,13 @@ ROUTINE = word_set("""
     quiz pubquiz trivia karaoke bingo mic jam brunch yoga joga pilates zumba meditation storytime
     story meeting meetup club class workshop warsztaty kurs lesson craft lego chess worship service
     mass msza gottesdienst führung oprowadzanie zwiedzanie stammtisch flohmarkt happy sale rehearsal
-    practice conversation help game games board
+    practice conversation help game games board clinic lekcja zajęcia msze bilderbuchkino vorlesen
+    vorlesestunde sprechstunde sprachcafé spieleabend kneipenquiz rundgang wochenmarkt visite guidée
+    atelier cours conte messe ouverte réunion visita guiada guidata taller curso clase cuentacuentos
+    misa abierto reunión laboratorio corso lezione messa aperitivo oficina aula missa rondleiding
+    voorlezen cursus inloop prohlídka dílna kvíz sagostund visning omvisning rundvisning opastus
+    tárlatvezetés foglalkozás atölye atölyesi экскурсия екскурсія майстер мастер квиз квіз ξενάγηση
+    εργαστήριο
 """)
 """Things that many venues hold at the same hour under the same name."""
 
@@ -34,32 +43,29 @@ _FILLERS = word_set("""
     monthly series session open opening reception performance spektakl film movie screening seans
     pokaz premiera premiere exhibition exhibit wystawa ausstellung talk lecture wykład vortrag
     lesung reading spotkanie wieczór abend noc nacht soirée noche comedy stand up standup tickets
-    ticket bilety official all ages hour time group community public öffentliche book library pub
-    family kids children dzieci kinder teen adult art arts dance market commission committee council
-    university state college school your you our my is it this no not us celebration summer winter
-    spring fall autumn anniversary edition experience tribute musical theatre theater online virtual
+    date ticket bilety official all ages hour time group community public öffentliche book library
+    pub family kids children dzieci kinder teen adult art arts dance market commission committee
+    council university state college school your you our my is it this no not us celebration summer
+    winter spring fall autumn anniversary edition experience tribute musical theatre theater online
+    virtual sitzung jahre jahren gast gäste vorstellung eröffnung vernissage dauerausstellung
+    spectacle exposition conférence rencontre récital invités partie 1ère scène enfants ans lecture
+    gira música vivo directo espectáculo exposición presentación libro charla fiesta entradas
+    invitados niños infantil años spettacolo mostra serata incontro presentazione ospiti bambini
+    anni noite exposição convidados crianças voorstelling tentoonstelling lezing avond voorprogramma
+    kinderen představení výstava přednáška večer děti konsert konsertti konser konseri föreställning
+    utställning előadás kiállítás vendég sergi концерт спектакль вистава выставка виставка лекция
+    лекція вечер вечір тур стендап συναυλία παράσταση έκθεση 콘서트 공연 뮤지컬 حفل حفلة הופעה
 """)
 
 COMMON = ROUTINE.union(CALENDAR, KINDS, _FILLERS)
 
-ADD_ON = re.compile(
-    r"\b(?:(?P<parking>parking\w*|parkplatz|parkticket|parkovani|car park)"
-    r"|(?P<upgrade>vip|upgrade|hospitality|package|pakiet\w*|premium (?:seat|ticket)\w*|platinum"
-    r"|(?:luxury|private|executive|premium) suite|suite (?:ticket|rental|reservation)|box seat"
-    r"|logen? seat|skybox|meet (?:and |n )?greet|fast (?:lane|track)|early entry|add on"
-    r"|(?:lounge|club) access|not a concert ticket|voucher|gift card)"
-    r"|(?P<luggage>baggage|luggage|cloakroom|locker|uschovna|depozyt|szatnia)"
-    r"|(?P<travel>shuttle|camping|pole namiotowe)"
-    r"|(?P<pass>(?:day|weekend|festival|season|access) pass(?:e)?|karnet\w*|dauerkarte)"
-    r"|(?P<afterparty>after ?(?:party|show)|pre ?(?:party|show)|before party|warm up party))\b"
-)
-"""What is sold beside a show under the show's name; matched against `names.words`."""
-
-ADD_ON_LABELS = word_set("suites premium lounge pass box")
-"""These mark an add-on only where they stand alone after the title, as in "Show - Suites"."""
-
 CONTRASTS = {
-    "team": word_classes({"men": "men mens boys herren", "women": "women girls damen frauen"}),
+    "team": word_classes(
+        {
+            "men": "men mens boys herren mężczyzn hommes masculin masculino maschile heren",
+            "women": "women girls damen frauen kobiet femmes féminin femenino femminile dames",
+        }
+    ),
     "squad": word_classes({"varsity": "varsity", "junior": "jv", "freshman": "freshman frosh"}),
     "sport": {
         word: word
@@ -70,14 +76,24 @@ CONTRASTS = {
     },
     "level": word_classes(
         {
-            "beginners": "beginner beginning początkujących anfänger",
+            "beginners": "beginner beginning początkujących anfänger débutants principiantes",
             "intermediate": "intermediate",
-            "advanced": "advanced zaawansowanych fortgeschrittene",
+            "advanced": "advanced zaawansowanych fortgeschrittene avancés avanzado avanzato",
         }
     ),
     "audience": word_classes(
-        {"children": "kids children dzieci kinder", "adults": "adults dorosłych erwachsene"}
+        {
+            "children": "kids children dzieci kinder enfants niños bambini crianças kinderen děti",
+            "adults": "adults dorosłych erwachsene adultes adultos adulti volwassenen dospělé",
+        }
     ),
+    "tongue": {
+        word: word
+        for word in word_set("""
+            english spanish french german italian portuguese russian mandarin cantonese japanese
+            korean arabic hindi tamil telugu
+        """)
+    },
     "weekday": {word: word for word in CALENDAR if word.endswith("day")},
     "sitting": word_classes({"early": "early matinee", "late": "late"}),
 }
@@ -99,7 +115,7 @@ VERSIONS = {
 
 COUNTERS = word_set("""
     part pt day night week vol volume episode ep season session chapter round game no nr act część
-    cz dzień odcinek teil tag folge partie jour parte dia
+    cz dzień odcinek teil tag folge partie jour parte dia level deel díl часть частина
 """)
 """A number after one of these counts the parts of something."""
 

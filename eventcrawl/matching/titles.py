@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from eventcrawl.matching.add_ons import find_add_ons
 from eventcrawl.matching.phrases import LINKS
 from eventcrawl.matching.title_words import (
-    ADD_ON,
-    ADD_ON_LABELS,
+    CALENDAR,
     COMMON,
     CONTRASTS,
     COUNTERS,
@@ -18,10 +18,10 @@ from eventcrawl.matching.title_words import (
     NUMERALS,
     VERSIONS,
 )
-from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii
+from eventcrawl.parsing.names import MAX_LENGTH, has_ideographs, split_words, to_ascii
 
 _TIME_DATE_OR_AGE = re.compile(
-    r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[2-9]\d)\b"
+    r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[23]\d)\b"
     r"|\b(?:1[2-8]|21)(?:\+| (?:and|&) (?:over|up)\b)"
 )
 _SEGMENTS = re.compile(
@@ -36,7 +36,9 @@ _MARKS = {
 _VERSION_WORDS = frozenset(word for sides in VERSIONS.values() for word in sides)
 _IGNORED = NOISE | LINKS | _VERSION_WORDS
 _NOTABLE = COUNTERS.union(NUMERALS, _MARKS)
-_NO_ADD_ONS: frozenset[str] = frozenset()
+_HOUR = re.compile(r"\b(\d{1,2})(?::\d\d|(?::\d\d)? ?[ap]m)\b")
+_INSTALMENTS = frozenset(("part", "pt", "chapter", "teil", "partie", "parte", "czesc"))
+_SEQUELS = frozenset("23456789")
 _DIGIT = re.compile("[0-9]")
 _MAX_ANCHORS = 12
 
@@ -45,7 +47,8 @@ class Title(NamedTuple):
     """`segments` are the stretches between punctuation, such as each act of a bill.
 
     `subject` is the text after a colon or "presents". `marks` maps an aspect (a counter such as
-    "part", a contrast, a version) to what the title says of it.
+    "part", a contrast, a version) to what the title says of it. `sequel` is a word and the number
+    that follows it, as in "Rocky II". In a `syllabic` title, each Chinese character is a word.
     """
 
     words: tuple[str, ...]
@@ -53,6 +56,9 @@ class Title(NamedTuple):
     subject: str
     marks: dict[str, set[str]]
     add_ons: frozenset[str]
+    sequel: tuple[str, str] | None
+    hours: set[int] | None
+    syllabic: bool
 
 
 @lru_cache(maxsize=8192)
@@ -73,15 +79,28 @@ def read_title(text: str) -> Title:
             segments.append(tuple(segment))
     content = tuple(dict.fromkeys(chain(*segments) if segments else split_words(plain)))
     introduced = _INTRODUCED.search(timeless) if len(segments) > 1 else None
-    add_ons = [match.lastgroup or "" for match in ADD_ON.finditer(" ".join(everything))]
-    add_ons += ["upgrade" for part in segments[1:] if ADD_ON_LABELS.issuperset(part)]
     return Title(
         words=content or (text[:MAX_LENGTH] or "?",),
         segments=tuple(segments),
         subject=introduced[1] if introduced else "",
         marks=marks,
-        add_ons=frozenset(add_ons) if add_ons else _NO_ADD_ONS,
+        add_ons=find_add_ons(everything, segments),
+        sequel=None if "#" in plain else _sequel(segments),
+        hours={int(hour) % 12 for hour in _HOUR.findall(plain)} if timeless != plain else None,
+        syllabic=has_ideographs(text),
     )
+
+
+def _sequel(segments: list[tuple[str, ...]]) -> tuple[str, str] | None:
+    before = None
+    for segment in segments:
+        named = [word for word in segment if word not in _INSTALMENTS]
+        if named and named[-1] in _SEQUELS:
+            before = named[-2] if len(named) > 1 else before if len(segment) > 1 else None
+            if before and before not in CALENDAR and before not in COUNTERS:
+                return before, named[-1]
+        before = named[-1] if named else before
+    return None
 
 
 def _read_marks(piece: list[str], marks: dict[str, set[str]]) -> None:

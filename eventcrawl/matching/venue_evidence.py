@@ -10,7 +10,17 @@ from eventcrawl.matching.addresses import compare_addresses
 from eventcrawl.matching.phrases import Overlap, coverage, overlap
 from eventcrawl.matching.positions import NEARBY, metres_between
 from eventcrawl.matching.venue_records import VenueRecord
-from eventcrawl.matching.venue_words import COMMON, KINDS, LANDMARKS, ROOMS
+from eventcrawl.matching.venue_words import (
+    ANNEXES,
+    BARE_ROOMS,
+    COMMON,
+    HOUSES,
+    KINDS,
+    LANDMARKS,
+    ROOM_LABELS,
+    ROOMS,
+    TRADES,
+)
 from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out
 
 MAX_METRES = 500
@@ -48,6 +58,7 @@ def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
         reasons.append(f"address: {addresses}")
     if metres is None:
         measures["no distance"] = addresses != "same"
+        measures["no distance, same address"] = addresses == "same"
         measures["no distance, other address"] = addresses.startswith("other")
         measures["no distance, more words"] = addresses != "same" and "more words" in measures
         reasons.append("no exact coordinates to compare")
@@ -64,6 +75,10 @@ def _doubt(
     a: VenueRecord, b: VenueRecord, names: Overlap, measures: dict[str, float]
 ) -> str | None:
     unplaced = measures.get("no distance")
+    if not ANNEXES.isdisjoint(names.only_a + names.only_b) and not (names.only_a and names.only_b):
+        return "one is beside the other"
+    if unplaced and is_bare_room(a):
+        return "many buildings have a room of this name"
     if bool(a.room) != bool(b.room):
         return "one is a room of the other"
     if (
@@ -75,14 +90,27 @@ def _doubt(
         return "the source gives them different ids"
     if names.only_a and names.only_b and (a.kinds ^ b.kinds) & LANDMARKS:
         return "they may be two parts of one complex"
+    if "more words" in measures and other_landmark(a, b, names):
+        return "they may be two houses of one name"
     if unplaced and (other_house(a, b) or _may_be_a_branch(measures)):
         return "they may be two branches, and no coordinates settle it"
     return None
 
 
+def is_bare_room(venue: VenueRecord) -> bool:
+    named = {word for word in venue.words + venue.room if word.isalpha() and len(word) > 1}
+    return bool(named & BARE_ROOMS) and named <= BARE_ROOMS | ROOM_LABELS
+
+
 def other_house(a: VenueRecord, b: VenueRecord) -> bool:
     numbered = a.address and a.address.numbers and b.address and b.address.numbers
     return bool(numbered) and compare_addresses(a.address, b.address) != "same"
+
+
+def other_landmark(a: VenueRecord, b: VenueRecord, names: Overlap) -> bool:
+    """A generic word may be all that names a branch: Vue Cinema Plaza, Carnegie Museum of Art."""
+    labels = (set(only) - {"cinema", "theatre"} for only in (names.only_a, names.only_b))
+    return not LANDMARKS.isdisjoint(a.kinds & b.kinds) and all(labels)
 
 
 def _may_be_a_branch(measures: dict[str, float]) -> bool:
@@ -93,7 +121,7 @@ def _may_be_a_branch(measures: dict[str, float]) -> bool:
 def _measure_names(
     a: VenueRecord, b: VenueRecord, names: Overlap
 ) -> tuple[dict[str, float], list[str]]:
-    distinctive = set(names.shared_a) - COMMON
+    distinctive = set(names.shared_a) - COMMON - TRADES
     shared = {"shared words": min(len(distinctive), _MAX_SHARED_WORDS) / _MAX_SHARED_WORDS}
     added = [] if names.only_a and names.only_b else names.only_a + names.only_b
     shorter, longer = (a, b) if names.only_b else (b, a)
@@ -101,7 +129,7 @@ def _measure_names(
         return _EQUAL | shared, ["same name"]
     # A kind in front describes the place (Klub Studio); behind, it may be a part (Ritz Bar).
     in_front = tuple(added) == longer.words[: len(added)] and COMMON.issuperset(added)
-    if distinctive and in_front and not KINDS.keys().isdisjoint(added):
+    if distinctive and in_front and any(word in KINDS or word in HOUSES for word in added):
         return _EQUAL | shared, [f"same name but for {' '.join(added)!r}"]
     covered = (
         coverage(names.shared_a, names.only_a, COMMON),
@@ -124,6 +152,10 @@ def _measure_names(
     measures["only the street"] = bool(distinctive) and distinctive <= streets
     measures["begins otherwise"] = (head_word(a) in names.only_a) != (head_word(b) in names.only_b)
     measures["adds words"] = bool(added)
+    measures["other trade"] = not (
+        TRADES.isdisjoint(names.only_a) or TRADES.isdisjoint(names.only_b)
+    )
+    measures["tenant"] = bool(added) and longer.words[0] in added and " @" in longer.name
     measures["adds a kind"] = any(
         word in KINDS and word != "club" and KINDS[word] not in LANDMARKS for word in added
     )
@@ -156,7 +188,8 @@ def own_words(unmatched: list[str], other: VenueRecord) -> list[str]:
     return [
         word
         for word in unmatched
-        if word not in COMMON and word not in other.address_words and word not in other.room
+        if word not in COMMON and word not in TRADES
+        if word not in other.address_words and word not in other.room
     ]
 
 

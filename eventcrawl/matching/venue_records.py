@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -11,6 +12,7 @@ from zlib import crc32
 from eventcrawl.matching import venue_words
 from eventcrawl.matching.addresses import Address, parse_address
 from eventcrawl.matching.phrases import content_words
+from eventcrawl.matching.placeholders import is_placeholder
 from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_position
 from eventcrawl.model.listing import VenueData
 from eventcrawl.parsing.cities import find_city
@@ -19,6 +21,8 @@ from eventcrawl.parsing.places import country_code
 
 # One "to be announced" venue id serves unrelated places.
 _ID_IS_SHARED = re.compile(r"\b(?:tb[adc]|secret location|online)\b", re.IGNORECASE)
+_VOWEL_OR_DOUBLE = re.compile(r"[aeiouy]|([a-z])(?=\1)")
+_OF_A_CITY = re.compile(r"(?<=[a-z]{4})(?:er|sk[aiy]e?)$")  # Wiener, Krakowski
 _PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | [/+] | at ")
 
 
@@ -101,15 +105,16 @@ def _prepare(
     city_words = frozenset(words(city_name or "") + city.name.split())
     parts = [part for part in map(_spell, _PARTS.split(to_ascii(name[:MAX_LENGTH]))) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
-    placeholder = bool(venue_words.PLACEHOLDER.fullmatch(" ".join(words(name)))) or (
+    placeholder = is_placeholder(words(name)) or (
         not street and (city_words.issuperset(words(name)) or _names_city(name, city.name, country))
     )
-    building, room = _split_room(parts)
+    building, room = _split_room(_without_acronym(parts))
     building = [
         [
             word
             for word in _without_dedication(part)
             if word not in city_words and not _is_city(word, city.name, country)
+            if _OF_A_CITY.sub("", word) not in city_words
         ]
         for part in building
     ]
@@ -166,6 +171,19 @@ def _without_dedication(part: list[str]) -> list[str]:
     return name if _distinctive(tuple(name)) else [*name, part[-1]]
 
 
+def _without_acronym(parts: list[list[str]]) -> list[list[str]]:
+    """Drop the "AGO" of "Art Gallery of Ontario (AGO)"."""
+    if len(parts) != 2:
+        return parts
+    short, long = sorted(parts, key=len)
+    spelt_out = len(short) == 1 and short[0] in (_initials(long), _initials(content_words(long)))
+    return [long] if spelt_out else parts
+
+
+def _initials(name: Sequence[str]) -> str:
+    return "".join([word[0] for word in name])
+
+
 def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:
     """Return the parts that name the building, and the words of those that name a room."""
     if len(parts) == 1:
@@ -191,10 +209,12 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
     if distinctive and distinctive[-1] != record.words[-1]:
         names.append(distinctive[-1] + record.words[record.words.index(distinctive[-1]) + 1])
     if len(record.words) > 2:
-        names.append("".join(word[0] for word in content_words(words(record.name))))
+        names.append(_initials(content_words(words(record.name))))
+        names += [_initials(record.words), _initials(record.words[:-1]) + record.words[-1]]
     anchors = [f"{record.city}|{name}" for name in names if name]
     if record.address and record.address.numbers:
-        anchors.append(f"{record.city}|{record.address.street[-1]} {record.address.numbers[0]}")
+        street, numbers, _ = record.address
+        anchors += [f"{record.city}|{street[-1]} {number}" for number in numbers[:2]]
     if record.place_id:
         anchors.append(f"place {record.place_id}")
     cells = []
@@ -206,6 +226,9 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
     beginnings = dict.fromkeys(word[:3] for word in (*record.words[:1], *core[:3]))
     own = [f"{cell}|{beginning}" for cell in cells[:1] for beginning in beginnings]
     near = [f"{cell}|{beginning}" for cell in cells[1:] for beginning in beginnings]
+    # Spellings and transliterations of one name differ mostly in their vowels.
+    if len(consonants := _VOWEL_OR_DOUBLE.sub("", names[1])) > 3:
+        own.append(f"{record.city}|~{consonants}")
     record.keys = hash_keys([*record.anchors, *own])
     record.probes = record.keys + hash_keys(near)
 

@@ -13,10 +13,12 @@ from eventcrawl.matching.phrases import overlap
 from eventcrawl.matching.venue_evidence import (
     far_apart,
     head_word,
+    is_bare_room,
     least_metres,
     other_house,
     other_kind,
     other_label,
+    other_landmark,
     other_room,
     own_words,
     venue_evidence,
@@ -73,6 +75,10 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     shared = set(names.shared_a) - COMMON
     # Branches begin with their brand; two descriptions of one place share words further on.
     branches = (shared and head_word(a) == head_word(b)) or (len(shared) < 2 and a.kinds & b.kinds)
+    if any(_shortens(x, y) or _shortens(y, x) for x in own_a for y in own_b):
+        rivals = False
+    elif metres is None and "cinema" in a.kinds & b.kinds:
+        rivals = rivals or other_landmark(a, b, names)
     if (rivals and branches) or other_label(own_a, own_b):
         return Relation.APART
     if other_house(a, b) and (rivals or metres is None):
@@ -81,6 +87,11 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     if verdict is Verdict.DOUBTFUL or named_alike or (metres is not None and metres < 50):
         return Relation.RELATED
     return Relation.UNKNOWN if _is_vague(a, b) or _is_vague(b, a) else Relation.UNRELATED
+
+
+def _shortens(short: str, long: str) -> bool:
+    """The Royal Alex is the Royal Alexandra."""
+    return len(short) > 3 and short.isalpha() and long.startswith(short)
 
 
 def _lies_in(inner: VenueRecord, outer: VenueRecord) -> bool:
@@ -92,7 +103,7 @@ def _is_vague(venue: VenueRecord, other: VenueRecord) -> bool:
     """Whether a name, such as "Auditorium", a campus or a bare address, could mean the other."""
     bare_address = parse_address(venue.name, needs_type=True)
     campus = not CAMPUS.isdisjoint(venue.words) and CAMPUS.isdisjoint(other.words)
-    return bool(bare_address) or campus or COMMON.issuperset(venue.words)
+    return bool(bare_address) or campus or is_bare_room(venue) or COMMON.issuperset(venue.words)
 
 
 def _obstacle(left: list[VenueRecord], right: list[VenueRecord]) -> str | None:

@@ -10,6 +10,7 @@ from eventcrawl.matching import (
     prepare_listing,
     venue_key,
 )
+from eventcrawl.matching.blocking import MAX_HOLDERS, candidates
 from eventcrawl.model.listing import Movie
 from tests.matching.records import at, grouped, listing, place
 
@@ -39,6 +40,11 @@ def screening(key, film, clock="18:00", cinema="Cinema City Bonarka", **movie):
         ("M.O.T.H.", "Moth"),
         ("Dune: Part Two", "Dune Part 2"),
         ("Pub Quiz", "PubQuiz"),
+        ("Open Stage Moth", "Open Stage Moth #7"),
+        ("L'Ombre", "ANNULÉ : Ombre"),
+        ("Daria Kos", "Koncert Darii Kos"),
+        ("銅梟演唱會", "【完売】銅梟"),
+        ("Żółte Ćmy", "Zolte Cmy, vendég: Tin Foxes"),
         ("!!!", "!!!"),
         ("Lampa", "Lampa"),
     ],
@@ -57,6 +63,16 @@ def test_titles_of_one_show_join(a, b):
         ("Live Music: Anna Kos", "Live Music: Piotr Lis"),
         ("Koncert", "Wystawa"),
         ("Copper Owls", "Parking: Copper Owls"),
+        ("Copper Owls", "Parcheggio Copper Owls"),
+        ("Мідні Сови", "Паркування: Мідні Сови"),
+        ("銅梟", "銅梟 駐車券"),
+        ("Copper Owls", "Pre-concert talk: Copper Owls"),
+        ("Copper Owls", "Copper Owls Watch Party"),
+        ("Owl Story", "Owl Story 2"),
+        ("Moth", "Moth II"),
+        ("Moth", "Moth: Part Two"),
+        ("Moth (Hindi)", "Moth (Tamil)"),
+        ("Atelier de poterie pour enfants", "Atelier de poterie pour adultes"),
         ("Copper Owls", "Copper Owls | VIP Packages"),
         ("Copper Owls", "Copper Owls - Baggage Storage"),
         ("Copper Owls", "Copper Owls Afterparty"),
@@ -293,3 +309,27 @@ def test_reasons_name_the_evidence():
         "same venue: 'Klub Lampa' and 'Lampa'",
         "starts 60 minutes apart",
     )
+
+
+def test_titles_that_name_their_own_hours_are_two_shows():
+    early, late = listing("a", "Moth (7pm show)", "19:00"), listing("b", "Moth (9pm)", "21:00")
+    assert grouped(early, late) == "a b"
+    assert grouped(early, listing("b", "Moth", "21:00")) == "a+b"
+
+
+def test_two_teams_with_other_opponents_are_not_joined_through_a_city():
+    a = listing("a", "Upper Vistula Women's Soccer at Tarnów", venue="Kraków")
+    b = listing("b", "Upper Vistula State Women's Soccer vs Radom", venue="TBA")
+    assert grouped(a, b) == "a b"
+
+
+@pytest.mark.parametrize("film", [None, Movie(title="Copper Owls")])
+def test_a_crowd_of_one_title_is_matched_by_venue_in_few_comparisons(film):
+    crowd = [
+        listing(f"{source}{number}", venue=f"Lampa {number}", movie=film)
+        for number in range(MAX_HOLDERS)
+        for source in "ab"
+    ]
+    records = {each.external_id: prepare_listing(each) for each in crowd}
+    assert len(list(candidates(records))) == MAX_HOLDERS
+    assert grouped(*crowd).count("+") == MAX_HOLDERS
