@@ -14,6 +14,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import REFUSED, Draft, tidy
 from eventcrawl.extract.readers.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.readers.merging import distinct, merge
+from eventcrawl.extract.readers.notices import read_notices
 from eventcrawl.extract.readers.offsets import correct_offsets
 from eventcrawl.extract.readers.own_page import complete_from_own_page
 from eventcrawl.extract.readers.shown import Shown, clocks_in
@@ -48,8 +49,7 @@ _FEED_READERS = {
     "json": ("events-calendar", "squarespace", "json-ld", "json"),
 }
 # Each is loaded only for a page that has such an element.
-_MARKUP_READERS = {
-    "json-ld": "script[type]",
+_ATTRIBUTE_READERS = {
     "microdata": "[itemtype], [typeof]",
     "h-event": ".h-event, .vevent",
 }
@@ -125,6 +125,9 @@ class _PageReader:
     def read(self) -> Reading:
         if self._kind == "html":
             self._read_html()
+            structured = [x for x in self._found if x.metadata["reader"] != "plain"]
+            if structured:
+                read_notices(structured, self._shown, self._context, alone=self._is_about_one())
         else:
             for name in _FEED_READERS[self._kind]:
                 self._found = self._run(name)
@@ -133,8 +136,12 @@ class _PageReader:
         return self._finish()
 
     def _read_html(self) -> None:
-        for name, selector in _MARKUP_READERS.items():
-            if self._page.tree.css_first(selector):
+        tree = self._page.tree
+        # Few pages have either kind of attribute, so one search rules out both.
+        is_marked = tree.css_first(", ".join(_ATTRIBUTE_READERS.values()))
+        self._found = self._run("json-ld")
+        for name, selector in _ATTRIBUTE_READERS.items():
+            if is_marked and tree.css_first(selector):
                 self._found += merge(self._found, self._run(name))
             else:
                 self._reading.tried.append(f"{name}: no events")
@@ -260,9 +267,12 @@ class _PageReader:
         unnamed = [x.venue_data for x in self._found if not x.venue_data.name]
         # Several addresses cannot all be the site's own venue.
         is_scattered = len({venue.address for venue in unnamed if venue.address}) > 1
+        own = self._venue
+        if unnamed and not own:
+            own = site_name(self._page, [listing.title for listing in self._found])
         for venue in unnamed:
             street = is_scattered and venue.address and venue.address.partition(",")[0]
-            venue.name = street or self._venue or self._site_name or ""
+            venue.name = street or own or ""
         # Past dates count too, so that an id stays the same as its neighbours pass.
         assign_ids(self._found, self._page.url)
         for listing in {x.external_id: x for x in reversed(self._found)}.values():

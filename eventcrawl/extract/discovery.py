@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Literal
 from urllib.parse import parse_qsl, quote, urlencode
@@ -25,6 +25,18 @@ _CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR ?[\r\n]", re.IGNORECASE)
 _CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:([^\r\n]+)", re.MULTILINE)
 _FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
 _TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
+_PAGE_NAME = re.compile(
+    r"(?:(?:all|our|upcoming|next|current|alle|aktuelle|kommende|nachste|unsere|prochains|nos"
+    r"|proximos|prossimi|nadchodzace|live) )?"
+    r"(?:events?|what s on|whats on|calendar|agenda|program+[ea]?|programacion|programacao"
+    r"|programmation|schedule|shows|gigs|concerts|listings|home|news|blog|tickets|veranstaltungen"
+    r"|termine|kalender|spielplan|konzerte|startseite|aktuelles|evenements|calendrier|accueil"
+    r"|eventos|calendario|cartelera|eventi|evenementen|wydarzenia|kalendarz|kalendarium|repertuar"
+    r"|aktualnosci|akce|kalendar|events? calendar|veranstaltungskalender"
+    r"|upcoming|coming (?:up|soon)|demnachst|vorschau|a venir|privacy(?: policy)?|terms.*conditions"
+    r"|contact(?: us)?|about(?: us)?|(?:plan your )?visit|kontakt|impressum|datenschutz\w*|anfahrt"
+    r"|mentions legales|aviso legal|regulamin)(?: \d+)*"
+)
 
 _ICAL_LINK = re.compile(
     r"^webcals?:|\.(?:ics|ical)(?:$|[?#])|[/?&=]i(?:cal(?:endar)?|cs)(?:=1|/?$|/?[?&])"
@@ -49,6 +61,7 @@ _NEXT_WORDS = re.compile(
     r"|(?:load|show|view) more|mehr laden)"
     r"(?: (?:page|events|month|week|seite|monat|veranstaltungen|strona|pagina|strana))?"
 )
+_READ_ON = re.compile(r"more|mehr|weiter\W*$|dalej", re.IGNORECASE)
 _NEXT_CLASS = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-])", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"(?:page?d?|seite|strona|pagina|pg|[?&]p|pno)[=/_-]?(\d{1,4})\b", re.I)
 _NEXT_KEYS = ("next_rest_url", "next_page_url", "nextPageUrl", "next_url", "nextUrl", "next")
@@ -94,11 +107,11 @@ def find_next(page: Page) -> str | None:
     return next((link for link in found if link and link != here), None)
 
 
-def site_name(page: Page) -> str | None:
-    """Return what the site calls itself, or else its host."""
+def site_name(page: Page, events: Collection[str] = ()) -> str | None:
+    """Return what the site calls itself, or else its host. `events` are the page's titles."""
     kind = kind_of(page)
     if kind == "html":
-        name = _declared_name(page)
+        name = _declared_name(page, events)
     elif kind == "json":
         name = as_text(as_dict(as_dict(page.data).get("website")).get("siteTitle"))
     else:
@@ -107,16 +120,34 @@ def site_name(page: Page) -> str | None:
     return clean(decode_entities(name or ""))[:200] or _host(page.url) or None
 
 
+def names_a_page(text: str) -> bool:
+    """Is this the name of a whole listing, such as "Upcoming events", rather than of an event?"""
+    return bool(_PAGE_NAME.fullmatch(fold(text)))
+
+
 def _host(url: str) -> str:
-    return re.split("[/?#]", url.partition("//")[2])[0].rpartition("@")[2].removeprefix("www.")
+    address = re.split("[/?#]", url.partition("//")[2])[0].rpartition("@")[2]
+    return re.sub(r":\d*$", "", address).removeprefix("www.")
 
 
-def _declared_name(page: Page) -> str | None:
+def _declared_name(page: Page, events: Collection[str]) -> str | None:
     for selector in ('meta[property="og:site_name"]', 'meta[name="application-name"]'):
         if (meta := page.tree.css_first(selector)) and (name := meta.attributes.get("content")):
             return _own_part(name, page.url) or _TITLE_BREAK.split(name)[0]
-    title = page.tree.css_first("title")
-    return _own_part(title.text()[:300], page.url) if title else None
+    element = page.tree.css_first("title")
+    title = element.text()[:300] if element else ""
+    return _own_part(title, page.url) or (title if _is_a_name(title, events) else None)
+
+
+def _is_a_name(title: str, events: Collection[str]) -> bool:
+    """A title of a few words names the site, unless it names the listing or one of its events."""
+    words = fold(title)
+    if not 0 < len(title.split()) <= 5 or _TITLE_BREAK.search(title) or re.search(r"\d{4}", title):
+        return False
+    if names_a_page(title) or words in ("untitled", "untitled document", "document", "index"):
+        return False
+    named = {fold(event) for event in events}
+    return not any(name in words or (len(named) == 1 and name.startswith(words)) for name in named)
 
 
 def _own_part(title: str, url: str) -> str | None:
@@ -206,7 +237,7 @@ def _next_in_html(page: Page) -> Iterator[str]:
     yield from map(_href, page.tree.css('link[rel~="next" i], a[rel~="next" i]'))
     here = _PAGE_NUMBER.search(page.url)
     following = str(int(here[1]) + 1 if here else 2)
-    numbered = []
+    numbered, bare = [], set()
     for anchor in page.tree.tags("a"):
         attributes, link = anchor.attributes, _href(anchor)
         holder = (anchor.parent.attributes.get("class") or "") if anchor.parent else ""
@@ -220,9 +251,13 @@ def _next_in_html(page: Page) -> Iterator[str]:
             # "More" and "weiter" also lead from a row to its own page.
             if number or "?" in link or "pag" in classes or re.search(r"\d{4}[-/]\d\d/?$", link):
                 yield link
+            elif _NEXT_WORDS.fullmatch(fold(text)) and not _READ_ON.search(text):
+                bare.add(link)
         elif number and number[1] == following and text in (following, ">", "›", "»", "→"):
             numbered.append(link)
     yield from numbered
+    if len(bare) == 1:
+        yield from (link for link in bare if _host(link) in ("", _host(page.url)))
 
 
 def _next_in_json(page: Page) -> Iterator[str]:

@@ -31,6 +31,7 @@ _ROLES = {
     "from": ">",
     "plus": "+",
     "fee": "F",
+    "discount": "R",
     "donation": "D",
     "free": "0",
     "not_free": "x",
@@ -46,14 +47,17 @@ _NOT_MONEY = re.compile(
 )
 _COMMA_LIST = re.compile(r"(?<!\d)\d+(?:,\d\d?){2,}(?!\d)")  # 10,15,20
 _TOKEN = re.compile(
-    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[ .,'])\d{3}(?:(?P=mark)\d{3})?(?!\d)|\d+)"
-    r"(?:[.,](?P<cents>\d\d?)(?!\d|,\d)|[.,:]-+(?!\d)|(?P<euro>€)(?P<euro_cents>\d\d)(?![\d€]))?"
+    r"(?P<pence>\d\d)p\b(?!\.m)"
+    r"|(?P<whole>[1-9]\d{0,2}(?P<mark>[ .,'])\d{3}(?:(?P=mark)\d{3})?(?!\d)|\d+)"
+    r"(?:[.,](?P<cents>\d\d?)(?!\d|,\d)|(?P<dash>[.,:]-+)(?!\d)"
+    r"|(?P<euro>€)(?P<euro_cents>\d\d)(?![\d€]))?"
     r"|u\$s|[a-z]{1,2}\$|[円元원]|[^\W\d_]+|\S"
 )
 _SIGN_FIRST = re.compile(r"cNc(?!N)|cN|Nc(?!N)|N")
 _SIGN_LAST = re.compile(r"cNc(?!N)|cN|Nc|N")
 _FEE_AFTER = re.compile(r"F(?!c?N)")
 _FEE_BEFORE = re.compile(r"(?:(?:cN|Nc),?\+|(?<![Nc])F)$")
+_DISCOUNT_BEFORE = re.compile(r"(?<![Nc])Rx?$")
 _FOR_A_GROUP = re.compile(r"G[^,/0c]*0|0[^,/0c]{0,3}G|QN[^,/0c]*0")
 
 
@@ -72,6 +76,7 @@ class _Sentence:
     roles: str = ""
     numbers: dict[int, float] = field(default_factory=dict)  # by position in `roles`
     signs: dict[int, str] = field(default_factory=dict)
+    dashed: set[int] = field(default_factory=set)  # "12,-" is money with or without a sign
 
 
 @dataclass(slots=True)
@@ -80,6 +85,7 @@ class _Amount:
     sign: str | None
     before: str  # the roles on each side
     after: str
+    is_dashed: bool
 
 
 def parse_price(text: str, *, country: str | None = None) -> Price:
@@ -93,7 +99,7 @@ def parse_price(text: str, *, country: str | None = None) -> Price:
     local = currency_of(country)
     sentence = _encode(text, local)
     roles = sentence.roles
-    found = _money(_amounts(sentence))
+    found = [amount for amount in _money(_amounts(sentence)) if not _is_discount(amount)]
     is_free = "0" in _FOR_A_GROUP.sub("", roles)
     # A fee that stands alone is the price: "Fee: $20", "$20 tax included".
     amounts = [a for a in found if not _is_fee(a)] or ([] if is_free else found[:1])
@@ -128,7 +134,13 @@ def _encode(text: str, local: str | None) -> _Sentence:
         token, position = tokens[index], len(sentence.roles)
         word, written = token[0], original[token.start() : token.end()]
         role, length = _role_of_phrase(tokens, index)
-        if token["whole"]:
+        if token["pence"]:
+            role = "Nc" if local in ("GBP", None) or "£" in text else "x"
+            sentence.numbers[position] = int(token["pence"]) / 100
+            sentence.signs[position + 1] = "GBP"
+        elif token["whole"]:
+            if token["dash"]:
+                sentence.dashed.add(position)
             role = "Nc" if token["euro"] else "N"
             cents = token["cents"] or token["euro_cents"] or "0"
             whole = token["whole"]
@@ -196,15 +208,16 @@ def _amounts(sentence: _Sentence) -> list[_Amount]:
     for match in pattern.finditer(roles):
         start = match.start()
         sign = sentence.signs.get(start + match[0].rfind("c")) if "c" in match[0] else None
-        value = sentence.numbers[start + match[0].index("N")]
-        amounts.append(_Amount(value, sign, roles[:start], roles[match.end() :]))
+        place = start + match[0].index("N")
+        sides = roles[:start], roles[match.end() :]
+        amounts.append(_Amount(sentence.numbers[place], sign, *sides, place in sentence.dashed))
     return amounts
 
 
 def _money(amounts: list[_Amount]) -> list[_Amount]:
     """Keep the amounts with a sign, and the bare numbers that can only be prices too."""
     has_sign = any(amount.sign for amount in amounts)
-    return [amount for amount in amounts if amount.sign or _is_bare_price(amount, has_sign)]
+    return [a for a in amounts if a.sign or a.is_dashed or _is_bare_price(a, has_sign)]
 
 
 def _is_bare_price(amount: _Amount, has_sign: bool) -> bool:
@@ -228,3 +241,7 @@ def _is_bare_price(amount: _Amount, has_sign: bool) -> bool:
 
 def _is_fee(amount: _Amount) -> bool:
     return bool(_FEE_AFTER.match(amount.after) or _FEE_BEFORE.search(amount.before))
+
+
+def _is_discount(amount: _Amount) -> bool:
+    return bool(re.match("R(?!c?N)", amount.after) or _DISCOUNT_BEFORE.search(amount.before))

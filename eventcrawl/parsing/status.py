@@ -18,6 +18,8 @@ _BY_GRAVITY: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 _SCHEDULED = {"scheduled", "confirmed", "onsale", "on sale"}
 
 _WORD = re.compile(r"[^\W_]+")
+_LOWER_WORDS = bytes(n if n > 127 or chr(n).isalnum() else 32 for n in range(256)).lower()
+_SENTENCE_END = re.compile(r"(?<=[^\W\d])(?:[.!:]+| [-–—]) ")
 _CAMEL_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|【[^【】]*】|\*++[^*]+\*+|\+\++[^+]+\+\++")
 # A hyphen or dot inside a word or a date separates nothing.
@@ -99,6 +101,23 @@ def read_status(text: str, language: str | None = None) -> Marked:
     if vocabulary.triggers.isdisjoint(found):
         return Marked(text)
     return _marked(text, set(_kinds_anywhere(plain, vocabulary)))
+
+
+def find_notices(texts: list[str], language: str | None = None) -> dict[str, Marked]:
+    """Return those of a page's short texts that are a mark, or open with a sentence that is one."""
+    vocabulary = _vocabulary(language)
+    if vocabulary.triggers.isdisjoint(_rough_words(" ".join(texts))):
+        return {}
+    sentences = {text: _SENTENCE_END.split(text, 1)[0] for text in texts}
+    kinds = {text: _read_mark(sentence, vocabulary) for text, sentence in sentences.items()}
+    return {text: _marked(text, found) for text, found in kinds.items() if found - {"relocated"}}
+
+
+def _rough_words(text: str) -> list[str]:
+    """As `_words` in any order, and several times faster on a whole page."""
+    tokens = set(text.encode(errors="replace").translate(_LOWER_WORDS).decode().split())
+    accented = " ".join(token for token in tokens if not token.isascii())
+    return [*tokens, *_words(accented)]
 
 
 def says_no_events(text: str) -> bool:

@@ -3,6 +3,7 @@ import base64
 import pytest
 
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
+from eventcrawl.extract.page import Page
 from tests.support.reading import calendar, html, page_of
 
 SITE = "https://hall.example"
@@ -71,6 +72,7 @@ def test_other_feeds_are_left_alone(body):
         ('<a href="/e/owl">Weiter</a><a href="?seite=2">Nächste Seite »</a>', "/events?seite=2"),
         ('<a href="/events/2027-04">Next month</a>', "/events/2027-04"),
         ('<a href="/events/page/3/">3</a><a href="/events/page/2/">2</a>', "/events/page/2/"),
+        ('<a href="/e/owl">Weiter</a><a href="/more">Next</a><a href="/more">Next ›</a>', "/more"),
         ({"events": [], "next_rest_url": "/api?page=2"}, "/api?page=2"),
         ({"links": {"next": {"href": "/api?cursor=x"}}}, "/api?cursor=x"),
         (
@@ -91,6 +93,9 @@ def test_the_next_page(body, link):
         '<a class="carousel-control-next" href="?slide=2">Next</a>',
         '<a class="next disabled" href="?page=9">Next</a>',
         '<a href="/e/next-of-kin?x=1">Next of Kin</a>',
+        '<a href="/e/owl">Show more</a>',
+        '<a href="/e/owl">Next</a><a href="/e/kiko">Next</a>',
+        '<a href="https://ring.example/hop">Next</a>',
         {
             "website": {},
             "collection": {},
@@ -109,6 +114,8 @@ def test_no_next_page(body):
         (html(head='<meta property="og:site_name" content="Owl &amp; Co">'), "Owl & Co"),
         (html(head="<title>The Big Hall – Live music every night</title>"), "The Big Hall"),
         (html(head="<title>Programme | Attic</title>"), "Attic"),
+        (html(head="<title>Old Mill</title>"), "Old Mill"),
+        (html(head="<title>Upcoming events</title>"), "hall.example"),
         (html(head="<title>Owl Trio - 5 March 2027</title>"), "hall.example"),
         (calendar("X-WR-CALNAME:Attic\\, Berlin"), "Attic, Berlin"),
         ("<rss><channel><title><![CDATA[Attic]]></title></channel></rss>", "Attic"),
@@ -117,3 +124,8 @@ def test_no_next_page(body):
 )
 def test_the_sites_name(body, name):
     assert site_name(page_of(body)) == name
+
+
+def test_neither_an_events_title_nor_a_port_names_the_site():
+    page = Page(b"<title>Owl Trio live</title>", "http://hall.example:8080/e/1")
+    assert site_name(page, ["Owl Trio"]) == "hall.example"

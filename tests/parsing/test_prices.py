@@ -14,6 +14,11 @@ AMOUNTS = [
     ("12/18/24+", "DE", 12, 24, "EUR"),
     ("0-5-10", "GB", 0, 10, "GBP"),
     ("10,15,20", "DE", 10, 20, "EUR"),
+    ("50p", "GB", 0.5, 0.5, "GBP"),
+    ("£1 adults, 50p children", "GB", 0.5, 1, "GBP"),
+    ("$5 until 10p", "US", 5, 5, "USD"),
+    ("£8 off-peak", "GB", 8, 8, "GBP"),
+    ("12,- / erm. 8,- Euro", "DE", 8, 12, "EUR"),
     ("$25-$50", "US", 25, 50, "USD"),
     ("$10 $15 $20", "US", 10, 20, "USD"),
     ("10€ 15€ 20€", "FR", 10, 20, "EUR"),
@@ -166,3 +171,8 @@ def test_any_text_gives_a_consistent_price(text):
     assert amounts == sorted(amounts)
     assert all(0 <= amount < 1e9 for amount in amounts)
     assert not (price.is_free and amounts)
+
+
+@pytest.mark.parametrize("text", ["$5 off", "Save $5 online", "5 € Rabatt", "5 € de réduction"])
+def test_a_discount_is_no_price(text):
+    assert parse_price(text, country="US").min_price is None

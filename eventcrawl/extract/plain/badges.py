@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -13,15 +12,13 @@ from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.hints import roles_of
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.selectors import near_selectors
+from eventcrawl.extract.readers.elements import hiding_selector
 from eventcrawl.parsing.status import read_status
 
 MAX_BADGE = 40
 MAX_NOTICE = 120
 MAX_ROWS = 1000
 MAX_KINDS = 3
-
-_HIDING_CLASS = re.compile(r"(?:[a-z]+-)*(?:hidden|hide|invisible)|d-none")
-_HIDING_STYLE = re.compile(r"display: ?none")
 
 
 def choose_status(
@@ -84,15 +81,8 @@ def _hider(box: Box, row: Box) -> str | None:
     for inner in (box, *box.ancestors(3)):
         if inner is row:
             break
-        classes = inner.get("class").split()
-        # "hidden md:block" is hidden on a phone only.
-        responsive = any(":" in name or re.match(r"d-\w\w-", name) for name in classes)
-        if not responsive and (name := next(filter(_HIDING_CLASS.fullmatch, classes), None)):
-            return f".{name}"
-        if style := _HIDING_STYLE.search(inner.get("style")):
-            return f'[style*="{style[0]}"]'
-        if "hidden" in inner.attributes:
-            return "[hidden]"
+        if selector := hiding_selector(inner.attributes):
+            return selector
     return None
 
 

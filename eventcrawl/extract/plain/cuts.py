@@ -24,7 +24,11 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
         return
     clock = clock_pattern(column.filled)
     # Both ends of "7-9pm" are taken, or its end would pass for the start.
-    yield column.matching(rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?", 3)
+    hours = rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?"
+    if column.share(lambda value: texts.shape(value).has_doors) > 0.3:
+        # The labels tell the doors from the start, whichever side of their times they stand on.
+        hours = rf"(?:[^\W\d]+:? ){{0,3}}{hours}(?:\D{{1,30}}{hours})?(?: [^\W\d]+)?"
+    yield column.matching(hours, 3)
     ending = rf"[ ,(@|–—-]{{1,3}}(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
     for pairs in (_leading(clock), _trailing()):
         when, rest = _best_cut(column, texts, pairs)

@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from eventcrawl.extract.plain.columns import Column, completed
+from eventcrawl.extract.plain.digits import Parts, linked_dates, numeric_dates
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.headings import boxes_above, branch_of, heading_columns
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.texts import Texts, has_year
+from eventcrawl.parsing.dates import When
 
 STAMP = re.compile(r"20\d\d-\d\d-\d\d")
+_BARE_YEAR = re.compile(r"20\d\d")
+_PANEL_DAY = r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)"
 _DATE_ATTRIBUTE = re.compile(r"datetime|content|data-[\w-]*(?:date|day|start|time)[\w-]*")
-
-Parts = dict[str, Column]  # in the order in which their texts are joined
 
 
 def fullest(columns: list[Column], weigh: Callable[[Column], float], count: int) -> list[Column]:
@@ -39,6 +41,7 @@ def date_options(
     dates = [completed(date, dates) for date in dates]
     stamps = fullest([stamp for column in columns for stamp in _stamps(column)], weigh, 4)
     days = [day for day in having(texts.is_day, columns, 3) if not _is_a_calendar(day, group)]
+    stamps += list(linked_dates(columns, days))[:1]
     above: list[Column] = []
     complete = [date for date in dates if date.fill * date.share(is_date) > 0.9]
     complete += [stamp for stamp in stamps if stamp.fill > 0.9]
@@ -52,6 +55,9 @@ def date_options(
     years += [month.matching(r"20\d\d") for month in months if month.share(has_year) > 0.9][:1]
 
     for date in dates + stamps + ([] if complete else _days_above(group, above, dates, texts)):
+        if year := _year_above(date, months + above, texts):
+            yield {"date": date, "year": year}
+            continue
         yield {"date": date}
         if date.share(lambda text: has_year(text) or texts.shape(text).has_time) < 0.5:
             yield from ({"date": date, "year": year} for year in years if _agree(date, year))
@@ -60,8 +66,40 @@ def date_options(
         if month.share(has_year) < 0.5:
             near = (year for year in years if _agree(month, year))
             yield from ({"day": day, "month": month, "year": year} for year in near)
+    if not complete and not months:
+        for parts in numeric_dates(columns):
+            yield parts
+            if "short_year" not in parts:
+                near = (year for year in years if _agree(parts["second_number"], year))
+                yield from (parts | {"short_year": year} for year in near)
     if not complete:
         yield from _days_with_clocks(columns, having(texts.is_month, above, 1), texts)
+
+
+def _year_above(date: Column, headings: list[Column], texts: Texts) -> Column | None:
+    """Return the year of the heading over dates that have none, where it must be theirs."""
+    if date.share(has_year) or date.rule.context != "self":
+        return None
+    for heading in headings:
+        if heading.rule.context != "heading" or heading.rule.regex or heading.share(has_year) < 1:
+            continue
+        year = heading.matching(r"20\d\d")
+        rows = zip(heading.values, year.values, date.values, strict=True)
+        said = [row for row in rows if all(row)][:6]
+        whens = [(text, texts.when(f"{day} {number}")) for text, number, day in said]
+        if not whens or not all(when for _, when in whens):
+            continue
+        if heading.share(_BARE_YEAR.fullmatch) == 1:
+            # This year or the last, alone above the rows, may be when the season began.
+            if len(set(year.filled)) > 1 or int(year.filled[0]) < texts.now.year - 1:
+                return year
+        elif all(_is_in_month(when, texts.when(f"15 {text}")) for text, when in whens):
+            return year
+    return None
+
+
+def _is_in_month(when: When | None, middle: When | None) -> bool:
+    return bool(when and middle and abs((when.starts_at - middle.starts_at).days) <= 17)
 
 
 def _days_above(group: Group, above: list[Column], own: list[Column], texts: Texts) -> list[Column]:
@@ -116,11 +154,16 @@ def _headings(
     group: Group, texts: Texts, is_date: Callable[[str], bool], partial: list[Column]
 ) -> list[Column]:
     def is_heading(text: str) -> bool:
-        return len(text) <= 60 and ((is_date(text) and texts.is_when(text)) or texts.is_month(text))
+        if len(text) > 60:
+            return False
+        return (is_date(text) and texts.is_when(text)) or is_period(text)
+
+    def is_period(text: str) -> bool:
+        return texts.is_month(text) or bool(_BARE_YEAR.fullmatch(text))
 
     def heads(box: Box) -> bool:
         short = 0 < box.size <= 60 and not group.rows_in(box)
-        return short and (is_date(box.text) or texts.is_month(box.text) or texts.is_day(box.text))
+        return short and (is_date(box.text) or is_period(box.text) or texts.is_day(box.text))
 
     kinds: dict[tuple[int, str], Box] = {}
     for box in boxes_above(group, 200):
@@ -154,8 +197,12 @@ def _stamps_above(group: Group) -> list[Column]:
     """Find the day of a tab's panel or a calendar's cell in an attribute of it."""
     around = list(group.rows[0].ancestors(6))
     names = dict.fromkeys(name for box in around for name in _date_attributes(box))
-    return [
+    stamps = [
         column.matching(STAMP.pattern) if column.share(STAMP.fullmatch) < 1 else column
         for name in names
         for column in heading_columns(group, around[:1], name)
     ]
+    if any(re.search(_PANEL_DAY, box.get("id")) for box in around):
+        panels = heading_columns(group, around[:1], "id", pattern=_PANEL_DAY)
+        stamps += [panel.matching(_PANEL_DAY) for panel in panels]
+    return stamps

@@ -113,6 +113,7 @@ def _view(row: Box, group: Group, context: str, limit: int) -> _View:
         run = run_after(row, group)
         return _View(None, [box for top in run for box in (top, *top.descendants(limit // 3))])
     root = row.sibling(_STEPS[context]) if context in _STEPS else row
+    root = column_head(row) if context == "column" else root
     return _View(root, root.descendants(limit) if root else [])
 
 
@@ -128,6 +129,17 @@ def _offers(views: list[_View]) -> set[Costed]:
                 seen.add(kind)
                 offers.update(view.offers(box))
     return offers
+
+
+def column_head(row: Box) -> Box | None:
+    """Return the cell of the table's first row that stands above the row's own cell."""
+    start = row.outline.boxes[row.order]
+    cell = next((box for box in (start, *start.ancestors(6)) if box.tag in ("td", "th")), None)
+    table = cell and next((box for box in cell.ancestors(3) if box.tag == "table"), None)
+    first = table and next((box for box in table.descendants(30) if box.tag == "tr"), None)
+    if not (cell and cell.parent and first) or first is cell.parent:
+        return None
+    return first.children[cell.index] if len(first.children) == len(cell.parent.children) else None
 
 
 def run_after(row: Box, group: Group) -> list[Box]:

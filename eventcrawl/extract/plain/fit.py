@@ -6,24 +6,26 @@ import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from eventcrawl.extract.plain.archive import past_section
 from eventcrawl.extract.plain.badges import choose_status
 from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.details import choose_details
-from eventcrawl.extract.plain.elements import element_columns, run_after
-from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.elements import column_head, element_columns, run_after
+from eventcrawl.extract.plain.groups import Group, day_before
 from eventcrawl.extract.plain.layout import Layout
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.parts import with_parts
 from eventcrawl.extract.plain.schedule import Schedule, choose_schedule
 from eventcrawl.extract.plain.selectors import name_rows, names_of
 from eventcrawl.extract.plain.showtimes import are_showtimes
-from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.extract.plain.texts import Texts, clock_pattern, has_year
 from eventcrawl.extract.plain.titles import SURE_SCORE, choose_title
 
 TIME_BONUS = 0.3
 MAX_COLUMNS = 250
 
 _SHARED_IMAGE = 'meta[property="og:image"]'
+_OPTIONAL = ("time", "show", "clock", "year", "minutes")
 _AFTER = ("following", "next_sibling")
 
 
@@ -56,7 +58,7 @@ class Fit:
         group, outline = self.group, self.group.rows[0].outline
         fields = {"title": self.title.rule}
         for name, column in self.schedule.parts.items():
-            fields[name] = replace(column.rule, optional=name in ("time", "show", "clock", "year"))
+            fields[name] = replace(column.rule, optional=name in _OPTIONAL)
         taken = list(self.schedule.parts.values())
         fields |= choose_details(self.columns, self.title, self.schedule, texts, outline.page.url)
         if self.beside is not None and outline.page.tree.css_first(_SHARED_IMAGE):
@@ -74,7 +76,11 @@ class Fit:
             return None
         if container and _has_strays(group, container):
             fields |= self._guard()
-        return Layout.of(container, fields, group.split)
+        is_yearless = not any(map(has_year, self.schedule.texts))
+        selector, past = (is_yearless and container and past_section(group)) or (None, None)
+        if selector:
+            fields["section"] = Rule(selector, "heading", optional=True)
+        return Layout.of(container, fields, group.split, past)
 
     def _guard(self) -> dict[str, Rule]:
         """Where only its text tells a row from its neighbours, require that text to be a time."""
@@ -103,6 +109,7 @@ def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | Non
         for context in ("following", "next_sibling", "previous_sibling")[0 if exact else 1 :]:
             columns += element_columns(group, context)
     columns = with_parts(sorted(columns, key=lambda c: -len(c.filled))[:MAX_COLUMNS], texts)
+    columns += _days_of_lines(group, texts) + _days_of_columns(group, texts)
     schedule = choose_schedule(group, columns, texts)
     if schedule is None or not (by_title or _rows_say_when(group, schedule, texts)):
         return None
@@ -115,6 +122,24 @@ def fit_rows(group: Group, texts: Texts, *, by_title: bool = False) -> Fit | Non
     if title.rule.context == "heading" and not are_showtimes(group, title, schedule, texts):
         return None
     return Fit(group, columns, schedule, title, min(score / SURE_SCORE, 1), container)
+
+
+def _days_of_lines(group: Group, texts: Texts) -> list[Column]:
+    """Read the day that opens the line from which each showtime was cut."""
+    lines = [row.outline.boxes[row.order].text for row in group.sample]
+    if not group.split or group.split != clock_pattern(lines):
+        return []
+    whole = Column(Rule("", "heading"), 3, lines, list(group.sample))
+    days = whole.matching(day_before(group.split))
+    return [days] if days.share(lambda text: texts.shape(text).has_date) > 0.8 else []
+
+
+def _days_of_columns(group: Group, texts: Texts) -> list[Column]:
+    """Read the days at the top of a week's grid."""
+    heads = set(map(column_head, group.sample))
+    if len(heads) < 2 or not all(head and texts.shape(head.text).has_date for head in heads):
+        return []
+    return [column for column in element_columns(group, "column") if not column.rule.selector]
 
 
 def _are_built_alike(rows: list[Box]) -> bool:

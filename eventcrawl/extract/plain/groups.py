@@ -148,7 +148,7 @@ def _split(boxes: list[Box], texts: Texts) -> Group | None:
     """Make rows of text that has no element for each: dated lines, or a run of showtimes."""
     runs = [box.text[:200] for box in boxes[:SAMPLE]]
     clock = clock_pattern(runs)
-    if all(run and not re.sub(clock, "", run).strip(" \n,;|/·•") for run in runs):
+    if all(_lists_times(run, clock, texts) for run in runs):
         pattern, least = clock, len(boxes) + 1
     else:
         boxes = [box for box in boxes if any(child.tag == "br" for child in box.children)]
@@ -160,6 +160,22 @@ def _split(boxes: list[Box], texts: Texts) -> Group | None:
         if pattern == clock or _is_event_line(text, texts)
     ]
     return Group(rows, pattern, boxes) if len(rows) >= least else None
+
+
+def day_before(clock: str) -> str:
+    """Return a pattern for what a line says before its first time."""
+    return rf"^([\s\S]+?)[\s:,|–-]+(?:{clock})"
+
+
+def _lists_times(text: str, clock: str, texts: Texts) -> bool:
+    """Is it a run of times, perhaps after their day? Two with a dash between are a range."""
+    day = re.match(day_before(clock), text)
+    if day and texts.shape(day[1]).has_date and texts.shape(day[1]).coverage > 0.9:
+        text = text[day.end(1) :].lstrip(" \n:,|–-")
+        if re.fullmatch(rf"{clock}\s+{clock}", text):  # as likely a start and an end
+            return False
+    marks = " \n,;|/·•&" + ("-–" if len(re.findall(clock, text)) > 2 else "")
+    return bool(text) and not re.sub(clock, "", text).strip(marks)
 
 
 def _is_event_line(text: str, texts: Texts) -> bool:

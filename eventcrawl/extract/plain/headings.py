@@ -38,6 +38,7 @@ def heading_columns(
     examples: list[Box],
     attribute: str = "text",
     is_wanted: Callable[[str], bool] | None = None,
+    pattern: str = "",
 ) -> list[Column]:
     """Return a column for each kind of element, like the examples, that governs the rows."""
     outline = group.rows[0].outline
@@ -50,6 +51,8 @@ def heading_columns(
     columns: dict[tuple[Box | None, ...], Column] = {}
     for cost, selector in sorted(selectors)[:MAX_SELECTORS]:
         matches = [box for box in outline.select(selector) if _read(box, attribute)]
+        if pattern:
+            matches = [box for box in matches if re.search(pattern, _read(box, attribute))]
         regex = _telling_apart(matches, is_wanted) if is_wanted else None
         if regex:
             matches, cost = [box for box in matches if re.search(regex, box.text)], cost + 5

@@ -47,15 +47,6 @@ NOT_TITLE = frozenset(
 )
 NAMING_ATTRIBUTES = ("itemprop", "data-hook", "data-testid", "data-test", "data-label")
 
-_PAGE_NAME = re.compile(
-    r"(?:(?:all|our|upcoming|next|current|alle|aktuelle|kommende|nachste|unsere|prochains|nos"
-    r"|proximos|prossimi|nadchodzace|live) )?"
-    r"(?:events?|what s on|whats on|calendar|agenda|program+[ea]?|programacion|programacao"
-    r"|programmation|schedule|shows|gigs|concerts|listings|home|news|blog|tickets|veranstaltungen"
-    r"|termine|kalender|spielplan|konzerte|startseite|aktuelles|evenements|calendrier|accueil"
-    r"|eventos|calendario|cartelera|eventi|evenementen|wydarzenia|kalendarz|kalendarium|repertuar"
-    r"|aktualnosci|akce|kalendar|events? calendar|veranstaltungskalender)(?: \d+)*"
-)
 _OPENING_HOURS = re.compile(
     r"\b(?:(?:opening|holiday|office|business) (?:hours|times)|offnungszeiten|horaires d ouverture"
     r"|horarios? de (?:apertura|funcionamento)|orari di apertura|openingstijden|godziny otwarcia"
@@ -64,7 +55,10 @@ _OPENING_HOURS = re.compile(
 _LABEL = re.compile(
     r"(?:(?:more|event|buy|book|read|mehr|plus d) )?(?:details?|infos?|informations?|tickets?|more"
     r"|dates?|time|when|where|venue|location|price|doors|start|end|datum|uhrzeit|zeit|beginn|ende"
-    r"|einlass|ort|preis|wann|wo|heure|horaires?|lieu|tarifs?|fecha|hora|lugar|data|godzina|miejsce)"
+    r"|einlass|ort|preis|wann|wo|heure|horaires?|lieu|tarifs?|fecha|hora|lugar|data|godzina|miejsce"
+    r"|puertas|inicio|precio|portes|debut|porte|inizio|orario|prezzo|dove|quando|portas|preco|local"
+    r"|aanvang|zaal open|deuren|einde|prijs|locatie|tijd|poczatek|cena|bilety|zacatek|vstupne|misto"
+    r"|doors open|show ?time|start time|curfew|eintritt|vvk|abendkasse)"
 )
 _CLOSED = re.compile(
     r"(?:we are |venue |heute )?(?:closed|open|geschlossen|geoffnet|ruhetag|ferme|ouvert|relache"
@@ -106,11 +100,6 @@ def _label(box: Box) -> str:
         first and cell and (first.children[0].tag == "th" or not any(map(str.isdigit, first.text)))
     )
     return cell.text if cell and heads and cell.size < 30 else ""
-
-
-def names_a_page(text: str) -> bool:
-    """Is this the name of a whole listing, such as "Upcoming events", rather than of an event?"""
-    return bool(_PAGE_NAME.fullmatch(fold(text)))
 
 
 def is_label(text: str) -> bool:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.columns import Rule
+from eventcrawl.extract.plain.digits import joint_before
 from eventcrawl.recipe.items_schema import Items
 from eventcrawl.recipe.mapping import apply_mapping
 
 _EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
 _EVENT_KEYS |= {"venue": "venue_data", "notice": "status", "end": "ends_at"}
 _EVENT_KEYS |= dict.fromkeys(("date", "day", "month", "year", "clock", "time", "show"), "when")
+_EVENT_KEYS |= dict.fromkeys(("second_number", "short_year", "minutes"), "when")
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,26 @@ class Layout:
     fields: dict[str, Rule]
     event: dict[str, list[str]]
     split: str | None = None
+    past: str | None = None  # a pattern for the `section` whose rows are dropped
 
     @classmethod
-    def of(cls, container: str, fields: dict[str, Rule], split: str | None = None) -> Layout:
-        parts: dict[str, list[str]] = {}
+    def of(
+        cls, container: str, fields: dict[str, Rule], split: str | None, past: str | None
+    ) -> Layout:
+        templates: dict[str, str] = {}
         for name in fields:
-            parts.setdefault(_EVENT_KEYS.get(name, name), []).append(f"{{item.{name}}}")
-        return cls(container, fields, {key: [" ".join(parts[key])] for key in parts}, split)
+            key = _EVENT_KEYS.get(name, name)
+            templates[key] = f"{templates.get(key, '')}{joint_before(name)}{{item.{name}}}"
+        event = {
+            key: _with_fallbacks(text[1:]) for key, text in templates.items() if key != "section"
+        }
+        return cls(container, fields, event, split, past)
 
     def items_block(self) -> dict[str, Any]:
         block: dict[str, Any] = {"container": self.container, "split": self.split}
         fields = {name: rule.written() for name, rule in self.fields.items()}
-        return {key: value for key, value in block.items() if value} | {"fields": fields}
+        block |= {"fields": fields, "unless": self.past and {"section": self.past}}
+        return {key: value for key, value in block.items() if value}
 
     def event_block(self) -> dict[str, Any]:
         block: dict[str, Any] = {
@@ -49,8 +60,16 @@ class Layout:
     def drafts(self, page: Page) -> list[dict[str, Any]]:
         """Read the page as a recipe would, less the rows that lack a required field."""
         rows = extract_items(page, Items.model_validate(self.items_block()))
+        if self.past:
+            rows = [row for row in rows if not re.search(self.past, row.values["section"] or "")]
         event = self.event_block()
         return [apply_mapping(event, {"item": row.values}) for row in rows if not row.missing]
+
+
+def _with_fallbacks(template: str) -> list[str]:
+    """A template with punctuation in it gives nothing when a row has no time."""
+    day = template.partition(" {item.time}")[0]
+    return [template, day] if day != template and re.search("}[/:]{", template) else [template]
 
 
 def combine(layouts: list[Layout]) -> Layout:

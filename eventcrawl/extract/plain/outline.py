@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -20,6 +20,7 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _UNSEEN = frozenset(("script", "style", "template", "noscript", "svg"))
 _NOT_ENTERED = frozenset(("head", "select", "textarea", "iframe"))
 _MARGINS = frozenset(("nav", "aside", "footer"))
+_FOOTER_IDS = frozenset(("footer", "foot", "site-footer", "page-footer", "colophon"))
 
 
 class Box:
@@ -37,7 +38,10 @@ class Box:
         self.path: int = hash((parent and parent.path, tag))  # of the tags from the root down
         self.size = 0  # characters of text, its descendants' included
         self.own: list[str] = []  # the text nodes that are its children
-        self.in_margin: bool = tag in _MARGINS or bool(parent and parent.in_margin)
+        # Older sites mark their footer with an id.
+        self.region = "footer" if tag == "div" and node.id in _FOOTER_IDS else tag
+        self.in_margin: bool = self.region in _MARGINS or bool(parent and parent.in_margin)
+        self.stressed: Sequence[str] = ()  # a fragment's bold or linked texts
         self.roles: frozenset[str] | None = None  # kept here by `hints.roles_of`
         self.names: list[tuple[float, str]] | None = None  # and by `selectors.names_of`
 
@@ -90,11 +94,11 @@ class Box:
         siblings = self.parent.children if self.parent else []
         return siblings[self.index + step] if 0 <= self.index + step < len(siblings) else None
 
-    def fragment(self, text: str) -> Box:
+    def fragment(self, text: str, stressed: Sequence[str] = ()) -> Box:
         """Return a childless stand-in for one of the rows that `split` makes of this box."""
         part = Box(self.node, self.tag, self.parent, self.outline)
         part.index, part.order, part.last = self.index, self.order, self.order
-        part.text, part.size, part.own = text, len(text), [text]
+        part.text, part.size, part.own, part.stressed = text, len(text), [text], stressed
         return part
 
 

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.plain.columns import Column, completed
-from eventcrawl.extract.plain.dates import STAMP, Parts, date_options, fullest
+from eventcrawl.extract.plain.dates import STAMP, date_options, fullest
+from eventcrawl.extract.plain.digits import Parts, glued_clocks, joint_before
 from eventcrawl.extract.plain.groups import Group
+from eventcrawl.extract.plain.leads import ends_a_range, is_aside
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.text import clean
 
+_DIGIT = re.compile(r"\d")
 _ZONED = re.compile(r"\d:\d\d.*(?:Z|[+-]\d\d:?\d\d)$")
-_CONTEXT_WEIGHTS = {"self": 1.0, "following": 0.92, "heading": 0.9}
+_CONTEXT_WEIGHTS = {"self": 1.0, "following": 0.92, "column": 0.95, "heading": 0.9}
 
 
 @dataclass
@@ -54,8 +57,11 @@ def choose_schedule(
     def with_clock(schedule: Schedule, name: str) -> Schedule:
         free = [c for c in clocks if not any(map(c.overlaps, schedule.parts.values()))]
         options = [rated(schedule.parts | {name: completed(clock, free)}) for clock in free]
+        if not free and name == "time":
+            options += [rated(schedule.parts | glued) for glued in glued_clocks(columns)]
         return max([schedule, *options], key=lambda option: option.score)
 
+    columns = [c for c in columns if not (c.share(_DIGIT.search) and _is_no_start(c, texts))]
     clocks = fullest(_clock_columns(columns, texts), weigh, 6)
     dates = sorted(map(rated, date_options(group, columns, texts, weigh)), key=lambda s: -s.score)
     bare = [schedule for schedule in dates if schedule.timed < 0.5][:3]
@@ -69,10 +75,18 @@ def choose_schedule(
     return max((s for s in checked if s.read >= 0.3), key=lambda s: s.score, default=None)
 
 
+def _is_no_start(column: Column, texts: Texts) -> bool:
+    first = texts.shape(column.filled[0])
+    if not (first.has_date or first.has_time):
+        return False
+    return is_aside(column, texts) or (not first.has_date and ends_a_range(column, texts))
+
+
 def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
     columns = list(parts.values())
     rows = zip(*(column.values[::step] for column in columns), strict=True)
-    written = [clean(" ".join(values)) if values[0] else "" for values in rows]
+    template = "".join(joint_before(name) + "{}" for name in parts)
+    written = [clean(template.format(*values)) if values[0] else "" for values in rows]
     whens = [texts.when(text) if text else None for text in written]
     total = sum(
         _worth(text, when, texts) for text, when in zip(written, whens, strict=True) if when
@@ -87,6 +101,9 @@ def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
         weight *= 0.9 if column.roles & {"end", "doors"} else 1.01 if "when" in column.roles else 1
         # Sites often stamp a wall time with the wrong offset; what they show is what they mean.
         weight *= 0.85 if column.share(_ZONED.search) > 0.5 else 1
+    if len(whens) == 1 and len(columns) > 1 and columns[0].examples and columns[-1].examples:
+        # On the page of one event, its time stands by its date.
+        weight /= 1 + abs(columns[0].examples[0].order - columns[-1].examples[0].order) / 150
     first = min((box.order for column in columns[-1:] for box in column.examples[:1]), default=0)
     return Schedule(parts, written, whens, weight * total / len(whens) - first * 1e-7)
 
@@ -108,7 +125,8 @@ def _worth(text: str, when: When, texts: Texts) -> float:
 def _clock_columns(columns: list[Column], texts: Texts) -> list[Column]:
     def is_clock(text: str) -> bool:
         shape = texts.shape(text)
-        return shape.has_time and not shape.has_date and shape.coverage >= 0.3
+        is_opening = shape.has_weekdays
+        return shape.has_time and not (shape.has_date or is_opening) and shape.coverage >= 0.3
 
     def is_price(column: Column) -> bool:
         """The "22.00" of `22.00<span>€</span>` is no time."""

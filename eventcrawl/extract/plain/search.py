@@ -11,6 +11,7 @@ from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
 from eventcrawl.extract.plain.layout import combine
 from eventcrawl.extract.plain.outline import Box, Outline
 from eventcrawl.extract.plain.regroup import rows_by_title
+from eventcrawl.extract.plain.runs import fit_runs
 from eventcrawl.extract.plain.showtimes import are_alike
 from eventcrawl.extract.plain.single import NAMED, fit_single
 from eventcrawl.extract.plain.texts import Texts
@@ -33,8 +34,15 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
     # Rows that were refused as news must not be read again, one at a time, as an event.
     lists = [fit.group for fit in fits if _is_self_contained(fit) and fit.confidence > 0.6]
     single = fit_single(outline, seeds, lists + ([main.fit.group] if main else []), texts)
+    is_loose = not any(map(_is_self_contained, fits))
+    if is_loose and not (main and main.fit.schedule.timed):
+        runs = tried(fit_runs(seeds, texts))
+        if runs and (main is None or _adds_times(runs, main)):
+            main = runs
     if main is None:
         return tried(single)
+    if single and single.schedule.timed and main.fit.group.rows[0].in_margin:
+        return tried(single) or main
     if single and single.schedule.timed and _is_running_order(main.fit):
         return tried(single) or main
     if single and _leads(single, main.fit) and (event := tried(single)):
@@ -49,6 +57,10 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
             if trial := tried(fit):
                 main = _joined(main, trial, texts) or main
     return main
+
+
+def _adds_times(runs: Trial, main: Trial) -> bool:
+    return runs.fit.schedule.timed > 0.5 and len(runs.dated) >= len(main.dated)
 
 
 def _are_suggestions(rows: Trial, event: Trial, texts: Texts) -> bool:
@@ -133,7 +145,7 @@ def _sources(fit: Fit) -> list[Box]:
 
 def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:
     """Return one trial for both, if the other's events are new and one block can read them all."""
-    if main.layout.split or other.layout.split:
+    if any(trial.layout.split or trial.layout.past for trial in (main, other)):
         return None
     known, added = main.starts(texts), other.starts(texts)
     repeated = known.keys() & added.keys()

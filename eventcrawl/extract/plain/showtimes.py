@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 
@@ -13,6 +14,9 @@ from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.schedule import Schedule
 from eventcrawl.extract.plain.texts import Texts
 
+_NOT_A_START = frozenset(("end", "doors", "length"))
+_RUNNING_TIME = re.compile(r"[1-3] ?h ?\d\d")
+
 
 def are_alike(group: Group, texts: Texts) -> bool:
     """Showtimes all say the same kind of thing, and none is the doors or the end."""
@@ -22,7 +26,9 @@ def are_alike(group: Group, texts: Texts) -> bool:
         shape = texts.shape(text)
         kinds[shape.has_date, shape.has_time] += 1
         when = shape.has_time and texts.when(text if shape.has_date else f"2030-01-01 {text}")
-        if (when and when.doors_at == when.starts_at) or roles_of(row) & {"end", "doors"}:
+        if (when and when.doors_at == when.starts_at) or roles_of(row) & _NOT_A_START:
+            return False
+        if _RUNNING_TIME.fullmatch(text):
             return False
     return max(kinds.values()) >= 0.85 * len(group.sample)
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.elements import element_columns
 from eventcrawl.extract.plain.fit import Fit
 from eventcrawl.extract.plain.groups import Group
-from eventcrawl.extract.plain.hints import is_prominent, names_a_page, roles_of
+from eventcrawl.extract.plain.hints import is_prominent, roles_of
 from eventcrawl.extract.plain.outline import HEADINGS, Box, Outline
 from eventcrawl.extract.plain.parts import with_parts
 from eventcrawl.extract.plain.schedule import choose_schedule
@@ -73,7 +74,7 @@ def _is_chrome(box: Box) -> bool:
     """An article's own sidebar often holds its date; the site's menu and footer never do."""
     if not box.in_margin:
         return False
-    around = [above.tag for above in (box, *box.ancestors(30))]
+    around = [above.region for above in (box, *box.ancestors(30))]
     return "nav" in around or ("footer" in around and not {"article", "main"} & set(around))
 
 

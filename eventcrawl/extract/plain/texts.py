@@ -19,6 +19,7 @@ _CLOCKS = (
 )
 _DAY = re.compile(r"\D{0,14}\b(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er|º)?\b\D{0,14}")
 _YEAR = re.compile(r"\b20\d\d\b")
+_ANY_YEAR = re.compile(r"\b20\d\d\b|['’]\d\d\b")
 
 
 class Texts:
@@ -36,7 +37,7 @@ class Texts:
         if len(text) > MAX_WHEN:
             return Shape()
         self.effort.spend(TEXT_STEPS)
-        return scan_text(text, self.context.language)
+        return scan_text(text, self.context.language, self.context.country)
 
     def _when(self, text: str) -> When | None:
         self.effort.spend(TEXT_STEPS)
@@ -68,10 +69,13 @@ class Texts:
 
     def is_month(self, text: str) -> bool:
         """Is this a month's name, perhaps with its year and a word or two, but with no day?"""
-        if len(text) > 40 or any(map(str.isdigit, _YEAR.sub("", text))):
+        if len(text) > 40 or any(map(str.isdigit, _ANY_YEAR.sub("", text))):
             return False
         shape = self.shape(text)
-        return shape.has_month and (shape.coverage >= 0.7 or has_year(text))
+        if not (shape.has_month and (shape.coverage >= 0.7 or has_year(text))):
+            return False
+        words = text.split()
+        return len(words) < 3 or sum(self.shape(word).has_month for word in words) < 3
 
     def is_upcoming(self, when: When) -> bool:
         return (when.ends_at or when.starts_at) > self.now

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from statistics import fmean
 
+from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.columns import Column, completed, wrappers
 from eventcrawl.extract.plain.cuts import trimmed_title
 from eventcrawl.extract.plain.details import is_local
@@ -14,7 +15,6 @@ from eventcrawl.extract.plain.hints import (
     NOT_TITLE,
     is_label,
     is_prominent,
-    names_a_page,
     roles_of,
 )
 from eventcrawl.extract.plain.outline import HEADINGS, Box
@@ -44,7 +44,7 @@ def choose_title(
         return sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
 
     scores = ranked(columns)
-    if not scores or scores[0][0] < 0.85 * SURE_SCORE:
+    if not scores or scores[0][0] < (0.7 if _is_headed(scores[0][1]) else 0.85) * SURE_SCORE:
         above = _titles_above(group, texts)
         scores += ranked([column for column in above if len(set(column.examples)) > 1])
         if all(score < LEAST_SCORE for score, _ in scores):
@@ -65,6 +65,12 @@ def looks_like_title(text: str, texts: Texts) -> bool:
     if len(text) > MAX_TITLE or not _WORD.search(text) or _NOT_A_TITLE.match(text):
         return False
     return not text.endswith(":") and not texts.is_when(text) and not is_label(text)
+
+
+def _is_headed(column: Column) -> bool:
+    """Rows with varied headings of their own need no title from above."""
+    varied = 2 * len(set(column.filled)) > len(column.values)
+    return varied and all(box.tag in HEADINGS for box in column.examples)
 
 
 def _captions(columns: list[Column]) -> list[Column]:
@@ -108,7 +114,7 @@ def _names_the_production(column: Column, schedule: Schedule) -> bool:
 
 def _clues(row: Box) -> list[set[str]]:
     """Return the words of the row's addresses and image captions, which tend to be its title."""
-    clues = []
+    clues = list(row.stressed)
     for box in [row, *row.descendants(60)]:
         if box.tag == "a":
             clues += box.get("href")[:300].partition("?")[0].rstrip("/").split("/")[-2:]

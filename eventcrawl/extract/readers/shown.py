@@ -53,14 +53,14 @@ class Shown:
     """Each view of the page is worked out once, and only if it is asked for."""
 
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self.page = page
         self._searches_left = MAX_SEARCHES
-        self.is_home = bool(page.url) and not _path(page.url)
+        self.is_home = bool(page.url) and not path_of(page.url)
 
     @cached_property
     def lines(self) -> list[str]:
         """The pieces of text in the page's body, without its menus and footer."""
-        tree = self._page.tree.clone()
+        tree = self.page.tree.clone()
         tree.strip_tags(_UNSEEN, recursive=True)
         text = tree.body.text(separator="\0") if tree.body else ""
         return [" ".join(piece.split()) for piece in _PIECE.findall(text)]
@@ -68,7 +68,7 @@ class Shown:
     @cached_property
     def headings(self) -> list[str]:
         """What the page says that it is about: its main heading, then its title."""
-        tree = self._page.tree
+        tree = self.page.tree
         main = tree.tags("h1")
         # A list may head each row so, and a home page the event that it features.
         if len(main) > 2 or self.is_home:
@@ -78,8 +78,14 @@ class Shown:
 
     @cached_property
     def _text(self) -> str:
-        body = self._page.tree.body
+        body = self.page.tree.body
         return body.text(separator="\0") if body else ""
+
+    @cached_property
+    def short_texts(self) -> list[str]:
+        """The body's short text nodes as they are written, hidden ones included."""
+        pieces = map(str.strip, self._text.split("\0"))
+        return [piece for piece in pieces if 3 < len(piece) <= SHORT]
 
     def around(self, title: str) -> str:
         """Return the short pieces of text next to the title, wherever it stands."""
@@ -122,8 +128,8 @@ class Shown:
 
     def is_at(self, link: str | None) -> bool:
         """True if the link is to this page, and that is not a home page."""
-        path = _path(link or "")
-        return bool(path) and path == _path(self._page.url)
+        path = path_of(link or "")
+        return bool(path) and path == path_of(self.page.url)
 
     def links_by_slug(self) -> dict[str, str]:
         return {
@@ -132,18 +138,20 @@ class Shown:
 
     def count_rows(self, links: list[str]) -> int | None:
         """Count the pages like these that the content links to; None if it links to none."""
-        furniture = self._page.tree.css("nav a, aside a, footer a")
+        furniture = self.page.tree.css("nav a, aside a, footer a")
         found = self._links - Counter(anchor.attrs.get("href") or "" for anchor in furniture)
-        paths = set(map(_path, found))
-        folders = {path.partition("/")[0] for path in paths.intersection(map(_path, links)) if path}
+        paths = set(map(path_of, found))
+        folders = {
+            path.partition("/")[0] for path in paths.intersection(map(path_of, links)) if path
+        }
         return sum(path.partition("/")[0] in folders for path in paths) if folders else None
 
     @cached_property
     def _links(self) -> Counter[str]:
-        return Counter(anchor.attrs.get("href") or "" for anchor in self._page.tree.tags("a"))
+        return Counter(anchor.attrs.get("href") or "" for anchor in self.page.tree.tags("a"))
 
 
-def _path(link: str) -> str:
+def path_of(link: str) -> str:
     """Return `folder/rest`; a page at the top of the site has an empty folder."""
     link = link.partition("#")[0]
     if "//" in link[:8]:

@@ -70,6 +70,15 @@ def clock_with_minutes(parts: Parts, match: Match) -> str:
     return parts.add_clock(match[1], match[2] or match[3]) + s.HOUR_AFTER
 
 
+@rule(
+    r"<START>(1[3-9]|2[0-3]) (30|45|00)(?= ?<HOUR_AFTER>)",
+    needs=r"\d (?:30|45|00) ?<HOUR_AFTER>",
+)
+def clock_in_two_pieces(parts: Parts, match: Match) -> str:
+    """As in "19 30 Uhr", where the minutes were set as a superscript."""
+    return parts.add_clock(match[1], match[2])
+
+
 def _marked_clock(parts: Parts, match: Match) -> str:
     return parts.add_clock(*filter(None, match.groups()))
 
@@ -142,7 +151,8 @@ def hour_in_context(parts: Parts, match: Match) -> str:
 
 
 @rule(
-    r"(?:(?P<before><HALF_DAY>) ?)?(?P<clock><CLOCK>)(?P<unit>\.? ?<HOUR_AFTER>)?"
+    r"(?:(?P<before><HALF_DAY>) ?(?:<HOUR_BEFORE> ?)?)?"
+    r"(?P<clock><CLOCK>)(?P<unit>\.? ?<HOUR_AFTER>)?"
     r"(?: ?(?P<half><HALF_DAY>))?(?:[ ,]{0,2}(?P<zone><ZONE>),?)?",
     needs="<HALF_DAY>|<ZONE>|<HOUR_AFTER>",
 )

@@ -22,6 +22,7 @@ _RULES_FOR_NUMBERS = (
     clock_rules.offset,
     clock_rules.clock_with_colon,
     clock_rules.clock_with_minutes,
+    clock_rules.clock_in_two_pieces,
     clock_rules.clock_after_mark,
     clock_rules.clock_before_mark,
     clock_rules.noon_or_midnight,

@@ -12,7 +12,7 @@ from eventcrawl.parsing.dates.hours import Hours, read_hours
 from eventcrawl.parsing.dates.parts import Day, Parts
 
 _ASIDE = re.compile(
-    rf"{s.ASIDE}[ :,{s.AT}{s.HOUR_BEFORE}-]*(?:{s.WEEKDAY}[ ,]*)?"
+    rf"{s.ASIDE}(?:-{s.SHOW})?[ :,{s.AT}{s.HOUR_BEFORE}-]*(?:{s.WEEKDAY}[ ,]*)?"
     rf"(?:{s.DAY}(?:[ ,]*[{s.DASH}]?[ {s.AT}{s.HOUR_BEFORE}]*{s.CLOCK})?|{s.CLOCK})"
     rf"(?: ?{s.UNTIL})?"
 )
@@ -75,6 +75,12 @@ def make_plan(parts: Parts, twelve_hour: bool) -> Plan | None:
         return _plan_range(parts, text, symbols, twelve_hour)
     except ValueError:
         return None
+
+
+def ends_in_aside(text: str) -> bool:
+    """Whether a sentence's last day or time is not the event's, but such as a deadline."""
+    *before, rest = _ASIDE.split(text)
+    return bool(before) and not (_DAY.search(rest) or _CLOCK.search(rest))
 
 
 def _without_asides(text: str) -> str:

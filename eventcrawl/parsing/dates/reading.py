@@ -15,9 +15,12 @@ from eventcrawl.parsing.dates.placing import settle_days, to_when
 from eventcrawl.parsing.dates.plan import Plan, make_plan
 from eventcrawl.parsing.dates.rows import settle_rows
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, Sentence, encode
+from eventcrawl.parsing.dates.spoken import in_digits
+from eventcrawl.parsing.dates.symbols import HALF_DAY
 from eventcrawl.parsing.dates.when import When, load_zone
 
 _EPOCH = re.compile(r"([12]\d{9})(?:\d{3}|\.\d{1,6})?", re.ASCII)
+_HALF_DAY = re.compile(HALF_DAY)
 _EPOCH_REACH = 10 * 365 * 86400  # seconds from now; other ten-digit numbers are phones and ids
 _FALLBACK_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "cs")
 
@@ -102,9 +105,12 @@ def _read(text: str, customs: Customs, today: date) -> _Reading:
     """Read the text in the given language or, if that explains little, in a likelier one."""
     sentence = encode(text, lexicon_for(customs.language))
     reading = _read_sentence(sentence, customs, today)
-    if sentence.unknown < 3 or (reading.plan and reading.plan.hours):
+    if reading.plan and reading.plan.hours:
         return reading
-    if not any(map(str.isdigit, text)):
+    may_be_spoken = sentence.unknown >= 3 or _HALF_DAY.search(sentence.text)
+    if may_be_spoken and (spoken := _read_spoken(text, customs, today)):
+        return spoken
+    if sentence.unknown < 3 or not any(map(str.isdigit, text)):
         return reading
     others = {name: encode(text, lexicon_for(name)) for name in _FALLBACK_LANGUAGES}
     best = min(others, key=lambda name: others[name].unknown)
@@ -112,6 +118,17 @@ def _read(text: str, customs: Customs, today: date) -> _Reading:
         return reading
     customs = replace(customs, twelve_hour=customs.twelve_hour and best == "en")
     return _read_sentence(others[best], customs, today)
+
+
+def _read_spoken(text: str, customs: Customs, today: date) -> _Reading | None:
+    """People count to twelve when they speak, so such a time must come with its half of the day."""
+    written = in_digits(text, customs.language)
+    if written == text:
+        return None
+    sentence = encode(written, lexicon_for(customs.language))
+    reading = _read_sentence(sentence, customs, today)
+    hours = reading.plan and reading.plan.hours
+    return reading if hours and (hours.start.half or hours.start.hour > 12) else None
 
 
 def _read_sentence(sentence: Sentence, customs: Customs, today: date) -> _Reading:

@@ -25,6 +25,9 @@ _AMERICAN_ZONE = re.compile(
 )
 # Text taken from neighbouring elements runs together: "FriOct 3", "3.10.202619:00".
 _SEAM = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z])|(?<=[./ ]20\d\d)(?=\d\d?:\d\d)")
+_ODD_MINUTES = re.compile(r"(?<=\d)(?:[.:][oO]{2}\b|[⁰¹³⁴][⁰⁵])")  # "20.oo Uhr", "20³⁰"
+_RATING = re.compile(r"\bM/\d\d?\b(?![/.]\d)")  # Portugal's age ratings
+_DIGITS = str.maketrans("oO⁰¹³⁴⁵", "0001345")
 _INSIDE_PHRASE = re.compile(r"[ .'/-]{0,3}")
 _YEAR_FOLLOWS = re.compile(r"[ ./-]{1,2}(?:19|20)\d\d(?!\d)")
 _NUMERIC_DATE_FOLLOWS = re.compile(r"[ .,]*\d\d?(?:[./-]\d|\D{0,6}[^\W\d]{3})")
@@ -66,6 +69,8 @@ class _Encoder:
         self.lexicon = lexicon
         self.sentence = Sentence()
         text = _AMERICAN_ZONE.sub(lambda zone: f" {zone[1][0].upper()}T", compose(text))
+        text = _RATING.sub(" ", text) if "M/" in text else text
+        text = _ODD_MINUTES.sub(lambda found: ":" + found[0][-2:].translate(_DIGITS), text)
         if "/" in text or "@" in text or "www." in text:
             text = _NOT_PROSE.sub(self._drop, text)
             text = _ZONE_NAME.sub(self._note_named_zone, text)

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from eventcrawl.parsing.dates import symbols as s
+from eventcrawl.parsing.dates.customs import Order, customs_for
 from eventcrawl.parsing.dates.grammar import find_parts
 from eventcrawl.parsing.dates.lexicon import lexicon_for
+from eventcrawl.parsing.dates.plan import ends_in_aside
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, encode
 from eventcrawl.parsing.words import base_language
 
@@ -27,22 +29,27 @@ class Shape:
     has_month: bool = False  # by name, with or without a day
     has_year: bool = False
     has_doors: bool = False  # a word such as "doors" or "Einlass"
+    has_weekdays: bool = False  # several, as opening hours have
+    ends_aside: bool = False  # its last day or time is such as a deadline
 
 
 _NOTHING = Shape()
 
 
-def scan_text(text: str, language: str | None = None) -> Shape:
+def scan_text(text: str, language: str | None = None, country: str | None = None) -> Shape:
     """Say what a text holds, without placing it on the calendar."""
-    return _scan(text, base_language(language) or "en") if len(text) <= MAX_LENGTH else _NOTHING
+    if len(text) > MAX_LENGTH:
+        return _NOTHING
+    month_first = country is not None and customs_for(language, country, "UTC").order is Order.MONTH
+    return _scan(text, base_language(language) or "en", Order.MONTH if month_first else None)
 
 
 @lru_cache(maxsize=8192)
-def _scan(text: str, language: str) -> Shape:
+def _scan(text: str, language: str, order: Order | None) -> Shape:
     sentence = encode(text, lexicon_for(language))
     if not sentence.known:
         return _NOTHING
-    parts = find_parts(sentence, None, _ANY_YEAR)
+    parts = find_parts(sentence, order, _ANY_YEAR)
     is_possible = all(1 <= day.day <= 31 and 1 <= day.month <= 12 for day in parts.days)
     found = {
         "has_date": bool(_DAY.search(parts.text)) and is_possible,
@@ -58,4 +65,9 @@ def _scan(text: str, language: str) -> Shape:
         "".join(_LOOSE_DIGITS.findall(parts.text)).replace(" ", "")
     )
     coverage = max(sentence.known - other_digits, 0) / (sentence.known + sentence.unknown)
-    return Shape(coverage=coverage, **found)
+    return Shape(
+        coverage=coverage,
+        has_weekdays=len(set(re.findall(s.WEEKDAY, sentence.text))) > 1,
+        ends_aside=ends_in_aside(parts.text),
+        **found,
+    )
