@@ -8,22 +8,23 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, or_, select, type_coerce
 
 from eventcrawl.matching import Verdict
 from eventcrawl.storage.bulk import among
 from eventcrawl.storage.calendar import Line, Snapshot
-from eventcrawl.storage.decisions import Decision, stored_decisions
+from eventcrawl.storage.decisions import Decision
 from eventcrawl.storage.graph import Graph, Node
 from eventcrawl.storage.listing_graph import ListingNode
 from eventcrawl.storage.references import Finder, Subject, Target, describe, reference_of
-from eventcrawl.storage.tables.claims import listings
+from eventcrawl.storage.tables.claims import decisions, listings
 from eventcrawl.storage.tables.derived import venues
 from eventcrawl.storage.venue_graph import VenueNode
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
 
+_MOST_SEARCHED = 100  # SQLite limits the depth of an expression
 _FOLLOWS = "no longer listed, so it only follows its best match"
 
 
@@ -86,7 +87,7 @@ def explain(store: Store, reference: str) -> Explanation:
             members=list(members_of(target.graph, target.group).values()),
             joins=joins,
             near=near,
-            decisions=[d for d in stored_decisions(connection) if _concerns(d, target.group)],
+            decisions=_decisions_about(connection, target.group),
         )
 
     return store.database.read(read)
@@ -108,8 +109,8 @@ def explain_pair(store: Store, first: str, second: str) -> PairExplanation:
             grouping=joins if joined else refusals,
             decisions=[
                 decision
-                for decision in stored_decisions(connection)
-                if decision.others and _concerns(decision, a.group) and _concerns(decision, b.group)
+                for decision in _decisions_about(connection, a.group)
+                if decision.others and _concerns(decision, b.group)
             ],
         )
 
@@ -189,6 +190,16 @@ def _closest(graph: Graph[Any], left: list[Node], right: list[Node]) -> Link:
     comparison, a, b = max(compared, key=lambda each: each[0].score)
     members = members_of(graph, (a, b))
     return Link(members[a.id], members[b.id], *comparison)
+
+
+def _decisions_about(connection: Connection, nodes: list[Node]) -> list[Decision]:
+    """Oldest first. Searching the stored text is far cheaper than decoding every decision."""
+    named = type_coerce(decisions.c.targets, Text) + type_coerce(decisions.c.others, Text)
+    query = select(decisions).order_by(decisions.c.made_at, decisions.c.position)
+    if len(nodes) <= _MOST_SEARCHED:
+        query = query.where(or_(*(named.contains(node.public_id) for node in nodes)))
+    found = map(Decision.from_row, connection.execute(query))
+    return [decision for decision in found if _concerns(decision, nodes)]
 
 
 def _concerns(decision: Decision, nodes: list[Node]) -> bool:

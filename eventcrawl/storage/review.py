@@ -9,16 +9,18 @@ from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
 from eventcrawl.matching import Verdict
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.bulk import among
+from eventcrawl.storage.decisions import Decision
 from eventcrawl.storage.explanation import Link, members_of
 from eventcrawl.storage.graph import Graph
 from eventcrawl.storage.lifecycle import HOLD_TIME, held_listings, release_held
 from eventcrawl.storage.references import Finder, Subject
+from eventcrawl.storage.tables.claims import decisions
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
@@ -76,6 +78,16 @@ def release(store: Store, source: str, *, now: datetime) -> int:
         return count
 
     return store.database.write(work)
+
+
+def count_decisions(store: Store) -> int:
+    return store.database.read(lambda db: db.scalar(select(func.count(decisions.c.position))) or 0)
+
+
+def latest_decisions(store: Store, *, limit: int, offset: int) -> list[Decision]:
+    """Return decisions, revoked ones too, the last stored first."""
+    query = select(decisions).order_by(decisions.c.position.desc()).limit(limit).offset(offset)
+    return store.database.read(lambda db: [Decision.from_row(row) for row in db.execute(query)])
 
 
 def _undecided(graph: Graph[Any], subject: Subject, now: datetime) -> Iterator[Row[Any]]:

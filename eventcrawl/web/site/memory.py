@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import secrets
 import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from eventcrawl.model.failures import CrawlError
 from eventcrawl.operations.monitor import Monitor
+from eventcrawl.operations.roster import RESCAN_SECONDS
 
 if TYPE_CHECKING:
     from eventcrawl.web.service import Service
@@ -48,3 +52,19 @@ class Memory:
         self.place: dict[str, str] = {}  # of the source that was added last
         self.trials = Shelf[dict[str, Any]](50)
         self.notices = Shelf[dict[str, str]](1000)
+
+    @asynccontextmanager
+    async def kept_fresh(self, _: object) -> AsyncIterator[None]:
+        """Read new recipes and runs in the background, so that no page waits for all of them."""
+        stopping = threading.Event()
+
+        def watch() -> None:
+            while not stopping.is_set():
+                with suppress(CrawlError):  # a page meets the same trouble, and shows it
+                    self.monitor.reload()
+                    self.monitor.sources(self.service.now())
+                stopping.wait(RESCAN_SECONDS - 1)
+
+        threading.Thread(target=watch, name="status site", daemon=True).start()
+        yield
+        stopping.set()

@@ -24,10 +24,10 @@ def show_review(visit: Visit) -> Response:
 
 
 def show_decisions(visit: Visit) -> Response:
-    newest_first = corrections.history(visit.store)[::-1]
-    paging = visit.paging(DECISIONS_SHOWN, len(newest_first))
-    decisions = newest_first[paging.offset :][: paging.size]
-    return visit.page("decisions.html", decisions=decisions, paging=paging, total=len(newest_first))
+    total = review.count_decisions(visit.store)
+    paging = visit.paging(DECISIONS_SHOWN, total)
+    decisions = review.latest_decisions(visit.store, limit=paging.size, offset=paging.offset)
+    return visit.page("decisions.html", decisions=decisions, paging=paging, total=total)
 
 
 def merge(visit: Visit) -> Response:

@@ -7,7 +7,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
@@ -71,7 +71,8 @@ _OPEN = (signing.sign_in, signing.sign_out)
 
 
 def add_routes(app: FastAPI) -> None:
-    app.state.site = Memory(app.state.service)
+    memory = app.state.site = Memory(app.state.service)
+    app.include_router(APIRouter(lifespan=memory.kept_fresh))
     app.add_route("/metrics", _metrics, include_in_schema=False)
     app.add_route("/site/static/{name}", _asset, include_in_schema=False)
     for method, path, view in ROUTES:

@@ -42,6 +42,7 @@ def show_sources(visit: Visit) -> Response:
         paging=paging,
         show=show,
         q=wanted,
+        problem=visit.monitor.roster.folder_problem(),
         shipped_note=SHIPPED_NOTE,
     )
 

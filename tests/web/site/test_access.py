@@ -16,7 +16,7 @@ SECRET, READER = "synthetic-editor-secret", "synthetic-reader-secret"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    egg = build_egg(tmp_path_factory)
+    egg = build_egg(tmp_path_factory.mktemp("project"))
     with Server(
         tmp_path_factory.mktemp("tokens"),
         EVENTCRAWL_API_TOKENS=f"ola:{SECRET},wall:{READER}:0",

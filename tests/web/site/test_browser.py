@@ -1,7 +1,7 @@
 """Real Chromium, used as a person would use it."""
 
 from tests.support.listings import events
-from tests.support.server import wait_for
+from tests.support.waiting import wait_until
 from tests.web.site.town import page_of, whats_on
 
 
@@ -33,7 +33,7 @@ def test_a_source_is_added_run_and_found_on_the_calendar(browse, town_server, to
         assert str(saved) in page.get_by_role("status").inner_text()
         assert page.locator("h1").inner_text() == "River Club: #1"
 
-        wait_for(lambda: page.reload() and page.get_by_text("Healthy").count())
+        wait_until(lambda: page.reload() and page.get_by_text("Healthy").count())
         with page.expect_navigation():
             page.get_by_role("link", name="Its events").click()
         titles = page.locator(".events .title").all_inner_texts()

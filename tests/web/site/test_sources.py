@@ -2,7 +2,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.listings import NOW, begin
 from tests.support.pages import list_recipe, shows
-from tests.support.server import wait_for
+from tests.support.waiting import wait_until
 from tests.web.site.town import BLOCKED
 
 
@@ -91,15 +91,20 @@ def test_run_now_meets_a_redesign_and_a_repair_is_offered(visitor, town_server, 
     file = town_server.cli.recipe("club", list_recipe("/club", top))
     recipe = file.read_text()
 
-    def run_now():
+    def run_now(listings):
         page = visitor.press(visitor.open("/site/sources/club"), "Run now")
         assert "is starting" in page.texts(".notice")[0]
-        return wait_for(lambda: "Run now" in (now := visitor.open(page.path)).text and now)
+
+        def ended():
+            page = visitor.open("/site/sources/club")
+            return f"Listings {listings}" in page.texts(".tile") and "Run now" in page.text and page
+
+        return wait_until(ended)
 
     town_web["/club"] = shows(range(8))
-    assert "Listings 8" in run_now().texts(".tile")
+    assert "Healthy" in run_now(8).text
     town_web["/club"] = shows(range(8)).replace('"show"', '"gig"')
-    source = run_now()
+    source = run_now(0)
     for page in (source, visitor.open(source.link("See the run"))):
         assert "Selector matched nothing" in page.text
         assert page.texts(".removed, .added") == ["- container: .show", "+ container: .gig"]
