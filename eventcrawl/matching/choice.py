@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from eventcrawl.matching import schedule
 from eventcrawl.matching.categories import OTHER, category_of
-from eventcrawl.matching.listing_records import is_multi_day, previous_start
+from eventcrawl.matching.listing_records import EARLIER_STARTS, former_starts, is_multi_day
 from eventcrawl.matching.title_words import CALENDAR, COUNTERS, FESTIVAL
 from eventcrawl.matching.titles import read_title
 from eventcrawl.matching.venue_records import digest, prepare_venue, venue_key
@@ -68,6 +68,8 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
     values = {field: getattr(giver, field) for field, giver in givers.items()}
     chosen = Listing(**values)
     chosen.category = _category(chosen)
+    if EARLIER_STARTS in chosen.metadata:
+        chosen.metadata = {k: v for k, v in chosen.metadata.items() if k != EARLIER_STARTS}
     _gather_translations(chosen, ranked)
 
     return Event(
@@ -83,7 +85,7 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
             if values[field] or (field in _AMOUNTS and values[field] is not None)
         },
         conflicts=schedule.find_conflicts(ranked) if len(ranked) > 1 else {},
-        previous_starts_at=next(filter(None, map(previous_start, agreeing)), None),
+        previous_starts_at=next((old for x in agreeing for old in former_starts(x)), None),
         umbrella=_is_umbrella(chosen),
     )
 

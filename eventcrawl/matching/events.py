@@ -176,5 +176,6 @@ def _possible_starts(record: ListingRecord, moved: list[ListingRecord]) -> list[
     return [*record.starts] + [
         other.starts[0]
         for other in moved
-        if gap_between(record, record.starts[0], other, other.starts[1]) is not None
+        for former in other.starts[1:]
+        if gap_between(record, record.starts[0], other, former) is not None
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -18,6 +18,11 @@ MAX_GAP = 120
 """Minutes between two starts of one event, such as doors and show time."""
 
 MAX_SCREENING_GAP = 15
+
+EARLIER_STARTS = "_earlier_starts"
+"""Where storage notes, in `metadata`, the starts that came before `previous_starts_at`."""
+
+MAX_EARLIER_STARTS = 4
 
 _SLOT = 2 * MAX_GAP
 _DAY = 25 * 60  # the longest one, when clocks go back
@@ -37,7 +42,7 @@ class Start(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class ListingRecord:
-    """`starts` holds the start, then the previous one if the listing was moved.
+    """`starts` holds the start, then those from which the listing was moved.
 
     `titles` holds the title (a screening's is its film's), then its translations.
     """
@@ -93,7 +98,7 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         names = [movie.title or listing.title, movie.original_title]
     titles = tuple(read_title(name) for name in dict.fromkeys(names) if name)[:_MAX_TITLES]
     zone = ZoneInfo(listing.timezone)
-    instants = filter(None, (listing.starts_at, previous_start(listing)))
+    instants = (listing.starts_at, *former_starts(listing))
     halls = (listing.metadata.get(field) for field in _HALL_FIELDS)
     record = ListingRecord(
         key=(listing.source, listing.external_id),
@@ -122,17 +127,28 @@ def prepare_listing(listing: Listing) -> ListingRecord:
     return record
 
 
-def previous_start(listing: Listing) -> datetime | None:
-    """Return where the listing stood before its source moved it."""
-    text = listing.metadata.get("previous_starts_at")
-    if not isinstance(text, str):
+def former_starts(listing: Listing) -> list[datetime]:
+    """Return where the listing stood before its source moved it, the latest place first."""
+    if not listing.metadata:
+        return []
+    earlier = listing.metadata.get(EARLIER_STARTS)
+    texts = [listing.metadata.get("previous_starts_at")]
+    texts += earlier[:MAX_EARLIER_STARTS] if isinstance(earlier, list) else []
+    instants = dict.fromkeys(filter(None, (_instant(text, listing) for text in texts)))
+    return [instant for instant in instants if instant != listing.starts_at]
+
+
+def _instant(text: object, listing: Listing) -> datetime | None:
+    """A source may give a local time, or a date, which is no start for a timed listing."""
+    if not isinstance(text, str) or (len(text) <= len("2027-03-05") and not listing.all_day):
         return None
     try:
         instant = datetime.fromisoformat(text)
     except ValueError:
         return None
-    usable = instant.tzinfo and 1900 < instant.year < 9999 and instant != listing.starts_at
-    return instant if usable else None
+    if not 1900 < instant.year < 9999:
+        return None
+    return instant.replace(tzinfo=instant.tzinfo or ZoneInfo(listing.timezone)).astimezone(UTC)
 
 
 def is_multi_day(listing: Listing) -> bool:

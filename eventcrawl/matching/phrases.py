@@ -16,8 +16,8 @@ LINKS = word_set("""
     i z ze na we do o oraz dla pod przy
     der die das den dem des ein eine und im am mit von vom zum zur für auf bei
     le la les l d de du un une et au aux en avec el los las del y con il di della e da het van
-    pour par sur chez por para per alla all dell dal dei degli delle dos em com voor och till durch
-    aus ve ile és и в на з та для του της και
+    pour par sur chez por para per alla dal dei degli delle dos em com voor och durch
+    aus ve ile és и в на з та для της
 """)
 """Articles, conjunctions and prepositions, which are never compared."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from eventcrawl.matching.listing_records import previous_start
+from eventcrawl.matching.listing_records import former_starts
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 
@@ -13,7 +13,7 @@ _GRAVITY = {"scheduled": 0, "rescheduled": 1, "postponed": 2, "cancelled": 3}
 
 def up_to_date(ranked: list[Listing]) -> list[Listing]:
     """Drop the listings that still give a time from which another source has moved the event."""
-    moves = [(old, listing) for listing in ranked if (old := previous_start(listing))]
+    moves = [(old, listing) for listing in ranked for old in former_starts(listing)]
     if not moves:
         return ranked
     current = [x for x in ranked if not any(_is_stale(x, old, moved) for old, moved in moves)]
@@ -43,7 +43,7 @@ def _is_stale(listing: Listing, old: datetime, moved: Listing) -> bool:
         zone = listing.local_start.tzinfo
         day = listing.local_start.date()
         return day == old.astimezone(zone).date() and day != moved.local_start.date()
-    if previous_start(listing) == old:
+    if old in former_starts(listing):
         return False  # it has left the old time too
     return abs(listing.starts_at - old) < abs(listing.starts_at - moved.starts_at)
 

@@ -26,7 +26,7 @@ ROUTINE = word_set("""
     atelier cours conte messe ouverte réunion visita guiada guidata taller curso clase cuentacuentos
     misa abierto reunión laboratorio corso lezione messa aperitivo oficina aula missa rondleiding
     voorlezen cursus inloop prohlídka dílna kvíz sagostund visning omvisning rundvisning opastus
-    tárlatvezetés foglalkozás atölye atölyesi экскурсия екскурсія майстер мастер квиз квіз ξενάγηση
+    tárlatvezetés foglalkozás atölye atölyesi экскурсия екскурсія майстер квиз квіз ξενάγηση
     εργαστήριο
 """)
 """Things that many venues hold at the same hour under the same name."""

@@ -102,7 +102,7 @@ def _prepare(
     longitude: float | None,
 ) -> VenueRecord:
     city = find_city(city_name, country)
-    city_words = frozenset(words(city_name or "") + city.name.split())
+    city_words = frozenset(words(city_name or "") + city.name.split() + _spell(city.name))
     parts = [part for part in map(_spell, _PARTS.split(to_ascii(name[:MAX_LENGTH]))) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
     placeholder = is_placeholder(words(name)) or (

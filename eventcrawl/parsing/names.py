@@ -15,7 +15,7 @@ MAX_LENGTH = 300
 
 _WORD = re.compile(r"[a-z0-9]+")
 _IDEOGRAPHS = range(0x3400, 0xA000)  # a pattern for so wide a range takes milliseconds to compile
-_ELISION = re.compile(r"\b(l|d|dell|all)'(?=[aeiouhy])")
+_ELISION = re.compile(r"\b(?:del|al)?(l|d)'(?=[aeiouhy])")
 _SYMBOL = re.compile("[©®™\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 _INITIALS = re.compile(r"\b(?:[a-z](?:\. ?| ))+[a-z]\b")
 

@@ -21,7 +21,7 @@ from eventcrawl.storage.bulk import among, is_sqlite, next_id
 from eventcrawl.storage.encoding import VENUE_PREFIX, load, scrub
 from eventcrawl.storage.tables.claims import listings, venue_listings
 from eventcrawl.storage.tables.derived import events as table
-from eventcrawl.storage.terms import city_terms, name_term, source_term, word_terms
+from eventcrawl.storage.terms import city_terms, name_term, pair_term, source_term, word_terms
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
@@ -162,14 +162,15 @@ class Snapshot:
         terms = []
         if wanted.venue:
             terms.append(self._venue_term(scrub(wanted.venue).strip()))
-        if wanted.category:
-            terms.append(name_term("k", category_of(wanted.category) or wanted.category))
         if wanted.source:
             terms.append(source_term(wanted.source.strip()))
         if wanted.text and wanted.text.strip():
             terms += word_terms(wanted.text) or [_NOTHING]
-        cities = [set(city_terms(wanted.city))] if wanted.city else []
-        return cities + [{term} for term in terms]
+        broad = set(city_terms(wanted.city))
+        if wanted.category:
+            category = name_term("k", category_of(wanted.category) or wanted.category)
+            broad = {pair_term(city, category) for city in broad} or {category}
+        return [{term} for term in terms] + ([broad] if broad else [])
 
     def _venue_term(self, venue: str) -> str:
         if not venue.lower().startswith(VENUE_PREFIX):

@@ -19,7 +19,7 @@ from eventcrawl.matching import (
     group_events,
     prepare_listing,
 )
-from eventcrawl.model.instants import format_instant
+from eventcrawl.matching.listing_records import EARLIER_STARTS
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.bulk import columns, run_among
 from eventcrawl.storage.decisions import Rulebook
@@ -34,7 +34,7 @@ _NODE_COLUMNS = (
     "event_id",
     "venue_listing_id",
     "movie_id",
-    "previous_starts_at",
+    "former_starts",
     "gone_at",
     "payload",
 )
@@ -44,10 +44,11 @@ _MAX_CACHED_PAYLOAD = 8000
 class _Decoded:
     """A stored listing. It is prepared for matching, which is dear, only once that is needed."""
 
-    def __init__(self, payload: str, previous_starts_at: datetime | None) -> None:
+    def __init__(self, payload: str, former_starts: str | None) -> None:
         self.listing = Listing.from_json(load(payload))
-        if previous_starts_at:
-            self.listing.metadata["previous_starts_at"] = format_instant(previous_starts_at)
+        if former_starts:
+            previous, *earlier = former_starts.split()
+            self.listing.metadata |= {"previous_starts_at": previous, EARLIER_STARTS: earlier}
         self.record: ListingRecord | None = None
 
 
@@ -95,12 +96,12 @@ def _node(
     event_id: int,
     venue_listing_id: int,
     movie_id: str | None,
-    previous_starts_at: datetime | None,
+    former_starts: str | None,
     gone_at: datetime | None,
     payload: str,
 ) -> ListingNode:
     decode = _decode_cached if len(payload) < _MAX_CACHED_PAYLOAD else _Decoded
-    decoded = decode(payload, previous_starts_at)
+    decoded = decode(payload, former_starts)
     return ListingNode(
         id=row_id,
         public_id=public_id,

@@ -90,12 +90,12 @@ class Publisher:
         public_ids = [node.public_id for node in group]
         event = choose_event([node.listing for node in speaking], self._priorities)
         _keep_cancellation(event, group)
-        _override(event, self._rulebook.overrides(public_ids, self._nodes))
         host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
         venue, venue_hidden = self._venues[host.venue_listing_id]
+        series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
+        _override(event, self._rulebook.overrides(public_ids, self._nodes))
 
-        line = {"id": public_ids[0], **event.to_json(), "venue_data": venue}
-        line["series_id"] = series_id(event, venue["id"])
+        line = {"id": public_ids[0], **event.to_json(), "venue_data": venue, "series_id": series}
         self._link_movie(line, speaking)
         line["merged_into"] = line["withdrawn_because"] = None
         if venue_hidden or not self._rulebook.hidden.isdisjoint(public_ids):

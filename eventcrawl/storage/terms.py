@@ -44,19 +44,26 @@ def source_term(source: str) -> str:
     return f"s_{digest(source.casefold())[:12]}"
 
 
+def pair_term(city: str, category: str) -> str:
+    """Join two terms. Each is so common that finding the few events with both would read many."""
+    return f"{city}_{category}"
+
+
 def terms_of(line: dict[str, Any], listings: Iterable[Listing]) -> str:
     """Return the terms of an export line and of the listings that it was made from."""
     venue = line["venue_data"]
     texts = [line["title"], venue["name"], *line["title_translations"].values()]
     terms = {venue["id"], name_term("v", venue["name"])}
-    terms.update(city_terms(venue["city"], venue["country"]))
-    if line["category"]:
-        terms.add(name_term("k", line["category"]))
+    cities = set(city_terms(venue["city"], venue["country"]))
     for listing in listings:
         texts.append(listing.title)
         terms.add(source_term(listing.source))
         terms.add(name_term("v", listing.venue_data.name))
-        terms.update(city_terms(listing.venue_data.city, listing.venue_data.country))
+        cities.update(city_terms(listing.venue_data.city, listing.venue_data.country))
+    terms |= cities
+    if line["category"]:
+        category = name_term("k", line["category"])
+        terms.update([category], (pair_term(city, category) for city in cities))
     texts += [performer["name"] for performer in line["performers"]]
     terms.update(*map(word_terms, texts[:MAX_TEXTS]))
     return " ".join(sorted(terms))

@@ -9,6 +9,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from eventcrawl.matching.listing_records import MAX_EARLIER_STARTS
+from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Written
 from eventcrawl.storage.bulk import columns, next_id, run_among, upsert
@@ -145,7 +147,7 @@ class Batch:
                     "movie_id": listing.movie and movie_id(listing.source, listing.movie),
                     "starts_at": listing.starts_at,
                     "over_at": listing.over_at,
-                    "previous_starts_at": old and said and _previous_start(old, said, listing, now),
+                    "former_starts": old and said and _former_starts(old, said, listing, now),
                     "fetched_at": old.fetched_at if old and self._was_replayed(public_id) else now,
                     "last_seen_at": now,
                     "last_run_id": run_id,
@@ -161,18 +163,24 @@ class Batch:
         return rows
 
 
-def _previous_start(
+def _former_starts(
     old: Row[Any], said: dict[str, Any], listing: Listing, now: datetime
-) -> datetime | None:
-    """Return the start that a stored listing was moved from, now or earlier."""
+) -> str | None:
+    """Return the starts that a stored listing was moved from, now or earlier.
+
+    More than one is kept, as a stale guide may still give the first date of a show moved twice.
+    """
     was = Listing.from_json(said)
+    kept: str | None = old.former_starts
     same_day = was.local_start.date() == listing.local_start.date()
     if was.starts_at == listing.starts_at or (same_day and was.all_day != listing.all_day):
-        kept: datetime | None = old.previous_starts_at
         return kept
     # A page that goes on to its next date once a show has begun has moved nothing.
     called_off = was.status == "postponed" or listing.status == "rescheduled"
-    return was.starts_at if was.starts_at > now or called_off else None
+    if was.starts_at <= now and not called_off:
+        return None
+    starts = dict.fromkeys([said["starts_at"], *(kept or "").split()])
+    return " ".join(list(starts)[: 1 + MAX_EARLIER_STARTS])
 
 
 def _outcomes(
@@ -188,7 +196,7 @@ def _outcomes(
         venue_created = row["venue_listing_id"] in new_venues
         new_venues.discard(row["venue_listing_id"])
         shift = 0
-        if old and row["previous_starts_at"] == old.starts_at:
+        if old and (row["former_starts"] or "").startswith(format_instant(old.starts_at)):
             shift = round((row["starts_at"] - old.starts_at).total_seconds() / 60)
         change: Any = "updated" if old else "created"
         outcomes[public_id] = Written(event_ids[public_id], change, venue_created, shift)

@@ -271,7 +271,7 @@ def test_a_show_moved_onto_a_second_date_does_not_merge_the_two():
     assert grouped(moved, listing("b5"), listing("b6", day=6)) == "a+b6 b5"
 
 
-@pytest.mark.parametrize("junk", ["soon", 7, "2027-03-05T20:00", "0001-01-01T00:00:00+14:00"])
+@pytest.mark.parametrize("junk", ["soon", 7, "2027-03-05", "0001-01-01T00:00:00+14:00"])
 def test_an_unreadable_previous_start_is_ignored(junk):
     assert (
         grouped(listing("a", day=9, metadata={"previous_starts_at": junk}), listing("b")) == "a b"
@@ -333,3 +333,8 @@ def test_a_crowd_of_one_title_is_matched_by_venue_in_few_comparisons(film):
     records = {each.external_id: prepare_listing(each) for each in crowd}
     assert len(list(candidates(records))) == MAX_HOLDERS
     assert grouped(*crowd).count("+") == MAX_HOLDERS
+
+
+def test_a_source_may_state_its_previous_start_in_local_time():
+    moved = listing("a", day=19, metadata={"previous_starts_at": "2027-03-05T20:00"})
+    assert grouped(moved, listing("b")) == "a+b"

@@ -228,3 +228,9 @@ def test_a_doubtful_pair_waits_until_it_is_answered_or_over(store):
         assert review.doubtful_pairs(store, "event", NOW) == []
         undo(store, now=NOW)
         assert review.doubtful_pairs(store, "event", NOW) == [link]
+
+
+def test_a_corrected_title_keeps_an_event_in_its_series(store):
+    first, _ = put(store, listing(), listing(external_id="2", starts_at=FRIDAY + 7 * DAY))
+    override(store, first, {"title": "Opening Night"}, now=NOW)
+    assert len({line["series_id"] for line in events(store)}) == 1

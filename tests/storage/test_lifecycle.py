@@ -16,6 +16,7 @@ from tests.support.listings import (
     groups,
     listing,
     programme,
+    put,
 )
 
 
@@ -175,3 +176,13 @@ def test_a_show_that_one_source_has_moved_stays_one_event(store):
     (after,) = events(store)
     assert (after["id"], after["starts_at"]) == (before["id"], "2027-03-12T19:00:00Z")
     assert "time" in after["conflicts"]
+
+
+def test_a_stale_guide_does_not_bring_back_a_show_that_was_moved_twice(store):
+    event_id = put(store, listing("guide"), listing())[0]
+    for days in (7, 21):
+        put(store, listing(starts_at=FRIDAY + days * DAY))
+    (line,) = events(store)
+    assert (line["id"], line["starts_at"]) == (event_id, "2027-03-26T19:00:00Z")
+    assert line["previous_starts_at"] == "2027-03-12T19:00:00Z"
+    assert list(line["metadata"]) == ["previous_starts_at"]

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import event, select
 
+from eventcrawl.matching import blocking
 from eventcrawl.model.listing import Movie, Performer
 from eventcrawl.storage import calendar
 from eventcrawl.storage.tables.claims import listings, performers
@@ -219,3 +220,13 @@ def test_performers_are_one_per_external_id_then_name_within_a_source(store):
         ("hall", "Ida Żak Trio", "8"),
         ("guide", "Ida Żak Trio", "7"),
     ]
+
+
+def test_a_key_that_becomes_crowded_and_free_again_is_regrouped(store, monkeypatch):
+    monkeypatch.setattr(blocking, "MAX_HOLDERS", 2)
+    put(store, listing(), listing("guide", venue_data=venue("TBA")))
+    assert groups(store) == [["guide:1", "hall:1"]]
+    put(store, listing("blog", venue_data=venue("Copper Room")))
+    assert groups(store) == [["blog:1"], ["guide:1"], ["hall:1"]]
+    put(store, listing("blog", title="Quiz", venue_data=venue("Copper Room")))
+    assert groups(store) == [["blog:1"], ["guide:1", "hall:1"]]

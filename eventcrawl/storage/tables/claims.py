@@ -20,7 +20,7 @@ listings = Table(
     Column("movie_id", Text),
     Column("starts_at", Instant, nullable=False),
     Column("over_at", Instant, nullable=False),
-    Column("previous_starts_at", Instant),
+    Column("former_starts", Text),  # instants that it was moved from, latest first, with spaces
     Column("fetched_at", Instant, nullable=False),
     Column("last_seen_at", Instant, nullable=False),
     Column("last_run_id", Integer),

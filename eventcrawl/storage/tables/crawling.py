@@ -1,6 +1,6 @@
 """Sources, their runs, and what one run leaves for the next."""
 
-from sqlalchemy import Column, Double, Index, Integer, Table, Text
+from sqlalchemy import Column, Double, Index, Integer, Table, Text, text
 
 from eventcrawl.storage.tables.base import Document, Instant, metadata
 
@@ -43,6 +43,7 @@ sightings = Table(  # a scope has listed a listing, and so may later miss it
     Column("run_id", Integer, nullable=False),  # the last run that saw it
     Column("missed_run_id", Integer),  # the first run since then that counted it as missing
     Column("held_at", Instant),  # when it vanished in a mass disappearance
+    Index("sightings_held", "held_at", sqlite_where=text("held_at IS NOT NULL")),
     sqlite_with_rowid=False,
 )
 

@@ -42,6 +42,7 @@ def upgrade() -> None:
         Column("run_id", Integer, nullable=False),
         Column("missed_run_id", Integer),
         Column("held_at", Double),
+        Index("sightings_held", "held_at", sqlite_where=text("held_at IS NOT NULL")),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -70,7 +71,7 @@ def upgrade() -> None:
         Column("movie_id", Text),
         Column("starts_at", Double, nullable=False),
         Column("over_at", Double, nullable=False),
-        Column("previous_starts_at", Double),
+        Column("former_starts", Text),
         Column("fetched_at", Double, nullable=False),
         Column("last_seen_at", Double, nullable=False),
         Column("last_run_id", Integer),
