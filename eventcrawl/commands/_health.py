@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,7 @@ def say_sources(monitor: Monitor, rows: list[SourceHealth], now: datetime) -> No
     say(SHIPPED_NOTE)
 
 
-def say_source(monitor: Monitor, row: SourceHealth, now: datetime) -> None:
+def say_source(monitor: Monitor, row: SourceHealth, typed: str, now: datetime) -> None:
     _say_table([row], now)
     for finding in row.findings:
         say(f"{finding.cause}: {finding.message}")
@@ -63,7 +64,7 @@ def say_source(monitor: Monitor, row: SourceHealth, now: datetime) -> None:
             say(f"eventcrawl status {row.slug} --response", 1)
     if repair := monitor.repair_for(row):
         say(f"{repair.summary} Nothing has been changed. To take it:")
-        say(f"eventcrawl status {row.slug} --diff | {repair.command}", 1)
+        say(f"eventcrawl status {shlex.quote(typed)} --diff | {repair.command}", 1)
         say()
         for line in repair.diff.splitlines():
             say(line)

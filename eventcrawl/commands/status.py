@@ -47,7 +47,8 @@ class Command(ScrapyCommand):
         assert self.settings is not None
         with opened(self, args[len(named) :]) as (store, now):
             monitor = Monitor(store, self.settings)
-            rows = [monitor.named(named[0], now)] if named else monitor.sources(now)
+            rows = [monitor.named(monitor.slug_for(name), now) for name in named]
+            rows = rows or monitor.sources(now)
             if opts.diff or opts.response:
                 text = _diff(monitor, rows[0]) if opts.diff else _response(monitor, rows[0])
                 sys.stdout.buffer.write(text.encode())
@@ -55,7 +56,7 @@ class Command(ScrapyCommand):
             if opts.json:
                 say_json([monitor.describe(row) for row in rows])
             elif named:
-                _health.say_source(monitor, rows[0], now)
+                _health.say_source(monitor, rows[0], named[0], now)
             else:
                 _health.say_sources(monitor, rows, now)
             self.exitcode = int(any(row.needs_attention for row in rows))

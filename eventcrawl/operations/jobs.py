@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ from eventcrawl.operations.timetable import slot_key
 from eventcrawl.storage import liveness
 from eventcrawl.storage.runs import Run
 
-logger = logging.getLogger(__name__)
+_OF_NODE = (Cause.LOST, Cause.UNKNOWN_RECIPE)
 
 
 @dataclass
@@ -65,7 +64,7 @@ class Jobs:
         liveness.release_leases(self._store, [job.id])
         del self.open[job.source.slug]
         if job.place:
-            self._runner.forget(job.id)
+            self._runner.forget(job.id, lost=not job.run or job.run.report.cause in _OF_NODE)
 
     def collect(self, now: datetime) -> list[Job]:
         """Return the jobs that are over. One that has no `run` never began, and is due still."""

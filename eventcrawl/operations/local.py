@@ -58,7 +58,7 @@ class LocalRunner:
                 kill_tree(psutil.Process(process.pid))
             process.join(STOP_SECONDS)
 
-    def forget(self, job_id: str) -> None:
+    def forget(self, job_id: str, *, lost: bool) -> None:
         del self._processes[job_id]
 
     def wait(self, seconds: float) -> None:
@@ -83,11 +83,11 @@ def _crawl(arguments: dict[str, str], options: dict[Any, Any]) -> None:
 
     os.setsid()  # Ctrl-C must reach a run once, through the scheduler: twice is an unclean stop
     settings = get_project_settings()
-    settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR"}, "command")
+    settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR"})
     settings.setdict(options, "cmdline")
+    process = AsyncCrawlerProcess(settings)
     # The scheduler reports each run from the database.
     logging.getLogger("eventcrawl.extensions.summary").disabled = True
-    process = AsyncCrawlerProcess(settings)
     try:
         crawl_to_end(process, process.create_crawler("recipe"), arguments)
     except CrawlError as error:

@@ -43,6 +43,7 @@ class Monitor:
         self._lock = threading.RLock()
         self._assessments: dict[str, Assessment] = {}
         self._repairs: dict[str, tuple[object, Repair | None]] = {}
+        self._by_path: dict[str, Source] = {}
         self._asked: dict[str, subprocess.Popen[bytes]] = {}
 
     def refresh(self, now: datetime) -> None:
@@ -88,6 +89,14 @@ class Monitor:
         fix = shorten(suggestion(shorten(name), rows), 200)
         raise CrawlError(Cause.BAD_INPUT, f"no source is named {shorten(name)!r}; {fix}")
 
+    def slug_for(self, name: str) -> str:
+        """A recipe's path stands for its source, and lets a repair be offered for that file."""
+        is_path = os.sep in name or name.lower().endswith((".yaml", ".yml"))
+        if not (is_path and (source := self.roster.at(name))):
+            return name
+        self._by_path[source.slug] = source
+        return source.slug
+
     def describe(self, health: SourceHealth) -> dict[str, Any]:
         """As `status --json` gives it."""
         repair = self.repair_for(health)
@@ -110,7 +119,7 @@ class Monitor:
         from eventcrawl.operations.repair import offer_repair
 
         with self._lock:
-            source = self.roster.own.get(health.slug) or self.roster.shipped(health.slug)
+            source = self._by_path.get(health.slug) or self._recipe_of(health.slug)
         if source is None or source.loaded is None:
             return None
         key = (health.run_id, id(source.loaded), source.loaded.fingerprint)
@@ -164,7 +173,10 @@ class Monitor:
         return {*self._asked, *(run.source for run in alive)}
 
     def _depth(self, slug: str) -> int:
-        return history_depth(self.roster.own.get(slug) or self.roster.shipped(slug))
+        return history_depth(self._recipe_of(slug))
+
+    def _recipe_of(self, slug: str) -> Source | None:
+        return self.roster.own.get(slug) or self.roster.shipped(slug)
 
     def _assess(self, slug: str) -> Assessment:
         runs = self.history.runs.get(slug, _NO_RUNS)

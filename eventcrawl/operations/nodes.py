@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import Any, Literal
@@ -130,13 +130,17 @@ class Nodes(list[Node]):
         *,
         job_id: str,
         settings: Mapping[str, str] | None = None,
+        last: Collection[Node] = (),
     ) -> Node:
-        """Start a job on the least busy node that takes it. scrapyd logs what is passed here."""
+        """Start a job on the least busy node that takes it. scrapyd logs what is passed here.
+
+        The nodes in `last` are asked only if no other takes it.
+        """
         if taken := [name for name in arguments if name in _RESERVED]:
             message = f"scrapyd keeps the argument name {taken[0]!r} for itself; rename the param"
             raise CrawlError(Cause.BAD_INPUT, message)
         loads, problems = self.loads()
-        for node in sorted(loads, key=lambda node: sum(loads[node])):
+        for node in sorted(loads, key=lambda node: (node in last, sum(loads[node]))):
             try:
                 node.start(spider, arguments, job_id, settings or {})
             except Refused as refusal:

@@ -76,6 +76,13 @@ class _Mender:
             for key, rule in event.items()
             if (names := _fields_in(rule)) and (key in distrusted or not self._work(names))
         }
+        # An optional mark, such as "cancelled", may just be on no row today.
+        missing = {name for row in self._rows for name in row.missing}
+        broken -= {
+            key
+            for key in broken - self._induced.event.keys() - _TIME_KEYS - {"external_id"}
+            if not _fields_in(event[key]) & missing
+        }
         if broken & _TIME_KEYS:
             broken |= _TIME_KEYS
         kept = {key: rule for key, rule in event.items() if key not in broken}
@@ -83,7 +90,7 @@ class _Mender:
         used = _fields_in(kept) | filters
         self._fields = {name: rule for name, rule in self._fields.items() if name in used}
         for key, rule in self._induced.event.items():
-            if key in broken or not event:
+            if key in broken or not event or (key == "status" and key not in kept):
                 kept[key] = self._adopt(rule, self._induced.items["fields"], event.get(key))
         if "external_id" not in kept and (field := self._id_field(known)):
             kept["external_id"] = self._adopt("{item.id}", {"id": field}, event.get("external_id"))

@@ -12,7 +12,7 @@ from time import monotonic
 
 from eventcrawl.engine.checks import load_checked
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.recipe.catalog import Catalog, Location
+from eventcrawl.recipe.catalog import Catalog, Location, at_path
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, gives_listings, make_plan
 from eventcrawl.storage.encoding import digest, dump
@@ -100,14 +100,22 @@ class Roster:
         return self._source(self._shipped[slug]) if slug in self._shipped else None
 
     def find(self, name: str) -> Source:
-        """Find a recipe by its slug or by its file's name. Raise CrawlError if there is none."""
+        """Find a recipe by its slug or its file's name. If there is none, `problem` says so."""
         wanted = name.strip().lower()
         by_file = (each for each in self.own.values() if each.location.slug == wanted)
         if source := self.own.get(wanted) or next(by_file, None) or self.shipped(wanted):
             return source
-        self.catalog.find(name)
-        message = f"{name} is a path; put the recipe in a folder of EVENTCRAWL_RECIPES"
-        raise CrawlError(Cause.UNKNOWN_RECIPE, message)
+        try:
+            self.catalog.find(name)
+            message = f"{name} is a path; put the recipe in a folder of EVENTCRAWL_RECIPES"
+        except CrawlError as error:
+            message = error.message
+        problem = CrawlError(Cause.UNKNOWN_RECIPE, message)
+        return Source(name, Location(name, Path(name)), problem=problem)
+
+    def at(self, path: str) -> Source | None:
+        location = at_path(Path(path))
+        return self._source(location) if location else None
 
     def _source(self, location: Location) -> Source:
         stamps, source = self._read.get(str(location.file), (None, None))

@@ -16,6 +16,9 @@ from eventcrawl.spiders.loader import SPIDERS
 
 logger = logging.getLogger(__name__)
 
+SUSPECT_SECONDS = 600
+"""A node that loses every job is always the least busy, so one that lost a job goes last."""
+
 # A run must agree with its scheduler on these. The rest, secrets above all, is each node's own.
 _SHARED = ("EVENTCRAWL_NOW", "EVENTCRAWL_LEASE")
 
@@ -32,7 +35,8 @@ class Runner(Protocol):
     def kill(self, job_id: str) -> None:
         """End a job and its browser at once, if it can be reached."""
 
-    def forget(self, job_id: str) -> None: ...
+    def forget(self, job_id: str, *, lost: bool) -> None:
+        """`lost` blames its machine."""
 
     def wait(self, seconds: float) -> None:
         """Sleep, but perhaps wake when a job ends."""
@@ -47,12 +51,18 @@ class NodeRunner:
         self._nodes = nodes
         self._settings = {name: str(settings[name]) for name in _SHARED if settings[name]}
         self._placed: dict[str, Node] = {}
+        self._lost_at: dict[Node, float] = {}
         self._problems: Sequence[str] = ()
 
     def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
         spider = "recipe" if recipe in SPIDERS else recipe
+        since = time.monotonic() - SUSPECT_SECONDS
         node = self._nodes.start(
-            spider, {**arguments, "_recipe": recipe}, job_id=job_id, settings=self._settings
+            spider,
+            {**arguments, "_recipe": recipe},
+            job_id=job_id,
+            settings=self._settings,
+            last=[node for node, at in self._lost_at.items() if at > since],
         )
         for problem in self._nodes.passed_over:
             if problem not in self._problems:
@@ -73,8 +83,10 @@ class NodeRunner:
             with suppress(CrawlError):
                 node.cancel(job_id, kill=True)
 
-    def forget(self, job_id: str) -> None:
-        del self._placed[job_id]
+    def forget(self, job_id: str, *, lost: bool) -> None:
+        node = self._placed.pop(job_id)
+        if lost:
+            self._lost_at[node] = time.monotonic()
 
     def wait(self, seconds: float) -> None:
         time.sleep(seconds)

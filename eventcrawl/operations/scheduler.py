@@ -64,9 +64,8 @@ class Scheduler:
 
     def sources(self) -> list[Source]:
         roster = self._monitor.roster
-        if not self._names:
-            return list(roster.own.values())
-        return list({each.slug: each for each in map(roster.find, self._names)}.values())
+        chosen = map(roster.find, self._names) if self._names else roster.own.values()
+        return list({source.slug: source for source in chosen}.values())
 
     def step(self) -> None:
         """Take in the jobs that are over, and start what is due."""

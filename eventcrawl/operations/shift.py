@@ -67,6 +67,8 @@ class Shift:
         if not sources and not self._monitor.roster.catalog.folders:
             raise CrawlError(Cause.BAD_INPUT, f"there is nothing to schedule. {SHIPPED_NOTE}")
         for source in sources:
+            if source.problem and source.problem.cause is Cause.UNKNOWN_RECIPE:
+                raise source.problem
             if source.why_off:
                 say = logger.warning if self._names else logger.info
                 say("%s is not run: %s", source.slug, source.why_off)
@@ -125,6 +127,11 @@ class Shift:
             logger.info("Runs: %d ok, %d failed.", len(runs) - failed, failed)
         elif not scheduler.busy:
             logger.info("Nothing is due; `eventcrawl status` shows each next run.")
+        rows = self._monitor.sources(scheduler.now)
+        ran = {run.source for run in runs if not run.report.failed}
+        for row in rows:
+            if row.slug in ran and row.needs_attention and row.state == "warning":
+                logger.warning("%s (%s): %s", row.slug, row.cause, row.message)
         unsent = self._mode == "once" and self._send_digest() is None
         idle = self._mode == "now" and not runs
         return not (failed or self._said or self._stopping or unsent or idle)

@@ -1,6 +1,7 @@
 from tests.support.pages import shows
-from tests.support.scheduling import later
+from tests.support.scheduling import Gate, later
 from tests.support.site import Reply
+from tests.support.waiting import wait_until
 
 
 async def test_a_digest_is_sent_only_when_there_is_news(sources, site, crawl):
@@ -31,6 +32,17 @@ async def test_a_digest_is_sent_only_when_there_is_news(sources, site, crawl):
     text = sources.asked("hook")[0].json["text"]
     assert ("<" in text, text.count("`")) == (False, 2)
     assert [digests(8), digests(9)] == [[], [(["shaky"], [])]]
+
+
+def test_the_daemon_sends_one_digest_when_its_runs_have_ended(site, sources, background):
+    site["/hook"] = "ok"
+    sources.add("quick", Reply("", 404))
+    sources.add("slow", gate := Gate(Reply("", 403)), "timeout: 3m")
+    background("schedule", EVENTCRAWL_WEBHOOK_URL=f"{site.url}/hook")
+    wait_until(lambda: sources.outcomes("quick") == ["not_found"])
+    gate.open.set()
+    (digest,) = wait_until(lambda: sources.asked("hook"))
+    assert [each["cause"] for each in digest.json["problems"]] == ["not_found", "blocked"]
 
 
 def test_one_pass_sends_one_digest_and_never_shows_its_address(cli, site, sources):

@@ -13,7 +13,7 @@ from eventcrawl.storage.store import Store
 from tests.support.cli import NOW
 from tests.support.commands import line
 from tests.support.pages import json_ld, list_recipe, show, shows
-from tests.support.scheduling import later
+from tests.support.scheduling import INDEXED_RECIPE, later
 from tests.support.site import Reply, Site
 from tests.support.waiting import wait_until
 
@@ -120,11 +120,8 @@ async def test_an_unchanged_feed_costs_a_conditional_request_and_raises_nothing(
 
 async def test_pages_skipped_as_fresh_raise_nothing(sources, site, crawl):
     site["*"] = lambda hit: show(int(hit.path[1:]))
-    index = (
-        "  index:\n    url: /hall\n    items: {container: a, fields: {url: {attribute: href}}}\n"
-    )
-    text = list_recipe("{link.url}", endpoint="for_each: {link: index}") + index
-    sources.add("hall", "".join(f'<a href="/{n}">More</a>' for n in range(8)), text=text)
+    links = "".join(f'<a class="more" href="/{n}">More</a>' for n in range(8))
+    sources.add("hall", links, text=INDEXED_RECIPE)
     await crawl("hall")
     assert (await crawl("hall", 1)).report.counts["skipped_fresh"] == 8
     assert verdict(sources, day=1) == ("ok", None)

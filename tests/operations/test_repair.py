@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from tests.support.pages import BANDS, json_ld, list_recipe, shows
-from tests.support.scheduling import PLACE, later
+from tests.support.scheduling import INDEXED_RECIPE, PLACE, later
 
 USUAL = shows(range(8))
 
@@ -47,6 +47,31 @@ async def test_one_renamed_class_is_a_one_line_diff(sources, site, crawl):
         ["-", "container:", ".show"],
         ["+", "container:"],
     )
+
+
+async def test_a_recipe_that_is_run_by_its_path_is_repaired_by_its_path(sources, site, crawl):
+    file = sources.add("hall", USUAL).rename(sources.cli.folder / "hall.yaml")
+    await crawl(file)
+    site["/hall"] = USUAL.replace("h2", "h3")
+    await crawl(file, 1)
+    assert "+        title: h3" in sources.commands("status", "hall.yaml", "--diff").stdout
+
+
+async def test_an_optional_mark_that_no_row_has_today_is_kept(sources, site, crawl):
+    text = list_recipe("/hall").replace("title: h2", "title: h2\n        mark: {selector: .off, optional: true}")  # fmt: skip
+    file = sources.add("hall", USUAL, text=text + '      status: "{item.mark}"\n')
+    await break_source(site, crawl, redesigned())
+    assert not any("mark" in line for line in take_repair(sources, file))
+
+
+async def test_a_list_that_now_has_the_dates_replaces_its_detail_pages(sources, site, crawl):
+    site["*"] = lambda hit: shows([int(hit.path[1:])])
+    links = "".join(f'<a class="more" href="/{n}">More</a>' for n in range(8))
+    file = sources.add("hall", links, text=INDEXED_RECIPE)
+    await break_source(site, crawl, redesigned())
+    take_repair(sources, file)
+    counts = (await crawl("hall", 1)).report.counts
+    assert (counts["processed"], counts["created"], counts["requests"]) == (8, 0, 1)
 
 
 @pytest.mark.parametrize("saved", ["plain", "windows", "extending"])

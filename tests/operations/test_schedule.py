@@ -121,7 +121,7 @@ def test_the_daemon_retries_a_killed_run_sees_new_recipes_and_stops_cleanly(sour
     gate.open.set()
     wait_until(lambda: sources.outcomes("slow") == ["process_died", "ok"])
 
-    sources.add("new", gate := Gate(shows([2])), "timeout: 5s")
+    sources.add("new", gate := Gate(shows([2])), "timeout: 3m")
     wait_until(lambda: sources.asked("new"))
     family = psutil.Process(daemon.pid).children(recursive=True)
     daemon.send_signal(signal.SIGTERM)

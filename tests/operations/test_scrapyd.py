@@ -106,10 +106,11 @@ def test_the_shipped_configuration(cli, sources, egg):
         assert "only_in_egg" in listed["spiders"]
 
 
-def test_a_node_on_another_database_crawls_nothing_and_is_reported(cli, site, sources):
+def test_a_node_on_another_database_crawls_nothing_and_loses_its_turn(cli, site, sources):
     sources.add("hall", shows([1]))
     stray = cli.env | {"EVENTCRAWL_DATABASE_URL": "sqlite:///stray.db"}
-    with Scrapyd(cli.folder / "node", stray) as node:
-        result = cli("schedule", "--once", EVENTCRAWL_SCRAPYD=node.url)
-    assert (result.returncode, site.hits) == (1, [])
-    assert "check EVENTCRAWL_DATABASE_URL there" in sources.status()["hall"]["message"]
+    with Scrapyd(cli.folder / "bad", stray) as bad, Scrapyd(cli.folder / "good", cli.env) as good:
+        result = cli("schedule", "--once", EVENTCRAWL_SCRAPYD=f"{bad.url},{good.url}")
+    assert (result.returncode, len(site.pages)) == (0, 1)
+    assert sources.outcomes("hall") == ["process_died", "ok"]
+    assert f"{bad.url} before its run began" in sources.runs("hall")[0].report.message

@@ -16,6 +16,11 @@ from tests.support.commands import Commands
 from tests.support.pages import list_recipe
 
 PLACE = "timezone: Europe/Warsaw\ncity: Kraków\ncountry: PL\n"
+INDEXED_RECIPE = (
+    list_recipe("{link.url}", endpoint="for_each: {link: index}")
+    + "  index:\n    url: /hall\n    render: false\n"
+    + "    items: {container: .more, fields: {url: {attribute: href}}}\n"
+)
 HANGING = """
 import time
 from eventcrawl import BaseScraper

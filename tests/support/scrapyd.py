@@ -77,6 +77,8 @@ class Scrapyd:
     def deploy(self, egg):
         (self.folder / "deployer").mkdir(exist_ok=True)
         target = f"[deploy]\nurl = {self.url}/\nproject = eventcrawl\n"
+        if user := self.env.get("SCRAPYD_USERNAME"):
+            target += f"username = {user}\npassword = {self.env['SCRAPYD_PASSWORD']}\n"
         (self.folder / "deployer/scrapy.cfg").write_text(target)
         said = _run([DEPLOY, "--egg", egg], self.folder / "deployer")
         assert '"status": "ok"' in said, said
