@@ -6,6 +6,7 @@ import logging
 from collections import Counter
 from typing import Any
 
+from eventcrawl.extract.identity import DERIVED
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.values import storable
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
@@ -65,6 +66,8 @@ class Account:
         report.rejected[rejected.reason] += 1
         if external_id:
             report.unreadable_ids.add(external_id)
+        if rejected.reason == "garbled_text" and not _is_own_id(external_id):
+            self.leave_gap("a row with garbled text may be any stored listing")
         if fetch and rejected.reason not in OUT_OF_RANGE:
             self.fetches.pop(fetch.key, None)  # so that the next run reads the page again
         if len(report.rejections) < KEPT_REJECTIONS:
@@ -97,6 +100,11 @@ class Account:
 def evidence_of(page: Page, status: int = 200) -> Evidence:
     body = mask(printable(page.text[:EVIDENCE_LENGTH]))
     return Evidence(url=mask(page.url), status=status, content_type=page.content_type, body=body)
+
+
+def _is_own_id(external_id: str | None) -> bool:
+    """An id made from a row's text changes when the text is garbled."""
+    return bool(external_id and external_id.isascii() and not external_id.startswith(DERIVED))
 
 
 def _brief(value: Any) -> Any:

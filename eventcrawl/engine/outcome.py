@@ -18,6 +18,7 @@ _CAUSES = {
     "no_date": Cause.DATES_UNREADABLE,
     "no_timezone": Cause.DATES_UNREADABLE,
     "too_far_ahead": Cause.DATES_UNREADABLE,
+    "garbled_text": Cause.WRONG_FORMAT,
     "missing_field": Cause.NO_MATCH,
     "page_not_found": Cause.NOT_FOUND,
     "robots_txt": Cause.ROBOTS,

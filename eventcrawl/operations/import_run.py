@@ -106,7 +106,7 @@ class Importer:
                 _refuse_ambiguous_dates(draft)
             listing = unify(draft, self._context)
             run = self._run_of(listing.source)
-            validate(listing, self._context.now)
+            validate(listing, self._context.now, scraped=False)
         except Rejected as rejected:
             self._reject(number, line, draft, rejected)
             return
