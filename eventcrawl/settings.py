@@ -2,6 +2,8 @@
 
 import os
 
+from scrapy.settings import default_settings
+
 from eventcrawl import __version__
 
 BOT_NAME = "eventcrawl"
@@ -67,10 +69,13 @@ ITEM_PIPELINES = {
     "eventcrawl.pipelines.store.StorePipeline": 800,
     "eventcrawl.pipelines.lookups.pipeline.LookupPipeline": 900,
 }
+# Scrapy imports even an extension that is set to None, and these are slow to import.
+EXTENSIONS_BASE = {
+    path: order
+    for path, order in default_settings.EXTENSIONS_BASE.items()
+    if not path.endswith(("TelnetConsole", "RemoteControl", "LogStats"))
+}
 EXTENSIONS = {
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "scrapy.extensions.logstats.LogStats": None,
     "eventcrawl.extensions.stopping.StoppingExtension": 100,
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,
     "eventcrawl.extensions.heartbeat.HeartbeatExtension": 250,
@@ -82,6 +87,7 @@ FEED_STORAGES = {
     "stdout": "eventcrawl.exporters.feeds.FeedPipe",
 }
 FEED_EXPORTERS = {
+    **dict.fromkeys(("jsonl", "jl", "jsonlines"), "eventcrawl.exporters.feeds.LinesExporter"),
     "csv": "eventcrawl.exporters.spreadsheet.SafeCsvItemExporter",
     "xml": "eventcrawl.exporters.feeds.SafeXmlItemExporter",
 }

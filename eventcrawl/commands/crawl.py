@@ -18,6 +18,9 @@ class Command(crawl.Command):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
+        # It inspects every loaded module as it loads, which is cheapest before the others.
+        import scrapy.core.downloader.contextfactory  # noqa: F401
+
         from eventcrawl.extensions.interrupts import Interrupts
         from eventcrawl.spiders.running import crawl_to_end, exit_status
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from scrapy import Spider
-from scrapy.exporters import XmlItemExporter
+from scrapy.exporters import JsonLinesItemExporter, XmlItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
 
 
@@ -33,6 +33,16 @@ class FeedPipe(StdoutFeedStorage):
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())  # Python would flush again
             raise
+
+
+class LinesExporter(JsonLinesItemExporter):
+    """A plain dict needs none of Scrapy's work on each field."""
+
+    def export_item(self, item: Any) -> None:
+        if type(item) is dict and self.fields_to_export is None:
+            self.file.write((self.encoder.encode(item) + "\n").encode(self.encoding or "utf-8"))
+        else:
+            super().export_item(item)
 
 
 class SafeXmlItemExporter(XmlItemExporter):
