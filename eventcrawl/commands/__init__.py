@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from functools import wraps
+from io import TextIOWrapper
 from typing import TypeVar
 
 from scrapy.commands import ScrapyCommand
@@ -21,6 +22,8 @@ def reports_errors(run: Run[C]) -> Run[C]:
 
     @wraps(run)
     def guarded(self: C, args: list[str], opts: Namespace) -> None:
+        if isinstance(sys.stdout, TextIOWrapper):  # a terminal may lack a title's letters
+            sys.stdout.reconfigure(errors="replace")
         try:
             run(self, args, opts)
         except CrawlError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -10,7 +11,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
@@ -19,6 +20,9 @@ from eventcrawl.recipe.block import spell_key
 MAX_BYTES = 256 * 1024
 MAX_VALUES = 20_000
 MAX_DEPTH = 30
+
+_NO_BREAK = "this line has a no-break space, as web pages give; type a plain one"
+_CURLED = re.compile("[“„‘][^“”‘’]*[”“’]")
 
 Path = tuple[str | int, ...]
 
@@ -95,6 +99,10 @@ class Document:
                 node.flow_style and value.value == "" and not value.style
             ):
                 raise self._error(line, 'put quotes around a placeholder, as in "{item.title}"')
+            if "\xa0" in key.value:
+                raise self._error(line, _NO_BREAK)
+            if _is_curled(value) and key.value not in ("name", "description", "terms"):
+                raise self._error(line, 'YAML takes curly quotes as text; type straight ones: "')
             if key.value in own:
                 raise self._error(line, f"{key.value} is given twice; remove one")
             if key.value == "<<":
@@ -115,6 +123,12 @@ class Document:
         written = b"".join(content.splitlines()[mark.line : mark.line + 1])
         if b"\t" in written:
             return self._error(mark.line + 1, "YAML cannot take a tab here; use spaces")
+        if written.startswith(b"```"):
+            return self._error(mark.line + 1, "remove the ``` lines around the recipe")
+        lines = content.splitlines()[: mark.line + 1]
+        for number, line in enumerate(lines, 1):
+            if re.match(rb"[ \w-]*:?\xc2\xa0", line):
+                return self._error(number, _NO_BREAK)
         return self._error(
             mark.line + 1,
             f"{shorten(problem)}; check the indentation, and quote values that hold {{, : or #",
@@ -122,6 +136,10 @@ class Document:
 
     def _error(self, line: int, message: str) -> CrawlError:
         return CrawlError(Cause.BAD_RECIPE, f"{self.name}:{line}: {message}")
+
+
+def _is_curled(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and not node.style and bool(_CURLED.fullmatch(node.value))
 
 
 def _scalar(node: Node) -> Any:

@@ -100,6 +100,10 @@ def save(tmp_path):
             "8: endpoints.events.actions.0: a click action needs selector",
         ),
         ("    url:", "\turl:", "8: YAML cannot take a tab here"),
+        ("city: Oslo", "city:\xa0Oslo", "3: this line has a no-break space"),
+        ("    url:", "\xa0\xa0\xa0\xa0url:", "8: this line has a no-break space"),
+        ('"{item.title}"', "“{item.title}”", "15: YAML takes curly quotes as text"),
+        ("base_url", "```yaml\nbase_url", "1: remove the ``` lines"),
         ("city: Oslo", "city: Oslo\ncity: Bergen", "4: city is given twice"),
         (
             "city: Oslo",
