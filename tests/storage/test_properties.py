@@ -206,6 +206,8 @@ def check_history(store, first, later):
             copy[line["id"]] = line
         current = {k: v for k, v in copy.items() if v["status"] not in ("withdrawn", "merged")}
         assert current == {line["id"]: line for line in events(store)}
+        shown = [str(each) for line in current.values() for each in line["listings"]]
+        assert len(shown) == len(set(shown))
 
     successors = {line["merged_into"] for line in copy.values()} - {None}
     assert all(calendar.event(store, each)["status"] != "merged" for each in successors)
