@@ -114,6 +114,7 @@ class Jobs:
             return not lingers
         if run:  # any state but this one leaves it to the run's pulse
             if state == "finished":
+                self._kill(run)  # it lives on if only the fork server died
                 self.fail(job, Cause.LOST, DIED, now)
             return state == "finished"
         if not job.place or (state is None and waited > lease):
@@ -133,14 +134,17 @@ class Jobs:
         hung = [run for run in history.running if is_hung(run, history.pulses.get(run.id), lease)]
         for run in hung:
             message = "it hung past its deadline; is a scraper.py or a regex stuck in a loop?"
-            if run.job_id and slot_key(run):
-                # Killed first, as it may hold the database's lock.
-                if process := processes.find(history.pulses[run.id].process):
-                    processes.kill_tree(process)
-                self._runner.kill(run.job_id)
+            if slot_key(run):
+                self._kill(run)  # first, as it may hold the database's lock
             self._store.finish_run(run.id, failure(Cause.DEADLINE, message), now=now)
         if hung:
             self._monitor.refresh(now)
+
+    def _kill(self, run: Run) -> None:
+        pulse = self._monitor.history.pulses.get(run.id)
+        if pulse and (process := processes.find(pulse.process)):
+            processes.kill_tree(process)
+        self._runner.kill(run.job_id or "")
 
     def _run_of(self, job: Job) -> Run | None:
         runs = self._monitor.history.runs.get(job.source.slug, ())

@@ -65,21 +65,19 @@ class Monitor:
             self.refresh(now)
             slugs = self.roster.own.keys() | self.history.runs.keys()
             self._assessments = {slug: self._assess(slug) for slug in slugs}
-            snoozes = monitoring.read_snoozes(self.store, now)
-            holding = [scope for each in self._assessments.values() for scope in each.holding]
-            held = monitoring.scopes_holding(self.store, holding) if holding else set()
-            running = self._running()
-            rows = [
-                each.at(now, snoozed_until=snoozes.get(slug), running=slug in running, held=held)
-                for slug, each in self._assessments.items()
-            ]
+            rows = self._healths(self._assessments, now)
         return sorted(
             rows,
             key=lambda row: (STATES.index(row.state if row.needs_attention else "ok"), row.slug),
         )
 
     def source(self, slug: str, now: datetime) -> SourceHealth | None:
-        return next((row for row in self.sources(now) if row.slug == slug), None)
+        with self._lock:
+            self.refresh(now)
+            if slug not in self.roster.own and slug not in self.history.runs:
+                return None
+            self._assessments[slug] = self._assess(slug)
+            return self._healths({slug: self._assessments[slug]}, now)[0]
 
     def named(self, name: str, now: datetime) -> SourceHealth:
         """Find a source by what a person typed, or raise CrawlError."""
@@ -164,6 +162,16 @@ class Monitor:
             for name, value in self._settings.items()
             if isinstance(name, str) and name.startswith("EVENTCRAWL_") and value is not None
         }
+
+    def _healths(self, assessments: dict[str, Assessment], now: datetime) -> list[SourceHealth]:
+        snoozes = monitoring.read_snoozes(self.store, now)
+        holding = [scope for each in assessments.values() for scope in each.holding]
+        held = monitoring.scopes_holding(self.store, holding) if holding else set()
+        running = self._running()
+        return [
+            each.at(now, snoozed_until=snoozes.get(slug), running=slug in running, held=held)
+            for slug, each in assessments.items()
+        ]
 
     def _running(self) -> set[str]:
         """A hung run does not count, or it would keep its source from ever being overdue."""
