@@ -17,6 +17,7 @@ from eventcrawl.extract.readers.merging import distinct, merge
 from eventcrawl.extract.readers.notices import read_notices
 from eventcrawl.extract.readers.offsets import correct_offsets
 from eventcrawl.extract.readers.own_page import complete_from_own_page
+from eventcrawl.extract.readers.placeholders import drop_made_up_times
 from eventcrawl.extract.readers.shown import Shown, clocks_in
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
@@ -176,9 +177,11 @@ class _PageReader:
         current, untimed = len(self._current()), self._count_untimed()
         if not current or (untimed and self._shown.has_times(untimed)):
             return True
-        return self._seems_partial() and _is_many_more(
-            self._shown.count_dates(self._context.language), current
-        )
+        if not self._seems_partial():
+            return False
+        known = [listing.local_start for listing in self._current()]
+        others = self._shown.count_other_dates(known, self._context.language)
+        return _is_many_more(current + others, current)
 
     def _read_as_own_page(self) -> bool:
         """On the page of one event or production, complete it; other events there are teasers."""
@@ -219,6 +222,7 @@ class _PageReader:
         if drafts and self._kind == "html":
             for draft in drafts:
                 tidy.tidy_title(draft, lambda: self._site_name, self._context)
+            drop_made_up_times(drafts, self._shown, self._context)
             correct_offsets(drafts, self._shown, self._context)
         for draft in drafts:
             tidy.tidy_times(draft, self._context, self._shows_midnight)

@@ -35,10 +35,11 @@ def link_key(link: str) -> str:
 
 
 def _keys(listing: Listing, page_url: str, alone: bool) -> tuple[str, ...]:
-    start = listing.local_start
+    start = listing.local_start.isoformat(" ")
     named = f"{fold(listing.title) or listing.title}|{fold(listing.venue_data.name)}"
-    by_name = (f"{named}|{start:%F}", f"{named}|{start:%F %R}")
+    by_name = (f"{named}|{start[:10]}", f"{named}|{start[:16]}")
     link = listing.source_url
     if not link or (link == page_url and not alone):
         return by_name
-    return (link_key(link), f"{link_key(link)}|{start:%F}", *by_name)
+    key = link_key(link)
+    return (key, f"{key}|{start[:10]}", *by_name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from functools import cached_property
 from typing import Any
@@ -38,18 +39,26 @@ class Page:
 
     @cached_property
     def text(self) -> str:
-        return html_to_unicode(self.content_type, self.body)[1]
+        return self._decoded[1]
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        return html_to_unicode(self.content_type, self.body)
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
         # Parsing takes time in the square of the depth, so depth is checked first.
         tags = self.body.count(b"<")
-        if tags > MAX_TAGS or (tags > MAX_NESTING and _nests_too_deep(self.text)):
+        may_be_deep = tags > MAX_NESTING and tags - self.body.count(b"</") > MAX_NESTING
+        if tags > MAX_TAGS or (may_be_deep and _nests_too_deep(self.text)):
             raise CrawlError(
                 Cause.TOO_LARGE,
                 f"{self.url} has over {MAX_TAGS} tags, or nests them over {MAX_NESTING} deep",
             )
-        return LexborHTMLParser(self.text)
+        encoding, text = self._decoded
+        # The parser reads UTF-8, so a body that is sound UTF-8 need not be encoded again.
+        is_sound = encoding == "utf-8" and "\ufffd" not in text and self.body[:3] != BOM_UTF8
+        return LexborHTMLParser(self.body if is_sound else text)
 
     @cached_property
     def is_json(self) -> bool:

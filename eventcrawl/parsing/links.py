@@ -9,6 +9,8 @@ from eventcrawl.parsing.text import clean
 
 MAX_URL_LENGTH = 4000
 _ABSOLUTE = re.compile(r"https?://[^/?#\s]")
+_FROM_ROOT = re.compile(r"(?:/[\w%~-][\w%~.-]*+)++/?")
+_ORIGIN = re.compile(r"https?://[\w.:-]+(?=[/?#]|$)", re.ASCII)
 _TRACKING = re.compile(r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|_ga|_gl|PHPSESSID|jsessionid)=", re.I)
 
 
@@ -17,6 +19,8 @@ def web_url(link: str, base: str = "") -> str | None:
     link = clean(link)
     if not link or len(link) > MAX_URL_LENGTH:
         return None
+    if _FROM_ROOT.fullmatch(link) and (site := _ORIGIN.match(base)):  # most links; urljoin is slow
+        return site[0] + link
     if not _ABSOLUTE.match(link):
         try:
             link = urljoin(base, re.sub(r"(?i)^webcals?://", "https://", link))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import filterfalse
 
 from eventcrawl.model.listing import Status
 from eventcrawl.parsing import words
@@ -46,6 +47,7 @@ class _Vocabulary:
     kinds: dict[str, str]  # by phrase, as plain words
     badges: dict[str, str]  # what only a badge may say: "Full"
     triggers: frozenset[str]  # a text with none of these words has no mark
+    phrases: dict[str, list[str]]  # by their trigger
     phrase: re.Pattern[str]
     mark: re.Pattern[str]  # a phrase with only its subject around it, and perhaps details
     hedge: re.Pattern[str]
@@ -106,18 +108,28 @@ def read_status(text: str, language: str | None = None) -> Marked:
 def find_notices(texts: list[str], language: str | None = None) -> dict[str, Marked]:
     """Return those of a page's short texts that are a mark, or open with a sentence that is one."""
     vocabulary = _vocabulary(language)
-    if vocabulary.triggers.isdisjoint(_rough_words(" ".join(texts))):
-        return {}
-    sentences = {text: _SENTENCE_END.split(text, 1)[0] for text in texts}
-    kinds = {text: _read_mark(sentence, vocabulary) for text, sentence in sentences.items()}
-    return {text: _marked(text, found) for text, found in kinds.items() if found - {"relocated"}}
+    said = _page_words(" ".join(texts))
+    plain = " ".join(said)
+    triggers = vocabulary.triggers.intersection(said)
+    present = [
+        phrase for word in triggers for phrase in vocabulary.phrases[word] if phrase in plain
+    ]
+    notices = {}
+    for text in set(texts) if present else ():
+        if any(map(" ".join(_words(text)).__contains__, present)):
+            kinds = _read_mark(_SENTENCE_END.split(text.strip(), 1)[0], vocabulary)
+            if kinds - {"relocated"}:
+                notices[text.strip()] = _marked(text, kinds)
+    return notices
 
 
-def _rough_words(text: str) -> list[str]:
-    """As `_words` in any order, and several times faster on a whole page."""
-    tokens = set(text.encode(errors="replace").translate(_LOWER_WORDS).decode().split())
-    accented = " ".join(token for token in tokens if not token.isascii())
-    return [*tokens, *_words(accented)]
+def _page_words(text: str) -> list[str]:
+    """As `_words`, and several times faster on the text of a whole page."""
+    tokens = text.encode(errors="replace").translate(_LOWER_WORDS).decode().split()
+    plain = {token: " ".join(_words(token)) for token in set(filterfalse(str.isascii, tokens))}
+    if any(" " in spelled for spelled in plain.values()):  # words joined by a dash or a sign
+        return " ".join(map(plain.get, tokens, tokens)).split()
+    return list(map(plain.get, tokens, tokens))
 
 
 def says_no_events(text: str) -> bool:
@@ -203,10 +215,14 @@ def _vocabulary(language: str | None) -> _Vocabulary:
     plain = {key: [" ".join(_words(phrase)) for phrase in table[key]] for key in table}
     kinds = {phrase: kind for kind in reversed(_KINDS) for phrase in plain[kind]}
     phrase, subject = _any_of(list(kinds)), _any_of([*plain["subject"], "and"])
+    triggered: dict[str, list[str]] = {}
+    for said in kinds:
+        triggered.setdefault(max(said.split(), key=len), []).append(said)
     return _Vocabulary(
         kinds=kinds,
         badges={p: kind for kind in ("cancelled", "sold_out") for p in plain[f"badge_{kind}"]},
-        triggers=frozenset(max(phrase.split(), key=len) for phrase in kinds),
+        triggers=frozenset(triggered),
+        phrases=triggered,
         phrase=re.compile(rf"\b{phrase}\b"),
         mark=re.compile(
             rf"(?:{subject} ){{0,5}}(?P<phrases>(?:{phrase} (?:{subject} ){{0,2}}){{1,3}})"

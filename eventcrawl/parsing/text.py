@@ -14,6 +14,7 @@ _UNPRINTABLE = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_FOREIGN = re.compile(r"[^\x00-\x7f]+")  # anyascii takes as long over plain letters
 _WORD = re.compile(r"[a-z0-9]+")
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _BREAK = re.compile(r"</?(?:br|p|div|li|tr|h[1-6])\b[^<>]*>", re.I)
@@ -49,7 +50,11 @@ def strip_html(text: str) -> str:
 
 def fold(text: str) -> str:
     """Return the words in lower-case ASCII: `Kraków – Łódź` gives `krakow lodz`."""
-    return " ".join(_WORD.findall((text if text.isascii() else anyascii(text)).lower()))
+    return " ".join(_WORD.findall((text if text.isascii() else _FOREIGN.sub(_spell, text)).lower()))
+
+
+def _spell(letters: re.Match[str]) -> str:
+    return anyascii(letters[0])
 
 
 def shorten(text: str, length: int = 80) -> str:

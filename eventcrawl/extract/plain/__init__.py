@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from eventcrawl.extract.page import Page
@@ -11,6 +11,7 @@ from eventcrawl.extract.plain.outline import Outline
 from eventcrawl.extract.plain.search import best_trial
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.model.context import Context
+from eventcrawl.parsing.words import base_language
 
 __all__ = ["Induced", "induce"]
 
@@ -28,7 +29,11 @@ class Induced:
 def induce(page: Page, context: Context) -> Induced | None:
     """Return None if the page shows no events. Raise CrawlError if it is too large to search."""
     effort = Effort(page.url)
-    trial = best_trial(Outline(page, effort), Texts(context, effort))
+    outline = Outline(page, effort)
+    trial = best_trial(outline, Texts(context, effort))
+    declared = base_language(outline.boxes[0].get("lang")[:20]) if outline.boxes else None
+    if trial is None and declared not in (None, "en", base_language(context.language)):
+        trial = best_trial(outline, Texts(replace(context, language=declared), effort))
     if trial is None:
         return None
     layout = trial.layout

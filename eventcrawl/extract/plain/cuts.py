@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from eventcrawl.extract.plain.columns import Column
-from eventcrawl.extract.plain.texts import Texts, clock_pattern
+from eventcrawl.extract.plain.texts import MAX_WHEN, Texts, clock_pattern
 
 _MARKS = ("(?: [-–—|·•/@] |: )", ", ")
+_DIGIT = re.compile(r"\d")
 _MAX_WORDS = 9
 _FILM_FACTS = r" \([^()]{0,80}\b\d{4}\b[^()]{0,80}\)"  # "(Italy, 1963, 138 min)"
 
@@ -20,15 +21,14 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
         shape = texts.shape(value)
         return "\n" not in value and (shape.has_date or shape.has_time) and shape.coverage < 0.85
 
-    if column.fill < 0.5 or column.share(is_mixed) < 0.6:
+    if column.fill < 0.5 or not column.share(_DIGIT.search):
+        return
+    if column.share(is_mixed) < 0.6:
+        yield from _labelled_hours(column, texts)
         return
     clock = clock_pattern(column.filled)
-    # Both ends of "7-9pm" are taken, or its end would pass for the start.
-    hours = rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?"
-    if column.share(lambda value: texts.shape(value).has_doors) > 0.3:
-        # The labels tell the doors from the start, whichever side of their times they stand on.
-        hours = rf"(?:[^\W\d]+:? ){{0,3}}{hours}(?:\D{{1,30}}{hours})?(?: [^\W\d]+)?"
-    yield column.matching(hours, 3)
+    labelled = column.share(lambda value: texts.shape(value).has_doors) > 0.3
+    yield column.matching(_with_labels(clock) if labelled else _hours(clock), 3)
     ending = rf"[ ,(@|–—-]{{1,3}}(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
     for pairs in (_leading(clock), _trailing()):
         when, rest = _best_cut(column, texts, pairs)
@@ -37,6 +37,26 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
             yield _trimmed(column, rest, ending)
     if column.share(lambda value: re.search(rf"\w{ending}", value)) > 0.6:
         yield _trimmed(column, "^(.+)", ending)
+
+
+def _hours(clock: str) -> str:
+    """Both ends of "7-9pm" are taken, or its end would pass for the start."""
+    return rf"(?:\b[\d:]{{1,5}} ?[-–] ?)?{clock}(?: ?[-–] ?{clock})?"
+
+
+def _with_labels(clock: str) -> str:
+    """Labels tell the doors from the start, whichever side of their times they stand on."""
+    hours = _hours(clock)
+    return rf"(?:\b[^\W\d]+[]: ]{{1,3}}){{0,3}}{hours}(?:\D{{1,30}}{hours})?(?: [^\W\d]+)?"
+
+
+def _labelled_hours(column: Column, texts: Texts) -> Iterator[Column]:
+    """A time in a long description is the event's only if a label says so."""
+    if column.share(lambda value: len(value) > MAX_WHEN) > 0.3:
+        found = column.matching(_with_labels(clock_pattern(column.filled)), 4)
+        shapes = [texts.shape(value) for value in found.filled]
+        if shapes and all(shape.has_doors or shape.has_show for shape in shapes):
+            yield found
 
 
 def _leading(clock: str) -> Iterator[tuple[str, str]]:
@@ -53,6 +73,8 @@ def _trailing() -> Iterator[tuple[str, str]]:
     for mark in (*_MARKS, r" \("):
         yield rf"^.+{mark}(.+)", rf"^(.+){mark}"
         yield rf"{mark}(.+)", rf"^(.+?){mark}"
+    for mark in _MARKS[:1]:  # with a place after the date
+        yield rf"{mark}(.+){mark}", rf"^(.+?){mark}"
     for count in range(1, _MAX_WORDS):
         yield rf"(?: \S+){{{count}}}$", rf"^(.+)(?: \S+){{{count}}}$"
 

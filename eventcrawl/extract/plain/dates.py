@@ -15,6 +15,8 @@ from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 
 STAMP = re.compile(r"20\d\d-\d\d-\d\d")
+_MACHINE_DAY = re.compile(rf"{STAMP.pattern}|20\d\d[01]\d[0-3]\d$")
+_LAST_WORD = r"\S+(?: 20\d\d)?$"  # of "Events in March 2027"
 _BARE_YEAR = re.compile(r"20\d\d")
 _PANEL_DAY = r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)"
 _DATE_ATTRIBUTE = re.compile(r"datetime|content|data-[\w-]*(?:date|day|start|time)[\w-]*")
@@ -49,6 +51,7 @@ def date_options(
         above = _headings(group, texts, is_date, [] if complete else dates)
         stamps += [] if complete else _stamps_above(group)
     months = having(texts.is_month, columns, 2) + having(texts.is_month, above, 2)
+    months += [m.matching(_LAST_WORD) for m in months if m.is_whole and m.share(texts.is_when) < 1]
     days = days or ([] if complete else having(texts.is_day, above, 1))
     coming = "|".join(str(texts.now.year + step) for step in range(-1, 4))
     years = having(re.compile(rf"(?:{coming})\W?").fullmatch, columns, 1)
@@ -178,7 +181,7 @@ def _headings(
 
 def _date_attributes(box: Box) -> list[str]:
     names = (name for name in box.attributes if _DATE_ATTRIBUTE.fullmatch(name))
-    return [name for name in names if STAMP.match(box.get(name)) and "end" not in name]
+    return [name for name in names if _MACHINE_DAY.match(box.get(name)) and "end" not in name]
 
 
 def _stamps(column: Column) -> Iterator[Column]:
@@ -198,7 +201,7 @@ def _stamps_above(group: Group) -> list[Column]:
     around = list(group.rows[0].ancestors(6))
     names = dict.fromkeys(name for box in around for name in _date_attributes(box))
     stamps = [
-        column.matching(STAMP.pattern) if column.share(STAMP.fullmatch) < 1 else column
+        column.matching(STAMP.pattern) if max(map(len, column.values)) > 10 else column
         for name in names
         for column in heading_columns(group, around[:1], name)
     ]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from eventcrawl.extract.plain.columns import Column
+from eventcrawl.extract.plain.hints import roles_of
 
 Parts = dict[str, Column]  # in the order in which their texts are joined
 
@@ -25,7 +26,7 @@ def numeric_dates(columns: list[Column]) -> Iterator[Parts]:
     """Yield neighbours such as `<b>05</b><b>03</b><b>27</b>`, in the order of the page."""
     numbers = _numbers(columns)
     for first, second in permutations(numbers, 2):
-        if _are_neighbours(first, second) and len(set(first.filled + second.filled)) > 3:
+        if _are_neighbours(first, second) and _look_like_a_date(first, second):
             parts = {"day": first, "second_number": second}
             yield parts
             for year in numbers:
@@ -51,6 +52,16 @@ def linked_dates(columns: list[Column], days: list[Column]) -> Iterator[Column]:
             ends = [value[-2:].lstrip("0") for value in linked.values]
             if linked.fill > 0.8 and any(ends == [n.lstrip("0") for n in day] for day in shown):
                 yield linked
+
+
+def _look_like_a_date(first: Column, second: Column) -> bool:
+    """Scores and counts stand in pairs too, with no leading zero, dot or name that says a date."""
+    numbers = first.filled + second.filled
+    a, b = first.examples[0], second.examples[0]
+    named = any(roles_of(box) & {"when", "month"} for box in (a, b, *a.ancestors(1)))
+    dotted = a.outline.text(a.start, b.start).endswith((".", "/"))
+    padded = all(len(number) == 2 for number in numbers) and min(numbers) < "10"
+    return len(set(numbers)) > 3 and (named or dotted or padded)
 
 
 def _numbers(columns: list[Column]) -> list[Column]:

@@ -78,6 +78,8 @@ def roles_of(box: Box) -> frozenset[str]:
     if box.roles is None:
         names = [box.get(attribute) for attribute in ("class", "id", *NAMING_ATTRIBUTES)]
         box.roles = roles_in(" ".join(names).strip()) | roles_in(_label(box))
+        if box.children and not box.children[0].size:  # an icon of a door
+            box.roles |= roles_in(box.children[0].get("class")) & {"doors"}
     return box.roles
 
 

@@ -11,12 +11,11 @@ from eventcrawl.extract.plain.columns import Column, completed
 from eventcrawl.extract.plain.dates import STAMP, date_options, fullest
 from eventcrawl.extract.plain.digits import Parts, glued_clocks, joint_before
 from eventcrawl.extract.plain.groups import Group
-from eventcrawl.extract.plain.leads import ends_a_range, is_aside
+from eventcrawl.extract.plain.leads import is_beside_currency, possible_starts
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.text import clean
 
-_DIGIT = re.compile(r"\d")
 _ZONED = re.compile(r"\d:\d\d.*(?:Z|[+-]\d\d:?\d\d)$")
 _CONTEXT_WEIGHTS = {"self": 1.0, "following": 0.92, "column": 0.95, "heading": 0.9}
 
@@ -61,7 +60,7 @@ def choose_schedule(
             options += [rated(schedule.parts | glued) for glued in glued_clocks(columns)]
         return max([schedule, *options], key=lambda option: option.score)
 
-    columns = [c for c in columns if not (c.share(_DIGIT.search) and _is_no_start(c, texts))]
+    columns = possible_starts(columns, texts)
     clocks = fullest(_clock_columns(columns, texts), weigh, 6)
     dates = sorted(map(rated, date_options(group, columns, texts, weigh)), key=lambda s: -s.score)
     bare = [schedule for schedule in dates if schedule.timed < 0.5][:3]
@@ -73,13 +72,6 @@ def choose_schedule(
     # So far each was tried on a part of the sample only.
     checked = [rated(schedule.parts, quick=False) for schedule in finalists[:2]]
     return max((s for s in checked if s.read >= 0.3), key=lambda s: s.score, default=None)
-
-
-def _is_no_start(column: Column, texts: Texts) -> bool:
-    first = texts.shape(column.filled[0])
-    if not (first.has_date or first.has_time):
-        return False
-    return is_aside(column, texts) or (not first.has_date and ends_a_range(column, texts))
 
 
 def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
@@ -128,9 +120,4 @@ def _clock_columns(columns: list[Column], texts: Texts) -> list[Column]:
         is_opening = shape.has_weekdays
         return shape.has_time and not (shape.has_date or is_opening) and shape.coverage >= 0.3
 
-    def is_price(column: Column) -> bool:
-        """The "22.00" of `22.00<span>€</span>` is no time."""
-        texts = (box.text for box in column.examples if column.rule.without)
-        return any(re.search(r"\d\.\d\d ?[€£$]|[€£$] ?\d", text) for text in texts)
-
-    return [c for c in columns if c.share(is_clock) >= 0.6 and not is_price(c)]
+    return [c for c in columns if c.share(is_clock) >= 0.6 and not is_beside_currency(c)]

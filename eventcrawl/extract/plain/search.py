@@ -43,7 +43,11 @@ def best_trial(outline: Outline, texts: Texts) -> Trial | None:
         return tried(single)
     if single and single.schedule.timed and main.fit.group.rows[0].in_margin:
         return tried(single) or main
-    if single and single.schedule.timed and _is_running_order(main.fit):
+    if (
+        single
+        and (single.schedule.timed or single.confidence >= NAMED)
+        and _is_running_order(main.fit)
+    ):
         return tried(single) or main
     if single and _leads(single, main.fit) and (event := tried(single)):
         both = _joined(main, event, texts)
@@ -100,6 +104,8 @@ def _cannot_beat(group: Group, fit: Fit, value: float, texts: Texts) -> bool:
     if len(holders) < 0.95 * len(group.rows) or fit.title.rule.context != "self":
         return False
     if len(set(holders)) == len(group.rows):
+        if fit.title.fill < 0.8 and not fit.schedule.timed:  # its other rows are days' headings
+            return False
         return fit.schedule.read > 0.8 and (_is_self_contained(fit) or fit.confidence > 0.8)
     return fit.confidence > 0.8 and not are_alike(group, texts)
 

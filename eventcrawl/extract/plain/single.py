@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.columns import Column, Rule
@@ -45,6 +46,7 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
     group = Group([outline.boxes[0]])
     everything = element_columns(group, "self", min(anchor.order + AFTER, MAX_PAGE_ELEMENTS))
     columns = with_parts([c for c in everything if is_near(c.boxes[0])], texts)
+    columns = [c for c in columns if not _is_teaser(c.boxes[0], anchor, texts)]
     title = _title(anchor, columns, page_title, texts)
     if title is None:
         return None
@@ -60,6 +62,13 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
     beside = [box for box in around if is_near(box)]
     named = fold(title.values[0]) in fold(page_title)
     return Fit(group, columns, schedule, title, NAMED if named else 0.7, "", beside)
+
+
+def _is_teaser(box: Box | None, anchor: Box, texts: Texts) -> bool:
+    """A link that says more than a date leads to another event."""
+    around = (box, *box.ancestors(3)) if box else ()
+    links = (a for a in around if a.tag == "a" and not (a.holds(anchor) or anchor.holds(a)))
+    return any(texts.shape(a.text).has_date and texts.shape(a.text).coverage < 0.9 for a in links)
 
 
 def _is_one_of_many(date: Column, texts: Texts) -> bool:
@@ -85,16 +94,20 @@ def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -
     site = fold(meta.attributes.get("content") or "") if meta else None
     orders = [seed.order for seed in seeds[:200] if _gives_a_day(seed, texts)]
 
+    kinds = Counter(box.path for box in outline.boxes if box.tag in HEADINGS)
+
     def score(box: Box) -> float:
         text = " ".join(box.own) if box.own and not is_prominent(box) else box.text
         words = fold(text)
         repeated = len(words) > 3 and words in named
-        if not (repeated or box.tag in HEADINGS) or _is_chrome(box):
+        if not (repeated or is_prominent(box)) or _is_chrome(box):
             return 0
         if box.tag != "h1" and roles_of(box) & {"aside", "venue", "category"}:
             return 0
         near = [order - box.order for order in orders if -BEFORE <= order - box.order <= AFTER]
         if not near or not looks_like_title(text, texts) or names_a_page(text):
+            return 0
+        if texts.is_month(text):
             return 0
         around = [box, *box.ancestors(2), *box.descendants(2)]
         if any(map(_is_home_link, around)) or "decoration" in roles_of(box) or words == site:
@@ -104,7 +117,11 @@ def _anchor(outline: Outline, seeds: list[Box], page_title: str, texts: Texts) -
         strength = 2.0 * (box.tag == "h1") + 1.0 * is_prominent(box)
         strength += 2.0 * (repeated and named.startswith(words))
         strength += 1.5 * (carded and distance < 12 and is_prominent(box))
-        return max(strength - distance / 40, 0.1) if strength >= 2 else 0
+        if strength >= 2 and (repeated or box.tag in HEADINGS):
+            return max(strength - distance / 40, 0.1)
+        # As a last resort, whatever is set as a title right before the date.
+        is_next = is_prominent(box) and 0 < min(near) <= 4 and kinds[box.path] < 3
+        return 0.05 - distance / 1000 if is_next else 0
 
     short = (box for box in outline.boxes[:MAX_PAGE_ELEMENTS] if 0 < box.size < 200)
     scored = [(score(box), box) for box in short if box.own or box.tag in HEADINGS]

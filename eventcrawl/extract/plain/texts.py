@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.effort import TEXT_STEPS, Effort
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
@@ -72,10 +73,14 @@ class Texts:
         if len(text) > 40 or any(map(str.isdigit, _ANY_YEAR.sub("", text))):
             return False
         shape = self.shape(text)
-        if not (shape.has_month and (shape.coverage >= 0.7 or has_year(text))):
+        if not shape.has_month:
             return False
         words = text.split()
-        return len(words) < 3 or sum(self.shape(word).has_month for word in words) < 3
+        others = [word for word in words if len(words) > 1 and not self.shape(word).has_month]
+        if len(words) - len(others) > 2:  # a menu of months
+            return False
+        name = " ".join(word for word in others if len(word) > 3)
+        return shape.coverage >= 0.7 or has_year(text) or names_a_page(name)
 
     def is_upcoming(self, when: When) -> bool:
         return (when.ends_at or when.starts_at) > self.now

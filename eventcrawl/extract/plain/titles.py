@@ -74,8 +74,9 @@ def _is_headed(column: Column) -> bool:
 
 
 def _captions(columns: list[Column]) -> list[Column]:
-    """A card that is only a poster and a date has its title in the poster's `alt`."""
-    captions = (c.attribute("alt") for c in columns if c.rule.context == "self" and c.is_whole)
+    """A card that is only a poster and a date has its title in the `alt` or `title`."""
+    whole = [column for column in columns if column.rule.context == "self" and column.is_whole]
+    captions = (column.attribute(name) for name in ("alt", "title") for column in whole)
     return [column for column in captions if len(set(column.filled)) > 0.6 * len(column.values)]
 
 

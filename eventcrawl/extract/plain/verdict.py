@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import pairwise
@@ -15,6 +16,8 @@ from eventcrawl.extract.plain.layout import Layout
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.text import clean, fold
+
+_EVENT_CLASS = re.compile(r"\b(?:event|gig|concert|konzert|veranstaltung)(?:\b|_)", re.I)
 
 
 @dataclass
@@ -88,6 +91,7 @@ def _is_news(trial: Trial, texts: Texts) -> bool:
     backwards = sum(step > 182 for step in steps) > 0.7 * len(steps)
     eventful = any(name in trial.layout.fields for name in ("price", "tickets", "venue"))
     if len(dated) == 1:
+        eventful = eventful or (ahead and any(_EVENT_CLASS.search(b.get("class")) for b in around))
         return not (eventful or (ahead and timed)) or not (ahead or timed)
     return backwards or not (ahead or timed or eventful)
 

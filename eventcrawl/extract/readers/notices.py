@@ -34,7 +34,8 @@ def read_notices(listings: list[Listing], shown: Shown, context: Context, *, alo
     `alone` says that the page is about one event or production, where "sold out" is as likely to
     speak of one kind of ticket.
     """
-    notices = find_notices(shown.short_texts, context.language)
+    near = listings[0].title if alone and len(listings) == 1 else None
+    notices = find_notices(shown.short_texts(near), context.language)
     notices = {text: marked for text, marked in notices.items() if marked.status or not alone}
     body = shown.page.tree.body
     if not notices or body is None:

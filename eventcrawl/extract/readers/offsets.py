@@ -37,6 +37,11 @@ def _converted_twice(moment: datetime, zone: ZoneInfo) -> datetime:
     return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None)
 
 
+def _without_pm(moment: datetime, zone: ZoneInfo) -> datetime:
+    wall = moment.replace(tzinfo=None)
+    return wall + timedelta(hours=12) if 0 < wall.hour < 12 else wall
+
+
 def correct_offsets(drafts: list[Draft], shown: Shown, context: Context) -> None:
     """Move times by their offset if the page shows them so, and not as they are written.
 
@@ -90,6 +95,8 @@ def _confirmed(
         # A server that renders in UTC shows American evenings as small hours.
         and fault(moments[0], zone).hour not in _NIGHT
     ]
+    if _without_pm in better and not written[0]:
+        return [_without_pm]
     if _is_consistent(moments[0], zone):  # a sound-looking time needs both of its ends moved
         better = [fault for fault in better if seen(fault) == [True, True]]
     if better and len(clocks) == 1 and _shows_doors(text, zone, context):
@@ -108,6 +115,12 @@ def _shows_doors(text: str, zone: ZoneInfo, context: Context) -> bool:
 
 
 def _possible_faults(draft: Draft, zone: ZoneInfo, context: Context) -> list[Fault]:
+    start: datetime = draft["starts_at"]
+    is_morning = 0 < start.hour < 12 and (start.tzinfo is None or _is_consistent(start, zone))
+    return _offset_faults(draft, zone, context) + [_without_pm] * is_morning
+
+
+def _offset_faults(draft: Draft, zone: ZoneInfo, context: Context) -> list[Fault]:
     start: datetime = draft["starts_at"]
     if start.tzinfo is None:
         return [_left_in_utc] if zone.utcoffset(start) else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from datetime import datetime
 from functools import cached_property
 from html import unescape
 from itertools import islice
@@ -14,7 +15,9 @@ from eventcrawl.parsing.text import fold
 
 SHORT = 100  # a longer piece of text is prose
 REACH = 8  # pieces of text between an event's title, date and time
+NOTICE_REACH = 120  # text nodes, blank ones included, between an event's heading and a notice
 MAX_SEARCHES = 200
+MAX_MENTIONS = 3  # of one event's day or time
 
 _UNSEEN = ["script", "style", "template", "noscript", "svg", "select", "nav", "footer"]
 _PIECE = re.compile(r"[^\0\s][^\0]*+")
@@ -81,11 +84,19 @@ class Shown:
         body = self.page.tree.body
         return body.text(separator="\0") if body else ""
 
-    @cached_property
-    def short_texts(self) -> list[str]:
-        """The body's short text nodes as they are written, hidden ones included."""
-        pieces = map(str.strip, self._text.split("\0"))
-        return [piece for piece in pieces if 3 < len(piece) <= SHORT]
+    def short_texts(self, near: str | None = None) -> list[str]:
+        """Return the short text nodes, hidden ones included: all, or those near a page's title."""
+        text = self._text
+        headings = self.page.tree.tags("h1") if near else []
+        heading = headings[0].text(separator="\0") if len(headings) == 1 else ""
+        if near and near[:40] in heading:
+            # Menus and breadcrumbs repeat the heading, so the reach starts from its last mention.
+            first, last = text.find(heading), text.rfind(heading)
+            nodes = text[:first].split("\0")[-NOTICE_REACH // 2 :] + text[first:last].split("\0")
+            nodes += text[last:].split("\0", NOTICE_REACH)[:NOTICE_REACH]
+        else:
+            nodes = text.split("\0")
+        return [piece for piece in filter(None, map(str.strip, nodes)) if len(piece) <= SHORT]
 
     def around(self, title: str) -> str:
         """Return the short pieces of text next to the title, wherever it stands."""
@@ -111,11 +122,27 @@ class Shown:
             >= rows
         )
 
-    def count_dates(self, language: str | None) -> int:
-        """Estimate the page's dated rows by its days or its times, whichever are more."""
-        shapes = [scan_text(line, language) for line in self.lines[:5000] if len(line) <= SHORT]
-        days = sum(shape.has_date or shape.has_month for shape in shapes)
-        return max(days, sum(shape.has_time for shape in shapes))
+    def count_other_dates(self, known: list[datetime], language: str | None) -> int:
+        """Estimate the dated rows beside the known ones, by days or times, whichever are more."""
+        lines = [line for line in self.lines[:5000] if len(line) <= SHORT]
+        shapes = [scan_text(line, language) for line in lines]
+        numbers = "|".join({f"0?{start.day}" for start in known})
+        known_day = re.compile(rf"(?<![\d:])(?:{numbers})(?![\d:])")
+        known_clocks = {(start.hour, start.minute) for start in known}
+        days = [  # a month may stand apart from its day
+            bool(
+                known_day.search(line if shape.has_date else " ".join(lines[max(n - 1, 0) : n + 2]))
+            )
+            for n, (line, shape) in enumerate(zip(lines, shapes, strict=True))
+            if shape.has_date or shape.has_month
+        ]
+        times = [
+            not known_clocks.isdisjoint(clocks_in(line))
+            for line, shape in zip(lines, shapes, strict=True)
+            if shape.has_time
+        ]
+        repeats = MAX_MENTIONS * len(known)
+        return max(len(said) - min(sum(said), repeats) for said in (days, times))
 
     def is_headed(self, title: str) -> bool:
         """True if the page is headed by this title, give or take the site's name and the date."""

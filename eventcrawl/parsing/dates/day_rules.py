@@ -76,6 +76,15 @@ def named_date(parts: Parts, match: Match) -> str:
     return (before and before + ",") + parts.add_day(day) + (match["weekday"] or "") + rest
 
 
+@rule(
+    r"(<WEEKDAY>,? ?)(\d\d)[ ,](0[1-9]|1[0-2])(?= ?,? ?(?:$|<CLOCK>|<LABEL>|<HOUR_BEFORE>))",
+    needs=r"<WEEKDAY>,? ?\d\d[ ,]\d",
+)
+def spaced_pair(parts: Parts, match: Match) -> str:
+    """As in "Fr 05 03", where the weekday vouches for the day."""
+    return match[1] + parts.add_day(parts.numeric_day(int(match[2]), int(match[3]), " ", None))
+
+
 @rule(r"^.*\d ?[./] ?\d.*$|^.*<WEEKDAY>,? ?\d\d?-\d.*$", needs=r"\d ?[./-] ?\d")
 def pairs(parts: Parts, match: Match) -> str:
     return settle_pairs(parts, match[0])

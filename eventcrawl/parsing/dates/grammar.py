@@ -28,6 +28,7 @@ _RULES_FOR_NUMBERS = (
     clock_rules.noon_or_midnight,
     day_rules.named_date,
     other_numbers.beside_a_unit,
+    day_rules.spaced_pair,
     day_rules.pairs,
     day_rules.days_before,
     day_rules.days_after,

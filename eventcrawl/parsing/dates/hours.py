@@ -24,6 +24,7 @@ _LABEL_AFTER = re.compile(rf"({s.CLOCK})(?: ?| ?, ?)({s.LABEL})")
 _TRAILING_LABEL = re.compile(
     rf"({s.CLOCK})(?: ?({s.LABEL})| ?, ?({s.LABEL})(?=,))(?!(?:[ :]*{s.UNKNOWN})?{_LEAD}{s.CLOCK})"
 )
+_LABEL_APART = re.compile(rf"({s.LABEL}) ?, ?(?={s.CLOCK})")  # "[Open] 18:00 [Start] 18:30"
 _LABEL_FIRST = re.compile(rf"{s.LABEL}{_LEAD}$")
 _LABEL_THEN_DAY = re.compile(rf"({s.LABEL})[ :]*{s.DAY}[ ,]*")
 _DAY_MINUTES = 24 * 60
@@ -86,6 +87,12 @@ def _labels_first(text: str) -> str:
     """Move each label in front of its clock: "7pm doors, 8pm show"."""
     if not re.search(s.LABEL, text):
         return text
+    if (
+        len(_LABEL_APART.findall(text))
+        == len(re.findall(s.LABEL, text))
+        == len(_CLOCK.findall(text))
+    ):
+        return _LABEL_APART.sub(r",\1", text)
     text = _SHARED_LABELS.sub(r"\1\3,\2\4", _LABEL_THEN_DAY.sub(r"\1", text))
     first_clock = _CLOCK.search(text)
     if first_clock and _TRAILING_LABEL.search(text):

@@ -12,7 +12,8 @@ from eventcrawl.parsing.dates.hours import Hours, read_hours
 from eventcrawl.parsing.dates.parts import Day, Parts
 
 _ASIDE = re.compile(
-    rf"{s.ASIDE}(?:-{s.SHOW})?[ :,{s.AT}{s.HOUR_BEFORE}-]*(?:{s.WEEKDAY}[ ,]*)?"
+    rf"{s.ASIDE}(?:-{s.SHOW})?[ :,{s.AT}{s.HOUR_BEFORE}-]*"
+    rf"(?:{s.WEEKDAY}[ ,{s.AT}{s.HOUR_BEFORE}]*)?"
     rf"(?:{s.DAY}(?:[ ,]*[{s.DASH}]?[ {s.AT}{s.HOUR_BEFORE}]*{s.CLOCK})?|{s.CLOCK})"
     rf"(?: ?{s.UNTIL})?"
 )
@@ -35,6 +36,7 @@ _SPOKEN_TIME = re.compile(
     rf"{s.SPOKEN} ?(?:{s.DASH}? ?(?:\d|{s.CLOCK})|{s.UNKNOWN}(?: ?{s.HALF_DAY})?$)"
 )
 _ONLY_AN_END = re.compile(rf"[{s.UNTIL}{s.END}][ :,]*(?:{s.WEEKDAY}[ ,]*)?$")
+_ONLY_UNTIL = re.compile(rf"^\D*{s.UNTIL}[ :]*(?:{s.WEEKDAY}[ ,]*)?$")
 _RANGE_MARK = re.compile(rf"[{s.DASH}{s.UNTIL}{s.END}](?=[ ,:{s.AT}{s.HOUR_BEFORE}]*$)")
 _LIST_MARK = re.compile(rf"[ ,]*[{s.AND}+/,][ ,]*")
 _CLOCK_LEADS = re.compile(rf"[{s.DASH}{s.UNTIL}](?= ?{s.AT}? ?{s.CLOCK}[ ,]*$)")
@@ -79,6 +81,9 @@ def make_plan(parts: Parts, twelve_hour: bool) -> Plan | None:
 
 def ends_in_aside(text: str) -> bool:
     """Whether a sentence's last day or time is not the event's, but such as a deadline."""
+    days = list(_DAY.finditer(text))
+    if len(days) == 1 and _ONLY_UNTIL.search(text[: days[0].start()]):
+        return True
     *before, rest = _ASIDE.split(text)
     return bool(before) and not (_DAY.search(rest) or _CLOCK.search(rest))
 

@@ -27,6 +27,10 @@ _AMERICAN_ZONE = re.compile(
 _SEAM = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z])|(?<=[./ ]20\d\d)(?=\d\d?:\d\d)")
 _ODD_MINUTES = re.compile(r"(?<=\d)(?:[.:][oO]{2}\b|[⁰¹³⁴][⁰⁵])")  # "20.oo Uhr", "20³⁰"
 _RATING = re.compile(r"\bM/\d\d?\b(?![/.]\d)")  # Portugal's age ratings
+_COMPACT_DAY = re.compile(r"^(20\d\d)([01]\d)([0-3]\d)(?= \D*\d)")  # before its time
+_BARRED_DAY = re.compile(
+    r"(?<![\d:.])\d\d( ?[|·•] ?)[01]\d\1(?:20)?\d\d(?![\d:h]|\.\d| ?Uhr)"
+)  # "05|03|27"
 _DIGITS = str.maketrans("oO⁰¹³⁴⁵", "0001345")
 _INSIDE_PHRASE = re.compile(r"[ .'/-]{0,3}")
 _YEAR_FOLLOWS = re.compile(r"[ ./-]{1,2}(?:19|20)\d\d(?!\d)")
@@ -70,6 +74,8 @@ class _Encoder:
         self.sentence = Sentence()
         text = _AMERICAN_ZONE.sub(lambda zone: f" {zone[1][0].upper()}T", compose(text))
         text = _RATING.sub(" ", text) if "M/" in text else text
+        text = _COMPACT_DAY.sub(r"\1-\2-\3", text) if text.startswith("20") else text
+        text = _BARRED_DAY.sub(lambda day: day[0].replace(day[1], "."), text)
         text = _ODD_MINUTES.sub(lambda found: ":" + found[0][-2:].translate(_DIGITS), text)
         if "/" in text or "@" in text or "www." in text:
             text = _NOT_PROSE.sub(self._drop, text)

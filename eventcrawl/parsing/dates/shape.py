@@ -29,6 +29,7 @@ class Shape:
     has_month: bool = False  # by name, with or without a day
     has_year: bool = False
     has_doors: bool = False  # a word such as "doors" or "Einlass"
+    has_show: bool = False  # a word such as "show" or "Beginn"
     has_weekdays: bool = False  # several, as opening hours have
     ends_aside: bool = False  # its last day or time is such as a deadline
 
@@ -40,8 +41,10 @@ def scan_text(text: str, language: str | None = None, country: str | None = None
     """Say what a text holds, without placing it on the calendar."""
     if len(text) > MAX_LENGTH:
         return _NOTHING
-    month_first = country is not None and customs_for(language, country, "UTC").order is Order.MONTH
-    return _scan(text, base_language(language) or "en", Order.MONTH if month_first else None)
+    if country is None:
+        return _scan(text, base_language(language) or "en", None)
+    customs = customs_for(language, country, "UTC")
+    return _scan(text, customs.language, Order.MONTH if customs.order is Order.MONTH else None)
 
 
 @lru_cache(maxsize=8192)
@@ -67,6 +70,7 @@ def _scan(text: str, language: str, order: Order | None) -> Shape:
     coverage = max(sentence.known - other_digits, 0) / (sentence.known + sentence.unknown)
     return Shape(
         coverage=coverage,
+        has_show=s.SHOW in sentence.text,
         has_weekdays=len(set(re.findall(s.WEEKDAY, sentence.text))) > 1,
         ends_aside=ends_in_aside(parts.text),
         **found,
