@@ -10,6 +10,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.parsing.text import printable
 
 _SCRIPT_LINKS = ", ".join(f'a[href*="{scheme}:" i]' for scheme in ("script", "data"))
+_UNSEEN = ["script", "style", "template", "svg", "nav"]  # the converter is slower to drop them
 _CODE_OR_TAG = re.compile(r"^```.*?^```|`[^`\n]+`|(?P<tag><)(?=[a-zA-Z/!?])", re.M | re.S)
 
 
@@ -33,9 +34,8 @@ def to_markdown(page: Page) -> str:
 
 def _prepared(page: Page) -> str:
     """Spell out dates that only an attribute holds, and turn script links into plain text."""
-    if not page.tree.css_first(f"time[datetime], {_SCRIPT_LINKS}"):
-        return page.text
     tree = page.tree.clone()
+    tree.strip_tags(_UNSEEN)
     for node in tree.css("time[datetime]"):
         stamp, shown = node.attrs["datetime"] or "", node.text()
         if stamp[:1].isdigit() and not re.search(r"\d", shown):

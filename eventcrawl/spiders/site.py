@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, Spider, signals
@@ -37,6 +39,9 @@ WINDOW = 32
 """Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
 MAX_REFUSALS = 10
 """After this many blocks in a row, a crawl that follows links stops asking."""
+
+# The Markdown converter runs beside the downloads, and a slow page does not stop the heartbeat.
+_READING = ThreadPoolExecutor(1, "eventcrawl-reading")
 
 
 class SiteSpider(Spider):
@@ -118,7 +123,9 @@ class SiteSpider(Spider):
             self._frontier.redirected(final_url, depth)
         if page := site_responses.describe(record, response):
             is_html, follow = site_responses.is_html(response), self._frontier.follows(depth)
-            links = self._reader.read(record, page, is_html=is_html, follow=follow)
+            read = partial(self._reader.read, record, page, is_html=is_html, follow=follow)
+            loop = asyncio.get_running_loop()
+            links = await loop.run_in_executor(_READING, read) if self._reader.is_slow else read()
             for entry in self._saver.entries(page) if self._saver and record["is_detail"] else ():
                 yield entry
         async for output in self._pass_on(record, links):

@@ -1,5 +1,8 @@
 """The address guard: as a function, and between two loopback servers of which one is allowed."""
 
+import ssl
+import subprocess
+
 import pytest
 
 from eventcrawl.model.failures import CrawlError
@@ -75,6 +78,21 @@ def test_a_redirect_to_a_file_is_not_followed(api, site, tmp_path):
     site["/"] = Reply(status=302, headers={"Location": (tmp_path / "own.html").as_uri()})
     answer = api.http.post("/extract", json={"url": site.url}).json()
     assert answer["error"] and answer["markdown"] is None
+
+
+def test_certificates_are_verified_behind_the_guard(api, site, tmp_path):
+    pem = tmp_path / "synthetic.pem"
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1"
+    )
+    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with Site(tls) as secure:
+        assert code_for(api, secure.url) == "tls"
+        api.http.post(f"{(job := api.job(site.url))}/webhook", json={"url": secure.url})
+        api.stats(job, until=lambda stats: stats["webhook"]["last_error"])
+    assert secure.hits == []
 
 
 def test_robots_txt_is_judged(api, site, inner):

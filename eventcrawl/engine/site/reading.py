@@ -26,6 +26,7 @@ class PageReader:
     def __init__(self, options: SiteOptions, now: datetime, *, robots_obeyed: bool) -> None:
         self._options = options
         self._wanted = options.wanted
+        self.is_slow = options.details_only or not self._wanted.isdisjoint(("markdown", "events"))
         self._now = now
         self._robots_obeyed = robots_obeyed
         self._links = LinkReader()
