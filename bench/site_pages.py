@@ -58,7 +58,8 @@ FILTERS = {  # with the rows that a page of 50 then holds; None is any number bu
 }
 PAGES = {  # with a mark, and how often the page must have it
     "/": ('<th scope="row">', 40),
-    "/?q=source_7+": ('<th scope="row">', None),
+    "/?q=source+7+guide": ('<th scope="row">', 1),
+    "/?show=other": ("None here", 1),
     "/site/sources/source_7": ('<th scope="row">', RUNS_EACH),
     "/site/runs/160": ("Fields filled", 1),
     "/site/events/{event}": ("Split off</button>", 2),
@@ -114,7 +115,8 @@ def borrowed(number):
 def build(store, cli, sources):
     for number in range(sources):
         slug = f"source_{number}"
-        cli.recipe(slug, list_recipe(top="base_url: https://source.example\ntimezone: UTC\n"))
+        top = f"name: Source {number} Guide\nbase_url: https://source.example\ntimezone: UTC\n"
+        cli.recipe(slug, list_recipe(top=top))
         for age in reversed(range(RUNS_EACH)):
             now = NOW - age * DAY - timedelta(hours=3)
             run_id = begin(store, slug, now)
