@@ -25,6 +25,11 @@ class _BriefFormatter(_Formatter):
         return (ERASE_LINE if sys.stderr.isatty() else "") + level + super().format(record)
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """A dead Playwright driver fails calls that nothing awaits any more. The retry is logged."""
+    return not (record.exc_info and "while reading from the driver" in str(record.exc_info[1]))
+
+
 def logs_to_terminal(settings: BaseSettings) -> bool:
     return sys.stderr.isatty() and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]
 
@@ -56,6 +61,7 @@ def install_logging(settings: BaseSettings) -> None:
     logging.getLogger("scrapy").setLevel(libraries)
     logging.getLogger("eventcrawl").setLevel(level)
     if level > logging.DEBUG:
+        logging.getLogger("asyncio").addFilter(_is_news)
         # Their warnings repeat, with tracebacks, what the run reports as its cause.
         for name in ("scrapy-playwright", "scrapy.core.downloader", "scrapy.downloadermiddlewares"):
             logging.getLogger(name).setLevel(logging.ERROR)

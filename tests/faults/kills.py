@@ -21,24 +21,33 @@ class Kills:
         self._town, self._database, self._random = town, database, random.Random(seed)
         # A kill may fall after the run's last write, and the next run is then a second one.
         self._states = []
+        self._spans = []  # seconds before the first request, and after it
         with database.copy() as copy:
             copy.check([])
             self._runs, self._gone = copy.rows(_FINISHED)[0][0], copy.doubted()
         with database.copy() as copy:
             for _ in range(2):
+                hits, began = len(town.site.hits), time.monotonic()
                 ended = town.crawl(copy)
                 assert ended.status == 0, ended.log
-                self._states.append((copy.state(), ended.seconds))
+                asked = town.site.hits[hits].at
+                self._spans = self._spans or [asked - began, time.monotonic() - asked]
+                self._states.append(copy.state())
             self._listed = _keys(town.lines())
-        self._span = self._states[0][1]
 
     def at_random(self):
-        """Draw again until the process is still there to be killed."""
+        """One kill in five falls in the start-up. Draw again if the crawl was over by then."""
+        crawling = self._random.random() < 0.8
+
+        def moment(process):
+            process.until(lambda: not crawling or len(self._town.site.hits) > hits)
+            time.sleep(self._random.uniform(0, self._spans[crawling]))
+
         while True:
-            delay = self._random.uniform(0, self._span)
-            if kill := self.when(lambda _, delay=delay: time.sleep(delay)):
+            hits = len(self._town.site.hits)
+            if kill := self.when(moment):
                 return kill
-            self._span *= 0.95
+            self._spans[crawling] *= 0.9
 
     def when(self, moment):
         """Kill a crawl as soon as `moment(process)` returns. Give None if it had ended."""
@@ -56,7 +65,7 @@ class Kills:
             again = town.crawl(database)
             assert again.status == 0, again.log
             assert _keys(town.lines()) == self._listed, "the next run's feed differs"
-            assert database.state() == self._states[finished][0], "the next run ended elsewhere"
+            assert database.state() == self._states[finished], "the next run ended elsewhere"
             return Kill(len(lines), bool(finished))
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 
 from tests.faults.kills import Kills
@@ -41,9 +42,13 @@ def test_an_import_that_is_killed_can_be_run_again(forks, sqlite):
         expected = calm.state()
     env = {"EVENTCRAWL_DATABASE_URL": sqlite.url}
     batches = {"eventcrawl.operations.import_run._BATCH_LISTINGS": 1}
-    process = forks.start("import", "in.jsonl", env=env, constants=batches)
-    process.until(lambda: sqlite.rows("SELECT 1 FROM listings"))
-    process.kill()
+    os.mkfifo(pipe := forks.folder / "pipe.jsonl")
+    process = forks.start("import", pipe, env=env, constants=batches)
+    with pipe.open("w") as file:  # left open, so that the import cannot end first
+        file.writelines(json.dumps(each) + "\n" for each in lines[:100])
+        file.flush()
+        process.until(lambda: sqlite.rows("SELECT 1 FROM listings"))
+        process.kill()
     assert process.wait().status == -signal.SIGKILL
     sqlite.check([])
     assert forks("import", "in.jsonl", env=env).status == 0

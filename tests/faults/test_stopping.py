@@ -32,8 +32,6 @@ def assert_all_end(processes):
 def rendering(town, chromium):
     edit_recipe(town, "render: false", "render: true")
     town.forks.env["EVENTCRAWL_CHROMIUM"] = chromium
-    town.shows["guide"] = town.shows["guide"][:10]
-    town.site["/guide"] = town.answer
     edit_recipe(town, "?page={page}", "?page=1")
 
 
@@ -104,7 +102,6 @@ def test_no_browser_outlives_its_crawl(town, sqlite, number):
 
 @pytest.mark.usefixtures("rendering")
 def test_a_killed_driver_leaves_a_clean_log_and_no_browser(town, sqlite):
-    edit_recipe(town, "priority:", "timeout: 8s\npriority:")
     asked, released = town.hold_page(1)
     process = town.start(sqlite)
     process.until(asked.is_set)

@@ -3,9 +3,12 @@
 import json
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from eventcrawl.model.failures import CrawlError
+from eventcrawl.storage.store import Store
 from tests.faults.town import Database, Town, assert_failed
 from tests.support.postgres import Postgres
 
@@ -144,3 +147,18 @@ def test_an_export_to_a_full_disk_keeps_the_old_file(town, postgres):
     env = {"EVENTCRAWL_DATABASE_URL": database.url}
     ended = town.forks("export", "-o", old, env=env, file_limit=2000)
     assert (ended.status, "cannot write" in ended.log, old.read_text()) == (1, True, "old")
+
+
+def test_an_outage_is_waited_for_once_and_not_by_every_call(server, monkeypatch):
+    clock = SimpleNamespace(now=1000.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda _: setattr(clock, "now", clock.now + 10)
+    with Store.open(server.new_database()) as store:
+        monkeypatch.setattr("eventcrawl.storage.database.time", clock)
+        server.stop()
+        try:
+            for _ in range(3):
+                with pytest.raises(CrawlError, match="refused"):
+                    store.priorities()
+        finally:
+            server.start()
+        assert (clock.now, store.priorities()) == (1070, {})

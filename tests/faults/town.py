@@ -70,6 +70,7 @@ class Town:
         self.site, self.forks, self.pages, self.rows = site, forks, pages, rows
         self.feed = forks.folder / "feed.jsonl"
         self._random = random.Random(seed)
+        site.server.handle_error = lambda *_: None  # killed crawls reset their connections
         self.shows = {"guide": [self._invent(number) for number in range(pages * rows)]}
         self.shows["tickets"] = [Show(**vars(show)) for show in self.shows["guide"][::3]]
         for slug, priority in (("guide", 40), ("tickets", 80)):
