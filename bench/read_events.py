@@ -4,9 +4,9 @@
     python bench/read_events.py FOLDER
 
 FOLDER holds a folder for each page, with `input.html` and a `case.json` that gives `kind`, `url`,
-`content_type`, `timezone`, `language`, `city`, `country` and `now`. extruct only lifts JSON-LD and
-microdata out of the page; `read_events` goes on to finished listings. The column `parse` is the
-HTML parse alone, which is part of `read_events`.
+`content_type`, `timezone`, `language`, `city`, `country`, `now` and the `expected` events.
+extruct only lifts JSON-LD and microdata out of the page; `read_events` goes on to finished
+listings. The column `parse` is the HTML parse alone, which is part of `read_events`.
 """
 
 import argparse
@@ -38,10 +38,23 @@ def milliseconds(call):
     return 1000 * (time.process_time() - start)
 
 
+def check(path, case, listings):
+    """A fast reading counts only if it has the start of each event that the case expects."""
+    found = {listing.starts_at for listing in listings}
+    days = {listing.local_start.date().isoformat() for listing in listings}
+    for event in case["expected"]:
+        others = event.get("also_ok_starts_at") or []
+        starts = [event.get("starts_at"), *([others] if isinstance(others, str) else others)]
+        instants = map(datetime.fromisoformat, filter(None, starts))
+        if event.get("date") not in days and found.isdisjoint(instants):
+            raise SystemExit(f"{path}: {event['title']} was not found")
+
+
 def compare(path, case, rounds, syntaxes):
     """Return each side's median CPU time, from interleaved runs after one to warm up."""
     body = path.read_bytes()
     arguments = {key: case[key] for key in KEYS} | {"now": datetime.fromisoformat(case["now"])}
+    check(path, case, read_events(body, **arguments))
     calls = (
         partial(LexborHTMLParser, body),
         partial(read_events, body, **arguments),

@@ -54,7 +54,8 @@ def _is_aside(column: Column, texts: Texts, *, sure: bool) -> bool:
         inside = box.text.partition(value)[0] if value in box.text else ""
         before = "" if inside else _line_before(box)
         is_own = box.parent is not None and before.endswith(tuple(box.parent.own[:20]))
-        lead = inside or (before if is_own or before.endswith(":") or not sure else "")
+        is_beside = not sure and box.parent is not None and before in box.parent.text
+        lead = inside or (before if is_own or is_beside or before.endswith(":") else "")
         if not lead or texts.shape(value).ends_aside:
             return False
         return texts.shape(f"{lead[-_REACH:]} {value}").ends_aside

@@ -12,6 +12,7 @@ from eventcrawl.extract.plain.dates import STAMP, date_options, fullest
 from eventcrawl.extract.plain.digits import Parts, glued_clocks, joint_before
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.leads import is_beside_currency, possible_starts
+from eventcrawl.extract.plain.outline import HEADINGS, Box
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.text import clean
@@ -91,6 +92,8 @@ def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
         weight *= 0.96 if name != "year" and (column.rule.regex or column.rule.without) else 1
         weight *= 0.6 if column.roles & {"posted", "length"} else 1
         weight *= 0.9 if column.roles & {"end", "doors"} else 1.01 if "when" in column.roles else 1
+        # A title may say "Midnight" or "May", so a part that takes it in is a last resort.
+        weight *= 0.8 if any(map(_holds_a_title, column.examples[:2])) and column.is_whole else 1
         # Sites often stamp a wall time with the wrong offset; what they show is what they mean.
         weight *= 0.85 if column.share(_ZONED.search) > 0.5 else 1
     if len(whens) == 1 and len(columns) > 1 and columns[0].examples and columns[-1].examples:
@@ -98,6 +101,11 @@ def _rate(parts: Parts, texts: Texts, weight: float, step: int) -> Schedule:
         weight /= 1 + abs(columns[0].examples[0].order - columns[-1].examples[0].order) / 150
     first = min((box.order for column in columns[-1:] for box in column.examples[:1]), default=0)
     return Schedule(parts, written, whens, weight * total / len(whens) - first * 1e-7)
+
+
+def _holds_a_title(box: Box) -> bool:
+    inner = (part for part in box.descendants(20) if part.tag in HEADINGS and part.size < box.size)
+    return any(len(part.text) > 9 and not any(map(str.isdigit, part.text)) for part in inner)
 
 
 def _worth(text: str, when: When, texts: Texts) -> float:

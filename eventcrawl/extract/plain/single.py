@@ -55,7 +55,11 @@ def fit_single(outline: Outline, seeds: list[Box], lists: list[Group], texts: Te
         box = column.boxes[0] or anchor
         return 1 / (1 + abs(box.order - anchor.order) / 300)
 
-    schedule = choose_schedule(group, columns, texts, nearness)
+    # What holds the title and several more lines is the whole article.
+    pieces = [
+        c for c in columns if c.values[0].count("\n") < 4 or title.values[0] not in c.values[0]
+    ]
+    schedule = choose_schedule(group, pieces, texts, nearness)
     if schedule is None or _is_one_of_many(next(iter(schedule.parts.values())), texts):
         return None
     around = outline.boxes[max(anchor.order - BEFORE, 0) : anchor.order + BADGE_REACH]

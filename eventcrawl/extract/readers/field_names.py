@@ -10,7 +10,7 @@ def _names(*phrases: str) -> tuple[str, ...]:
 TITLE = _names(
     "event title, event name, title, name, display name, show title, show name, post title",
     "headline, headliner, artist name, film title, movie title, summary, subject",
-    "titel, titre, titulo, titolo, tytul, nazwa, nazev, nombre, naam",
+    "titel, titre, titulo, titolo, tytul, nazwa, nazev, nombre, nome, nom, naam, event body name",
 )
 START = _names(
     "start date time, starts at, start at, start, start date, start time, event start date",
@@ -19,13 +19,16 @@ START = _names(
     "start timestamp, start ts, start local, local start, start utc, start date utc",
     "start time utc, utc start, date from, from date, event date, show date, show time",
     "performance date, datetime local, local date time, first date, beginn, date debut",
-    "fecha inicio, data inicio, data inizio, startdatum, start datum",
+    "fecha inicio, data inicio, data inizio, startdatum, start datum, field event date",
 )
 # These date an article or an order as often as an event.
-DAY = _names("date time, local date, date, day, datum, fecha, termin, from, when, timestamp, time")
+DAY = _names(
+    "date time, local date, date, day, datum, fecha, termin, from, when, timestamp, time",
+    "field date, data",
+)
 CLOCK = _names(
     "start time, show time, local time, event time",
-    "time start, start, time, begin, beginn, hour, hora",
+    "time start, start, time, begin, beginn, hour, hora, heure, ora, godzina, uhrzeit",
 )
 DOORS = _names("doors, door time, doors time, doors open, doors at, doors open date, einlass")
 END = _names(
@@ -93,6 +96,7 @@ SPELLINGS = {
         "".join(words),
         "_".join(words),
         "-".join(words),
+        name.title(),
         words[0] + "".join(map(str.title, words[1:])),
         "".join(map(str.title, words)),
         words[0]

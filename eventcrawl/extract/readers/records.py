@@ -117,7 +117,10 @@ def draft_of(fields: Fields, title: str, start: Moment | str, language: str | No
 
 
 def _text(value: Any, language: str | None) -> str | None:
-    text = as_text(value, *_TEXT_KEYS, language or "en", "en")
+    translations = (
+        [key for key in value if len(key) == 2 and key != "id"] if isinstance(value, dict) else []
+    )
+    text = as_text(value, *_TEXT_KEYS, language or "en", "en", *translations)
     is_reference = text and (_FLIGHT_LINK.fullmatch(text) or (text.isdigit() and text != value))
     return None if is_reference else text
 

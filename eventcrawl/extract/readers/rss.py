@@ -12,7 +12,7 @@ import feedparser
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.readers import Draft
 from eventcrawl.extract.readers.locations import split_location
-from eventcrawl.extract.readers.moments import read_moment
+from eventcrawl.extract.readers.moments import read_clock, read_moment
 from eventcrawl.extract.readers.values import as_dict, as_list, as_text
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
@@ -91,6 +91,9 @@ def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
 
 
 def _stated_times(fields: dict[str, str]) -> Draft | None:
+    if read_clock(fields.get("start")) and "date" in fields:  # as LibCal writes them
+        hours = "-".join(filter(None, (fields["start"], fields.get("end"))))
+        return {"when": f"{fields['date']} {hours}"}
     start = _with_time(_first(fields, _START + _DAY), _first(fields, _START_TIME))
     end = _with_time(_first(fields, _END), _first(fields, _END_TIME))
     return {"starts_at": start, "ends_at": end or None} if start else None
@@ -106,7 +109,8 @@ def _with_time(day: str, clock: str) -> str:
 def _written_times(draft: Draft, context: Context, written_at: datetime) -> Draft | None:
     """Find a date that is a part of the title, or a line near the top of the description."""
     parts = _TITLE_BREAK.split(draft["title"][:300])
-    lines = [_unlabelled(line[:200]) for line in draft["description"].splitlines()[:8]]
+    lines = [line[:200] for line in draft["description"].splitlines()[:8]]
+    lines = [_unlabelled(x) for x in lines if not _is_a_deadline(x, context.language)]
     shapes = {text: scan_text(text, context.language) for text in lines + parts[::2]}
     clear = [text for text, shape in shapes.items() if shape.coverage >= 0.7]
     days = [text for text in clear if shapes[text].has_date]
@@ -125,6 +129,10 @@ def _written_times(draft: Draft, context: Context, written_at: datetime) -> Draf
     pieces = zip(["", *parts[1::2]], parts[::2], strict=True)
     title = "".join(gap + text for gap, text in pieces if text and text not in clear)
     return {"when": when, "title": title.lstrip(" :-–—|@") or draft["title"]}
+
+
+def _is_a_deadline(line: str, language: str | None) -> bool:
+    return scan_text(line.partition("(")[0], language).ends_aside
 
 
 def _unlabelled(line: str) -> str:

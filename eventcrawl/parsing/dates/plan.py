@@ -12,7 +12,7 @@ from eventcrawl.parsing.dates.hours import Hours, read_hours
 from eventcrawl.parsing.dates.parts import Day, Parts
 
 _ASIDE = re.compile(
-    rf"{s.ASIDE}(?:-{s.SHOW})?[ :,{s.AT}{s.HOUR_BEFORE}-]*"
+    rf"{s.ASIDE}(?:[ -]{s.SHOW}(?=[ :]*(?:{s.WEEKDAY}|{s.DAY})))?[ :,{s.AT}{s.HOUR_BEFORE}-]*"
     rf"(?:{s.WEEKDAY}[ ,{s.AT}{s.HOUR_BEFORE}]*)?"
     rf"(?:{s.DAY}(?:[ ,]*[{s.DASH}]?[ {s.AT}{s.HOUR_BEFORE}]*{s.CLOCK})?|{s.CLOCK})"
     rf"(?: ?{s.UNTIL})?"

@@ -66,3 +66,12 @@ def test_entities_are_never_expanded(tmp_path):
     assert title.startswith("Owl")
     assert "classified" not in title
     assert "xxx" not in title
+
+
+def test_a_day_with_bare_clocks():
+    times = "<ev:date>2027-03-05</ev:date><ev:start>20:00:00</ev:start><ev:end>22:00:00</ev:end>"
+    assert local(one(rss(OWL + times))) == "2027-03-05 20:00"
+
+
+def test_a_deadline_is_no_event():
+    assert listings(rss(f"{OWL}<description>Deadline: 5 March 2027</description>")) == []

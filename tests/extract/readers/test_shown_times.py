@@ -87,3 +87,28 @@ def test_an_events_own_page_gives_the_hour(shown, expected):
 def test_the_heading_cancels_what_the_template_calls_scheduled():
     data = json_ld(event(eventStatus="https://schema.org/EventScheduled"))
     assert one(html(data + "<h1>CANCELLED: Owl Trio</h1>")).status == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("start", "shown", "expected"),
+    [
+        ("2027-07-02T08:00:00", "2 July, 8pm", "20:00"),  # a twelve-hour clock with no pm
+        ("2027-07-02T08:00:00+02:00", "2 July, 20:00", "20:00"),
+        ("2027-07-02T08:00:00+02:00", "2 July, 8am - 8pm", "08:00"),
+        ("2027-07-02T20:07:00", "2 July, 20:30", "20:30"),  # the month for the minutes
+        ("2027-07-02T20:07:00", "2 July, 20:07", "20:07"),
+        ("2027-07-02T20:07:00", "2 July", "20:07"),
+    ],
+)
+def test_a_badly_formatted_clock(start, shown, expected):
+    assert local(one(page(start, f"<p>{shown}</p>"))) == f"2027-07-02 {expected}"
+
+
+@pytest.mark.parametrize(("shown", "expected"), [("19:30", "19:30"), ("", "14:00")])
+def test_noon_throughout_gives_way_to_the_times_shown(shown, expected):
+    names = dict(enumerate(("Owl Trio", "Night Ferry", "Kiko"), 1))
+    data = [event(name, f"2027-07-0{n}T12:00:00Z") for n, name in names.items()]
+    rows = "".join(
+        f"<div><h3>{name}</h3><p>{n} July {shown}</p></div>" for n, name in names.items()
+    )
+    assert starts(html(json_ld(data) + rows)) == [f"2027-07-0{n} {expected}" for n in names]
