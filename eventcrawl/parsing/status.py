@@ -117,8 +117,10 @@ def find_notices(texts: list[str], language: str | None = None) -> dict[str, Mar
     notices = {}
     for text in set(texts) if present else ():
         if any(map(" ".join(_words(text)).__contains__, present)):
-            kinds = _read_mark(_SENTENCE_END.split(text.strip(), 1)[0], vocabulary)
-            if kinds - {"relocated"}:
+            sentence, *more = _SENTENCE_END.split(text.strip(), 1)
+            kinds = _read_mark(sentence, vocabulary)
+            # What follows a bare "Moved!" is as often a place as a day.
+            if kinds - {"relocated"} and not (more and "moved" in kinds):
                 notices[text.strip()] = _marked(text, kinds)
     return notices
 

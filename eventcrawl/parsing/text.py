@@ -8,8 +8,9 @@ from unicodedata import normalize
 
 from anyascii import anyascii
 
-# Controls, lone surrogates, soft hyphens, zero-width spaces and direction overrides.
+# Colour codes, controls, lone surrogates, soft hyphens, zero-width spaces and direction overrides.
 _UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )

@@ -214,3 +214,7 @@ def test_stale_markup_named_after_the_site_does_not_hide_its_home_page():
 
 def test_an_end_before_the_start_is_dropped():
     assert one(json_ld(event(endDate="2027-02-01T22:00"))).ends_at is None
+
+
+def test_a_terminal_colour_code_leaves_the_title():
+    assert one(html(json_ld(event("\x1b[32mOwl Trio\x1b[0m")))).title == "Owl Trio"

@@ -148,11 +148,18 @@ def _title(anchor: Box, columns: list[Column], page_title: str, texts: Texts) ->
     mention, name = fold(" ".join(anchor.own)), fold(named.values[0])
     if anchor.tag not in HEADINGS and mention and mention in name and mention != name:
         return named
+
+    def rank(column: Column) -> tuple[bool, float]:
+        is_all = column.examples[0] is anchor and column.rule.without in (None, "*")
+        return is_all, column.cost
+
     own = [c for c in columns if c.examples and _is_or_names(anchor, c.examples[0])]
     own = [column for column in own if looks_like_title(column.values[0], texts)]
     dateless = [c for c in own if not texts.shape(c.values[0]).has_date and c.rule.line is None]
-    return min(dateless or own, key=lambda c: (c.rule.without in (None, "*"), c.cost), default=None)
+    return min(dateless or own, key=rank, default=None)
 
 
 def _is_or_names(heading: Box, box: Box) -> bool:
-    return box is heading or (heading.holds(box) and roles_of(box) == {"title"})
+    others = [child for child in heading.children if child.size and child is not box]
+    is_left = box.parent is heading and not heading.own and {o.tag for o in others} == {"small"}
+    return box is heading or is_left or (heading.holds(box) and roles_of(box) == {"title"})

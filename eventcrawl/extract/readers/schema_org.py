@@ -184,7 +184,7 @@ def _add_times(draft: Draft, node: Node) -> None:
         draft["ends_at"] = length and start + length
     previous = read_moment(as_text(node.get("previousStartDate")))
     if previous and start and day_of(previous) != day_of(start):
-        draft["metadata"]["previous_start"] = previous.isoformat()
+        draft["metadata"]["previous_starts_at"] = previous.isoformat()
         draft["status"] = draft["status"] or "rescheduled"
 
 

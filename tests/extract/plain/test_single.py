@@ -69,3 +69,8 @@ def test_a_cancelled_suggestion_does_not_cancel_the_event():
 def test_the_support_act_is_not_part_of_the_title():
     heading = '<h1>The <em>Paper</em> Lanterns <small class="support">+ Kiko</small></h1>'
     assert starts(listings(page(DETAILS["one line"], TITLE, heading))) == TIMED[:1]
+
+
+def test_small_print_in_the_heading_is_not_part_of_the_title():
+    heading = "<h1><small>Tickets for</small> <span>The Paper Lanterns</span></h1>"
+    assert starts(listings(page(DETAILS["one line"], TITLE, heading))) == TIMED[:1]

@@ -262,3 +262,9 @@ def test_a_wall_time_abroad_is_in_the_venues_zone():
 def test_an_unreadable_date_is_counted():
     result = reading(json_ld([event(), event("Wren", "soon")]))
     assert [(r.reason, r.row["title"]) for r in result.rejections] == [("unreadable_date", "Wren")]
+
+
+def test_a_former_start_is_kept_for_matching():
+    listing = one(html(json_ld(event(previousStartDate="2027-03-02T20:00:00+01:00"))))
+    assert listing.status == "rescheduled"
+    assert listing.metadata["previous_starts_at"] == "2027-03-02T20:00:00+01:00"

@@ -58,6 +58,7 @@ def test_a_hidden_badge_or_a_name_marks_nothing(notes):
     [
         ("<div><p>This event has been cancelled. Refunds are on their way.</p></div>", "cancelled"),
         ("<h2>Abgesagt!</h2>", "cancelled"),
+        ("<p>Moved! The show is now in the big hall.</p>", "scheduled"),
         ("<p>Postponed</p>", "postponed"),
         ("<p>Postponed from 5 May</p>", "rescheduled"),
         ("<p>Refunds only if the event is cancelled</p>", "scheduled"),
