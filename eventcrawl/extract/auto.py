@@ -102,9 +102,9 @@ def read_events(
     return _PageReader(Page(body, url or "", content_type), context, lenient=True).read().listings
 
 
-def read_page(page: Page, context: Context) -> Reading:
+def read_page(page: Page, context: Context, *, lenient: bool = False) -> Reading:
     """Return the page's valid listings with their ids, and the account of how they were found."""
-    return _PageReader(page, context, lenient=False).read()
+    return _PageReader(page, context, lenient=lenient).read()
 
 
 class _PageReader:
