@@ -28,7 +28,7 @@ _PHRASES = {
     """,
     "travel": """
         shuttle*, camping, pole namiotowe, navette, navetta, lanzadera, pendelbus, bus ticket,
-        bus transfer, coach travel
+        bus transfer, concert bus, return bus, coach travel
     """,
     "pass": """
         day pass*, weekend pass*, festival pass*, season pass*, access pass*, karnet*, dauerkarte

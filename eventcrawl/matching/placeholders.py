@@ -12,7 +12,7 @@ def _phrases(text: str) -> tuple[str, ...]:
 _PLACE = word_set("""
     venue location address place site spaces miejsce miejsca lokalizacja lokalizacje ort orte
     veranstaltungsort lieu lieux adresse lugar lugares espacios ubicación luogo luoghi sede local
-    locais locatie místo plats helyszín место місце
+    locais lokacija locatie místo plats helyszín место місце
 """)
 _OBSCURE = word_set("""
     secret secrète secretă secreto segreto geheim geheimer geheime tajne tajna tajné hemlig titkos
@@ -31,7 +31,8 @@ _WHOLE = _phrases("""
 """)
 _OPENINGS = _phrases("""
     tba, tbd, tbc, see description, see website, see event, see details, check description,
-    check website, check event, check details, off site, offsite, online via, virtual via, zoom via,
+    check back, check website, check event, check details, off site, offsite, online via,
+    virtual via, zoom via,
     secret location, secret venue, undisclosed location, private location, private address,
     various locations, various venues, multiple locations, multiple venues, różne miejsca,
     tajna lokalizacja, verschiedene orte
@@ -46,6 +47,7 @@ _PROMISES = _phrases("""
     da definirsi, volgt, nader te bepalen, upřesněno, upřesníme, meddelas, hamarosan,
     уточняется, уточнюється
 """)
+_LAST_WORDS = frozenset(promise.split()[-1] for promise in _PROMISES)
 
 
 def is_placeholder(name: list[str]) -> bool:
@@ -58,4 +60,4 @@ def is_placeholder(name: list[str]) -> bool:
     text, short = f" {' '.join(name)} ", f" {' '.join(rest)} "
     if text in _WHOLE or text.startswith(_OPENINGS) or short.startswith(_OPENINGS):
         return True
-    return any(promise in text for promise in _PROMISES)
+    return not _LAST_WORDS.isdisjoint(name) and any(promise in text for promise in _PROMISES)

@@ -31,6 +31,8 @@ def read_position(
     position = Position(latitude, longitude)
     if centre and metres_between(position, Position(*centre)) < _CENTRE_RADIUS:
         return None
+    if round(latitude, 3) != latitude:
+        return position
     for digits in range(4):
         if round(latitude, digits) == latitude and round(longitude, digits) == longitude:
             return Position(latitude, longitude, 0.7 * METRES_PER_DEGREE / 10**digits)

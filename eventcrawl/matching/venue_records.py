@@ -15,7 +15,7 @@ from eventcrawl.matching.phrases import content_words
 from eventcrawl.matching.placeholders import is_placeholder
 from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_position
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.cities import find_city
+from eventcrawl.parsing.cities import City, city_spelt, find_city
 from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, words
 from eventcrawl.parsing.places import country_code
 
@@ -50,8 +50,18 @@ class VenueRecord:
     address_words: tuple[str, ...]
     position: Position | None
     anchors: tuple[str, ...] = ()
-    keys: tuple[int, ...] = ()
-    probes: tuple[int, ...] = ()
+    _index: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+
+    # Most records are made for a listing that has no candidates, and so need no keys.
+    @property
+    def keys(self) -> tuple[int, ...]:
+        self._index = self._index or _keys_and_probes(self)
+        return self._index[0]
+
+    @property
+    def probes(self) -> tuple[int, ...]:
+        self._index = self._index or _keys_and_probes(self)
+        return self._index[1]
 
 
 def venue_key(source: str, venue: VenueData) -> str:
@@ -101,14 +111,15 @@ def _prepare(
     latitude: float | None,
     longitude: float | None,
 ) -> VenueRecord:
-    city = find_city(city_name, country)
-    city_words = frozenset(words(city_name or "") + city.name.split() + _spell(city.name))
-    parts = [part for part in map(_spell, _PARTS.split(to_ascii(name[:MAX_LENGTH]))) if part]
+    city, city_words = _read_city(city_name, country)
+    plain = to_ascii(name[:MAX_LENGTH])
+    written = split_words(plain)
+    parts = [part for part in map(_spell, _PARTS.split(plain)) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
-    placeholder = is_placeholder(words(name)) or (
-        not street and (city_words.issuperset(words(name)) or _names_city(name, city.name, country))
+    placeholder = is_placeholder(written) or (
+        not street and (city_words.issuperset(written) or _names_city(name, city.name, country))
     )
-    building, room = _split_room(_without_acronym(parts))
+    building, room = _split_room(_without_acronym(parts, city_words))
     building = [
         [
             word
@@ -118,7 +129,7 @@ def _prepare(
         ]
         for part in building
     ]
-    name_words = content_words([word for part in building for word in part] or words(name))
+    name_words = content_words([word for part in building for word in part] or written)
     record = VenueRecord(
         key=key,
         source=source,
@@ -131,14 +142,20 @@ def _prepare(
         words=name_words,
         kinds=frozenset(filter(None, map(venue_words.KINDS.get, name_words))),
         room=content_words(room),
-        mentions=city_words.union(words(name), name_words),
+        mentions=city_words.union(written, name_words),
         address=street,
         address_words=tuple(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
         position=read_position(latitude, longitude, city.centre),
     )
     if not placeholder:
-        _add_keys(record, building)
+        record.anchors = _anchors(record, building, written)
     return record
+
+
+@lru_cache(maxsize=1024)
+def _read_city(name: str | None, country: str | None) -> tuple[City, frozenset[str]]:
+    city = find_city(name, country)
+    return city, frozenset(words(name or "") + city.name.split() + _spell(city.name))
 
 
 def digest(*texts: str) -> str:
@@ -160,7 +177,7 @@ def _names_city(name: str, city: str, country: str | None) -> bool:
 
 
 def _is_city(word: str, city: str, country: str | None) -> bool:
-    return len(word) > 3 and word[-1].isalpha() and find_city(word, country).name == city
+    return len(word) > 3 and word[-1].isalpha() and city_spelt(word, country).name == city
 
 
 def _without_dedication(part: list[str]) -> list[str]:
@@ -171,13 +188,13 @@ def _without_dedication(part: list[str]) -> list[str]:
     return name if _distinctive(tuple(name)) else [*name, part[-1]]
 
 
-def _without_acronym(parts: list[list[str]]) -> list[list[str]]:
-    """Drop the "AGO" of "Art Gallery of Ontario (AGO)"."""
+def _without_acronym(parts: list[list[str]], city: frozenset[str]) -> list[list[str]]:
+    """Drop the "AGO" of "Art Gallery of Ontario (AGO)", if the words compared still give it."""
     if len(parts) != 2:
         return parts
     short, long = sorted(parts, key=len)
-    spelt_out = len(short) == 1 and short[0] in (_initials(long), _initials(content_words(long)))
-    return [long] if spelt_out else parts
+    compared = content_words(word for word in long if word not in city)
+    return [long] if short == [_initials(compared)] else parts
 
 
 def _initials(name: Sequence[str]) -> str:
@@ -201,15 +218,16 @@ def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:
     return parts, []
 
 
-def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
+def _anchors(record: VenueRecord, parts: list[list[str]], written: list[str]) -> tuple[str, ...]:
     distinctive = _distinctive(record.words)
     core = distinctive or list(record.words)
     names = ["".join(sorted(core)), "".join(core), "".join(core[:2]), "".join(core[-2:])]
-    names += ["".join(_distinctive(content_words(part))) for part in parts[:3]]
+    if len(parts) > 1:
+        names += ["".join(_distinctive(content_words(part))) for part in parts[:3]]
     if distinctive and distinctive[-1] != record.words[-1]:
         names.append(distinctive[-1] + record.words[record.words.index(distinctive[-1]) + 1])
     if len(record.words) > 2:
-        names.append(_initials(content_words(words(record.name))))
+        names.append(_initials(content_words(written)))
         names += [_initials(record.words), _initials(record.words[:-1]) + record.words[-1]]
     anchors = [f"{record.city}|{name}" for name in names if name]
     if record.address and record.address.numbers:
@@ -217,20 +235,25 @@ def _add_keys(record: VenueRecord, parts: list[list[str]]) -> None:
         anchors += [f"{record.city}|{street[-1]} {number}" for number in numbers[:2]]
     if record.place_id:
         anchors.append(f"place {record.place_id}")
-    cells = []
     if position := record.position:
         # Sources disagree on whether a suburb is a city of its own.
         anchors.append(f"{position.latitude:.1f},{position.longitude:.1f}|{names[0]}")
-        cells = cells_around(position) if position.error < NEARBY else []
-    record.anchors = tuple(dict.fromkeys(anchors))
+    return tuple(dict.fromkeys(anchors))
+
+
+def _keys_and_probes(record: VenueRecord) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    if record.placeholder:
+        return (), ()
+    core, position = _distinctive(record.words) or record.words, record.position
+    cells = cells_around(position) if position and position.error < NEARBY else []
     beginnings = dict.fromkeys(word[:3] for word in (*record.words[:1], *core[:3]))
     own = [f"{cell}|{beginning}" for cell in cells[:1] for beginning in beginnings]
     near = [f"{cell}|{beginning}" for cell in cells[1:] for beginning in beginnings]
     # Spellings and transliterations of one name differ mostly in their vowels.
-    if len(consonants := _VOWEL_OR_DOUBLE.sub("", names[1])) > 3:
+    if len(consonants := _VOWEL_OR_DOUBLE.sub("", "".join(core))) > 3:
         own.append(f"{record.city}|~{consonants}")
-    record.keys = hash_keys([*record.anchors, *own])
-    record.probes = record.keys + hash_keys(near)
+    keys = hash_keys([*record.anchors, *own])
+    return keys, keys + hash_keys(near)
 
 
 def _distinctive(name: tuple[str, ...]) -> list[str]:

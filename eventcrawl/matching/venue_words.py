@@ -8,7 +8,7 @@ SPELLINGS = word_classes(
     {
         "theatre": """
             theater teatr teatro teater teatern teatteri teatrul divadlo színház tiyatro tiyatrosu
-            schouwburg театр θέατρο 극장
+            teatre theatro kazalište schouwburg театр θέατρο 극장
         """,
         "cinema": "kino cine kinoteatr bioscoop mozi sinema sineması кинотеатр кінотеатр",
         "museum": "muzeum museo museu musée museet muzeul múzeum müze müzesi музей μουσείο 박물관",

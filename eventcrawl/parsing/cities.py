@@ -25,7 +25,11 @@ def find_city(text: str | None, country: str | None = None) -> City:
 
     Without a country, a shared name means the largest city that has it.
     """
-    name = " ".join(words(_QUALIFIER.sub(" ", text or "")))
+    return city_spelt(" ".join(words(_QUALIFIER.sub(" ", text or ""))), country)
+
+
+def city_spelt(name: str, country: str | None) -> City:
+    """Find a city by a name that is already in the form that `names.words` gives."""
     code = country.upper() if country and len(country) == 2 else ""
     return _cities(code).get(name) or City(name)
 
