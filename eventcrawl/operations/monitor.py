@@ -6,8 +6,9 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Collection
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scrapy.settings import BaseSettings
 
@@ -15,7 +16,7 @@ from eventcrawl.extensions.heartbeat import DUE_JOB, lease_seconds
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.health import STATES, Assessment, SourceHealth
 from eventcrawl.operations.reaper import is_hung, reap
-from eventcrawl.operations.roster import Roster, Source
+from eventcrawl.operations.roster import RESCAN_SECONDS, Roster, Source
 from eventcrawl.operations.timetable import backoff_of, history_depth
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import suggestion
@@ -27,6 +28,29 @@ if TYPE_CHECKING:
     from eventcrawl.operations.repair import Repair
 
 MOST_RUNS_ASKED = 8
+
+
+class _State(NamedTuple):
+    """What can change a source's health with no new run and no edit to its recipe."""
+
+    snoozes: dict[str, datetime]
+    running: set[str]
+    held: set[str]
+
+    def health(self, slug: str, assessment: Assessment, now: datetime) -> SourceHealth:
+        until, running = self.snoozes.get(slug), slug in self.running
+        return assessment.at(now, snoozed_until=until, running=running, held=self.held)
+
+
+class _Answer(NamedTuple):
+    """The health of all sources, with what it was worked out from."""
+
+    at: datetime
+    own: dict[str, Source]
+    runs: dict[str, list[Run]]
+    holding: list[str]
+    state: _State
+    rows: list[SourceHealth]
 
 
 class Monitor:
@@ -42,6 +66,7 @@ class Monitor:
         self._settings = settings
         self._lock = threading.RLock()
         self._assessments: dict[str, Assessment] = {}
+        self._last: _Answer | None = None
         self._repairs: dict[str, tuple[object, Repair | None]] = {}
         self._by_path: dict[str, Source] = {}
         self._asked: dict[str, subprocess.Popen[bytes]] = {}
@@ -63,21 +88,27 @@ class Monitor:
         """Those that need attention come first, the worst at the top; the rest go by slug."""
         with self._lock:
             self.refresh(now)
-            slugs = self.roster.own.keys() | self.history.runs.keys()
-            self._assessments = {slug: self._assess(slug) for slug in slugs}
-            rows = self._healths(self._assessments, now)
-        return sorted(
-            rows,
-            key=lambda row: (STATES.index(row.state if row.needs_attention else "ok"), row.slug),
-        )
+            own, runs, last = self.roster.own, self.history.runs, self._last
+            # Both are replaced when they change, so while they stand only the clock has moved.
+            stands = last and last.own is own and last.runs is runs
+            recent = last and 0 <= (now - last.at).total_seconds() < RESCAN_SECONDS
+            if last and stands and recent and last.state == self._state(last.holding, now):
+                return list(last.rows)
+            self._assessments = {slug: self._assess(slug) for slug in own.keys() | runs.keys()}
+            holding = [scope for each in self._assessments.values() for scope in each.holding]
+            state = self._state(holding, now)
+            rows = [state.health(slug, each, now) for slug, each in self._assessments.items()]
+            rows.sort(key=lambda r: (STATES.index(r.state if r.needs_attention else "ok"), r.slug))
+            self._last = _Answer(now, own, runs, holding, state, rows)
+            return list(rows)
 
     def source(self, slug: str, now: datetime) -> SourceHealth | None:
         with self._lock:
             self.refresh(now)
             if slug not in self.roster.own and slug not in self.history.runs:
                 return None
-            self._assessments[slug] = self._assess(slug)
-            return self._healths({slug: self._assessments[slug]}, now)[0]
+            assessment = self._assessments[slug] = self._assess(slug)
+            return self._state(assessment.holding, now).health(slug, assessment, now)
 
     def named(self, name: str, now: datetime) -> SourceHealth:
         """Find a source by what a person typed, or raise CrawlError."""
@@ -163,15 +194,9 @@ class Monitor:
             if isinstance(name, str) and name.startswith("EVENTCRAWL_") and value is not None
         }
 
-    def _healths(self, assessments: dict[str, Assessment], now: datetime) -> list[SourceHealth]:
-        snoozes = monitoring.read_snoozes(self.store, now)
-        holding = [scope for each in assessments.values() for scope in each.holding]
+    def _state(self, holding: Collection[str], now: datetime) -> _State:
         held = monitoring.scopes_holding(self.store, holding) if holding else set()
-        running = self._running()
-        return [
-            each.at(now, snoozed_until=snoozes.get(slug), running=slug in running, held=held)
-            for slug, each in assessments.items()
-        ]
+        return _State(monitoring.read_snoozes(self.store, now), self._running(), held)
 
     def _running(self) -> set[str]:
         """A hung run does not count, or it would keep its source from ever being overdue."""
