@@ -37,9 +37,8 @@ def test_every_cause_and_feed_key_is_described():
 def test_the_settings_page_has_exactly_the_settings():
     pattern = r"\bEVENTCRAWL_[A-Z_]*[A-Z]\b"
     page = (ROOT / "docs" / "settings.md").read_text()
-    assert set(re.findall(pattern, page)) - {"EVENTCRAWL_FRESHNESS_SLUG"} == set(
-        re.findall(pattern, SOURCE)
-    )
+    named = set(re.findall(pattern, page)) - {"EVENTCRAWL_FRESHNESS_SLUG"}
+    assert named == set(re.findall(pattern, SOURCE)) - {"EVENTCRAWL_TMDB"}  # a prefix
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
