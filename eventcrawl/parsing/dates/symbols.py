@@ -48,7 +48,6 @@ FIRST_WEEKDAY = 0xE010
 TODAY = 0xE022
 FIRST_DAY = 0xE200
 FIRST_CLOCK = 0xE400
-FIRST_PAIR = 0xE600
 FIRST_ZONE = 0xE800
 
 MONTH = "[\ue000-\ue00b]"
@@ -56,7 +55,6 @@ WEEKDAY = "[\ue010-\ue016]"
 RELATIVE_DAY = "[\ue020-\ue024]"
 DAY = "[\ue200-\ue3ff]"
 CLOCK = "[\ue400-\ue5ff]"
-PAIR = "[\ue600-\ue7ff]"  # "20.10": a date or a time, not yet known which
 ZONE = "[\ue800-\ue9ff]"
 HALF_DAY = f"[{AM}{PM}{MORNING}{NIGHT}]"
 LABEL = f"[{DOORS}{SHOW}{END}]"
