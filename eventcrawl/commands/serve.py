@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
@@ -38,5 +39,6 @@ class Command(ScrapyCommand):
         from eventcrawl.web.server import serve
 
         assert self.settings is not None
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, as for Ctrl-C
         with suppress(KeyboardInterrupt):
             serve(self.settings, opts.host, opts.port)

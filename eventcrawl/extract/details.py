@@ -19,14 +19,17 @@ _FRAME = ["nav", "aside", "footer", "script", "style", "noscript"]
 
 def own_listings(page: Page, listings: Sequence[Listing]) -> list[Listing]:
     """Return the listings that the page is about, without teasers for others. A list has none."""
-    heading = page.tree.css_first("h1")
-    named = fold(heading.text()) if heading else None
+    named = _heading(page)
     if headed := [listing for listing in listings if fold(listing.title) == named]:
         return headed
     if len({fold(listing.title) for listing in listings}) != 1:
         return []
     linked = {node.attrs["href"] or "" for node in page.tree.css("a[href]")}
     return [] if all(_is_teaser(each, page.url, linked) for each in listings) else list(listings)
+
+
+def is_headed(page: Page, title: object) -> bool:
+    return isinstance(title, str) and fold(title) == _heading(page)
 
 
 def reads_as_article(page: Page) -> bool:
@@ -41,6 +44,11 @@ def reads_as_article(page: Page) -> bool:
     rows = len(main.css(":is(h2, h3, h4) a[href], a[href] :is(h2, h3, h4)"))
     prose = length - in_links >= MIN_PROSE and in_links <= MAX_LINK_SHARE * length
     return prose and rows <= MAX_LINKED_HEADINGS
+
+
+def _heading(page: Page) -> str | None:
+    heading = page.tree.css_first("h1")
+    return fold(heading.text()) if heading else None
 
 
 def _is_teaser(listing: Listing, here: str, hrefs: set[str]) -> bool:

@@ -90,6 +90,7 @@ def test_the_feed_can_be_subscribed_to(api, store):
         ("Show 0", FRIDAY),
         ("Show 1", FRIDAY + DAY),
     ]
+    assert api.http.head("/calendar.ics?city=Opole").headers["ETag"] == reply.headers["ETag"]
     known = {"If-None-Match": reply.headers["ETag"]}
     assert api.http.get("/calendar.ics?city=Opole", headers=known).status_code == 304
     fill(store, "Opole", 3)

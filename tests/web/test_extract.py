@@ -1,5 +1,6 @@
 """/extract, /extract/batch, /spider+extract and /propose."""
 
+from tests.support.pages import json_ld
 from tests.support.site import Reply
 from tests.support.town import PLACE, SHOWS, html, venue
 
@@ -81,6 +82,16 @@ def test_only_detail_pages_are_extracted_and_the_rest_are_flagged(api, site):
     assert all(pages[url]["is_detail"] and "April 2027" in pages[url]["markdown"] for url in shows)
     lines = api.stream("/spider+extract", seeds=home, detail_pattern="/2$")
     assert [line["data"]["url"] for line in lines if line["data"].get("markdown")] == [shows[1]]
+
+
+def test_a_past_or_unreadable_event_still_has_its_page_and_the_reason(api, site):
+    site["/past"] = html("Gig", body=json_ld("Gig", "2020-04-01T20:00:00Z"))
+    site["/zoneless"] = html("Gig", body=json_ld("Gig", "2027-04-01T20:00:00"))
+    body = {"seeds": [f"{site.url}/past", f"{site.url}/zoneless"], "include": "events"}
+    found = api.http.post("/spider+extract", json=body).json()["pages"]
+    past, zoneless = sorted(found, key=lambda page: page["url"])
+    assert all(page["is_detail"] and page["markdown"] and not page["events"] for page in found)
+    assert past["parse_error"] is None and "no_timezone" in zoneless["parse_error"]
 
 
 def test_saving_goes_through_the_pipelines_once(api, site):

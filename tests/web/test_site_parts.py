@@ -1,10 +1,13 @@
 """The site crawl's pure parts."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scrapy import Request
 
 from eventcrawl.engine.site.addresses import normal_url
 from eventcrawl.engine.site.frontier import Boundary, Frontier
-from eventcrawl.engine.site.options import Scope, SiteOptions
+from eventcrawl.engine.site.options import Scope, SiteOptions, checked_url
 from eventcrawl.extract.details import reads_as_article
 from eventcrawl.extract.page import Page
 
@@ -23,6 +26,33 @@ from eventcrawl.extract.page import Page
 )
 def test_an_address_has_one_spelling(link, normal):
     assert normal_url(link, "https://hall.example/list/") == normal
+
+
+PIECES = [
+    *"/.?#&=%:@[]\\ \t-!;ßİ。／\u200b\u0301",
+    "..",
+    "%2e",
+    "%2F",
+    "a",
+    "80",
+    "::1",
+    "xn--",
+    "utm_a=1",
+]
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from(["http://", "HTTPS://h.example", "webcal://h.example/"]),
+    st.lists(st.sampled_from(PIECES)),
+)
+def test_an_accepted_address_can_be_requested_and_is_accepted_again_unchanged(start, pieces):
+    """Options pass from server to worker as text, and a batch finds its answers by address."""
+    try:
+        url = checked_url(start + "".join(pieces))
+    except ValueError:
+        return
+    assert checked_url(url) == url and Request(url).url
 
 
 @pytest.mark.parametrize(("within", "count"), [("path", 1), ("host", 2), ("domain", 3), ("any", 4)])

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from eventcrawl.engine.account import OUT_OF_RANGE
 from eventcrawl.engine.site.addresses import LinkReader
 from eventcrawl.engine.site.options import Place, SiteOptions, matcher
 from eventcrawl.extract import head
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.page import Page
+from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.listing import Listing
 from eventcrawl.model.page import CrawledPage
 from eventcrawl.parsing.text import shorten
+
+if TYPE_CHECKING:
+    from eventcrawl.extract.auto import Reading
 
 FEW_LINKS = 3
 """A page with more links than this is not a bot wall, whatever words it has."""
@@ -86,9 +91,9 @@ class PageReader:
             record["metadata"] = head.metadata_of(page)
 
     def _read_body(self, record: CrawledPage, page: Page, is_html: bool) -> None:
-        listings = None
+        reading = None
         if self._options.details_only:
-            record["is_detail"], listings = self._judge(page) if is_html else (False, None)
+            record["is_detail"], reading = self._judge(page) if is_html else (False, None)
             if not record["is_detail"]:
                 return
             if "content" in self._wanted:
@@ -98,26 +103,32 @@ class PageReader:
 
             record["markdown"] = self._cut(record, to_markdown(page) if is_html else page.text)
         if "events" in self._wanted:
-            listings = self._events(page) if listings is None else listings
-            record["events"] = [listing.to_json() for listing in listings]
+            reading = reading or self._events(page)
+            record["events"] = [listing.to_json() for listing in reading.listings]
+            unread = [row for row in reading.rejections if row.reason not in OUT_OF_RANGE]
+            if unread and not reading.listings:
+                why = f"{unread[0].reason}: {unread[0].detail}"
+                raise CrawlError(Cause.ROWS_REJECTED, f"no event could be read ({why})")
 
-    def _judge(self, page: Page) -> tuple[bool, list[Listing] | None]:
-        """Return whether it is a detail page, and its own listings if they had to be read."""
-        from eventcrawl.extract.details import own_listings, reads_as_article
+    def _judge(self, page: Page) -> tuple[bool, Reading | None]:
+        """Return whether it is a detail page, and its own events if they had to be read."""
+        from eventcrawl.extract.details import is_headed, own_listings, reads_as_article
 
         if self._is_detail_url:
             return self._is_detail_url(page.url), None
-        listings = self._events(page)
-        own = own_listings(page, listings)
-        return bool(own) if listings else reads_as_article(page), own
+        reading = self._events(page)
+        own = replace(reading, listings=own_listings(page, reading.listings))
+        # An event that is past or unreadable still has a page of its own.
+        if own.listings or any(is_headed(page, row.row.get("title")) for row in own.rejections):
+            return True, own
+        return not reading.listings and reads_as_article(page), own
 
-    def _events(self, page: Page) -> list[Listing]:
-        from eventcrawl.extract.auto import read_events
+    def _events(self, page: Page) -> Reading:
+        from eventcrawl.extract.auto import read_page
 
         place = {name: getattr(self._options, name) for name in Place.model_fields}
-        return read_events(
-            page.body, url=page.url, content_type=page.content_type, now=self._now, **place
-        )
+        context = Context(source="auto", now=self._now, url=page.url, **place)
+        return read_page(page, context, lenient=True)
 
     def _cut(self, record: CrawledPage, text: str) -> str:
         encoded, limit = text.encode(errors="replace"), self._options.max_content_bytes

@@ -96,6 +96,7 @@ def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) 
     return Json({"api_version": API_VERSION} | found)
 
 
+@router.head("/calendar.ics", include_in_schema=False)
 @router.get("/calendar.ics", response_class=Response)
 def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
     """The events as iCalendar, with the filters of /events."""

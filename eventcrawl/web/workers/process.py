@@ -97,6 +97,7 @@ class Workplace:
             logger.exception("A crawl crashed")
             crash = CrawlError(Cause.INTERNAL, "the crawl crashed; see the server's log")
             self._channel.send(Ended(error=crash))
+        asyncio.get_running_loop().call_soon(gc.collect)  # a crawler is full of cycles
 
 
 def main(end: socket.socket, values: dict[str, Any]) -> None:
@@ -104,6 +105,8 @@ def main(end: socket.socket, values: dict[str, Any]) -> None:
     settings = Settings(values, priority="project")
     settings.setdict({"EVENTCRAWL_KEEP_BROWSER": True, "FEEDS": {}, "LOG_FILE_APPEND": True})
     settings["DOWNLOADER_MIDDLEWARES"][_ROBOTS_CACHE] = 90
+    if settings["LOG_LEVEL"] == "INFO":  # the caller gets each crawl's summary
+        settings["LOG_LEVEL"] = "WARNING"
     install_logging(settings)
     gc.freeze()
     gc.set_threshold(50_000)
