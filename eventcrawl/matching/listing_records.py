@@ -117,9 +117,9 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),
     )
     about = [anchor for title in record.titles for anchor in title_anchors(title, venue.mentions)]
-    anchors = [f"{venue.city}:{anchor}" for anchor in about]
+    anchors = [f"{venue.city}|{anchor}" for anchor in about]
     if record.tmdb_id:
-        anchors.append(f"{venue.city}:film {record.tmdb_id}")
+        anchors.append(f"{venue.city}|film {record.tmdb_id}")
     # A multiplex starts dozens of films in one slot, and a large city shows one film in hundreds
     # of halls. So a screening is found by its film, and by its film and venue together.
     film = "".join(record.titles[0].words) if movie else ""

@@ -261,5 +261,10 @@ def _distinctive(name: tuple[str, ...]) -> list[str]:
 
 
 def hash_keys(texts: list[str]) -> tuple[int, ...]:
-    """Return distinct 32-bit keys. A collision only costs a needless comparison."""
-    return tuple({crc32(text.encode(errors="surrogatepass")): None for text in texts})
+    """Return distinct 32-bit keys for texts of the form "area|name".
+
+    The area gives the top bits, so a record's keys lie together in an index, and storing them
+    rewrites few of its pages. A collision only costs a needless comparison.
+    """
+    encoded = [text.encode(errors="surrogatepass") for text in texts]
+    return tuple({crc32(x.partition(b"|")[0]) & 0xFF000000 | crc32(x) >> 8: None for x in encoded})
