@@ -201,7 +201,7 @@ def main():
             report(path, *measure(sides, path, *check, options.rounds)) for path, check in cases()
         ]
         # A person clicks seldom, and so finds that whatever is kept for a moment has lapsed.
-        idle = measure(sides, "/", *PAGES["/"], rounds=5, pause=RESCAN_SECONDS + 1.3)
+        idle = measure(sides, "/", *PAGES["/"], rounds=15, pause=RESCAN_SECONDS + 1.3)
         ratios.append(report("/ after a pause", *idle))
         metrics = measure(sides, "/metrics", "eventcrawl_source_running{", None, options.rounds)
         report("/metrics (not counted: it has lines for every source)", *metrics)
