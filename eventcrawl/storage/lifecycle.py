@@ -76,6 +76,7 @@ def settle(
 def held_listings(connection: Connection, now: datetime) -> Sequence[Row[Any]]:
     """Return the listings that vanished in a mass disappearance and are still on the calendar."""
     query = _sighted().where(
+        sightings.c.held_at.is_not(None),  # PostgreSQL needs telling, to use the index
         sightings.c.held_at >= listings.c.last_seen_at,
         listings.c.gone_at.is_(None),
         listings.c.over_at > now,
