@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, Exists, exists, select
 
 from eventcrawl.matching import venue_key
 from eventcrawl.model.listing import VenueData
@@ -38,20 +38,24 @@ def id_of(source: str, venue: VenueData) -> str:
     return venue_listing_id(scrub(venue_key(source, venue)))
 
 
+def in_use(now: datetime) -> Exists:
+    """The condition that a venue listing has current events."""
+    return exists().where(
+        listings.c.venue_listing_id == venue_listings.c.id,
+        listings.c.over_at > now,
+        listings.c.gone_at.is_(None),
+    )
+
+
 def unlocated(store: Store, now: datetime, source: str | None = None) -> dict[str, VenueData]:
     """Return, by id, the venue listings with current events whose venue has no coordinates.
 
     Placeholders such as "TBA" are left out.
     """
-    in_use = exists().where(
-        listings.c.venue_listing_id == venue_listings.c.id,
-        listings.c.over_at > now,
-        listings.c.gone_at.is_(None),
-    )
     query = (
         select(venue_listings.c.public_id, venue_listings.c.payload)
         .join(venues, venues.c.id == venue_listings.c.venue_id)
-        .where(~venues.c.located, ~venues.c.placeholder, ~venues.c.hidden, in_use)
+        .where(~venues.c.located, ~venues.c.placeholder, ~venues.c.hidden, in_use(now))
         .order_by(venue_listings.c.id)
     )
     if source:

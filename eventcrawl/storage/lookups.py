@@ -14,6 +14,7 @@ from sqlalchemy import Connection, exists, select
 from eventcrawl.model.listing import VenueData
 from eventcrawl.storage.bulk import among, upsert
 from eventcrawl.storage.encoding import scrub
+from eventcrawl.storage.locations import in_use
 from eventcrawl.storage.movies import match_movie
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables.claims import listings, locations, movies, venue_listings
@@ -100,15 +101,10 @@ def resting(store: Store, service: str, now: datetime) -> tuple[datetime, str] |
 
 def venues_to_renew(store: Store, before: datetime, now: datetime) -> dict[str, VenueData]:
     """Return, by id, the venue listings in use whose looked-up coordinates expire by `before`."""
-    in_use = exists().where(
-        listings.c.venue_listing_id == venue_listings.c.id,
-        listings.c.over_at > now,
-        listings.c.gone_at.is_(None),
-    )
     query = (
         select(venue_listings.c.public_id, venue_listings.c.payload)
         .join(locations, locations.c.public_id == venue_listings.c.public_id)
-        .where(locations.c.expires_at <= before, in_use)
+        .where(locations.c.expires_at <= before, in_use(now))
         .order_by(locations.c.expires_at)
     )
     rows = store.database.read(lambda connection: connection.execute(query).all())
