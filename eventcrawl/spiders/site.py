@@ -40,7 +40,7 @@ WINDOW = 32
 MAX_REFUSALS = 10
 """After this many blocks in a row, a crawl that follows links stops asking."""
 
-# The Markdown converter runs beside the downloads, and a slow page does not stop the heartbeat.
+# Slow pages are read here, so that they stop neither the downloads nor a job's heartbeat.
 _READING = ThreadPoolExecutor(1, "eventcrawl-reading")
 
 
@@ -124,8 +124,10 @@ class SiteSpider(Spider):
         if page := site_responses.describe(record, response):
             is_html, follow = site_responses.is_html(response), self._frontier.follows(depth)
             read = partial(self._reader.read, record, page, is_html=is_html, follow=follow)
-            loop = asyncio.get_running_loop()
-            links = await loop.run_in_executor(_READING, read) if self._reader.is_slow else read()
+            if self._reader.may_be_slow(page):
+                links = await asyncio.get_running_loop().run_in_executor(_READING, read)
+            else:
+                links = read()
             for entry in self._saver.entries(page) if self._saver and record["is_detail"] else ():
                 yield entry
         async for output in self._pass_on(record, links):

@@ -9,6 +9,7 @@ from eventcrawl.engine.site.addresses import normal_url
 from eventcrawl.engine.site.frontier import Boundary, Frontier
 from eventcrawl.engine.site.options import Scope, SiteOptions, checked_url
 from eventcrawl.extract.details import reads_as_article
+from eventcrawl.extract.markdown import to_markdown
 from eventcrawl.extract.page import Page
 
 
@@ -86,6 +87,18 @@ def test_seeds_are_split_as_typed_but_not_inside_an_address():
     assert SiteOptions.from_arguments({"seeds": typed}).seeds == seeds
     whole = ["http://a.example/?to=1,http://b.example/"]
     assert SiteOptions.from_arguments({"seeds": whole}).seeds == whole
+
+
+@pytest.mark.parametrize("rows", [2, 2000])
+def test_markdown_is_not_swollen_by_a_wide_cell_or_an_inline_image(rows):
+    cells = (
+        "<tr><td>5 April</td><td>Show</td></tr>" * rows
+        + f"<tr><td>{'long ' * 500}</td><td>x</td></tr>"
+    )
+    picture = '<p><img alt="Poster" src="data:image/png;base64,AAAA"><svg><path d="M1"/></svg>'
+    markdown = to_markdown(Page(f"<table>{cells}</table>{picture}".encode()))
+    assert markdown.count("| 5 April | Show |\n") == rows and "| --- | --- |\n" in markdown
+    assert markdown.endswith("| x |\n\nPoster\n")
 
 
 def test_prose_is_a_detail_page_and_a_list_of_teasers_is_not():

@@ -35,15 +35,15 @@ class LinkReader:
     """Most links repeat from page to page, so each is resolved once for its site."""
 
     def __init__(self) -> None:
-        self._site = ""
-        self._resolved: dict[str, str | None] = {}
+        self._known: tuple[str, dict[str, str | None]] = "", {}
 
     def links(self, page: Page) -> list[str]:
         """Return the page's http and https links, each once, in document order."""
         base = page.base_url
-        if origin(base) != self._site or len(self._resolved) > _REMEMBERED:
-            self._site, self._resolved = origin(base), {}
-        resolved, found = self._resolved, []
+        site, resolved = self._known  # one value, since two threads may be reading pages
+        if origin(base) != site or len(resolved) > _REMEMBERED:
+            self._known = site, resolved = origin(base), {}
+        found = []
         for node in page.tree.css("a[href], area[href]"):
             href = node.attrs["href"] or ""
             if href in resolved:

@@ -21,6 +21,7 @@ from eventcrawl.parsing.text import shorten
 if TYPE_CHECKING:
     from eventcrawl.extract.auto import Reading
 
+LARGE_BYTES = 500_000
 FEW_LINKS = 3
 """A page with more links than this is not a bot wall, whatever words it has."""
 
@@ -31,7 +32,6 @@ class PageReader:
     def __init__(self, options: SiteOptions, now: datetime, *, robots_obeyed: bool) -> None:
         self._options = options
         self._wanted = options.wanted
-        self.is_slow = options.details_only or not self._wanted.isdisjoint(("markdown", "events"))
         self._now = now
         self._robots_obeyed = robots_obeyed
         self._links = LinkReader()
@@ -59,6 +59,10 @@ class PageReader:
         if self._options.details_only:
             record["is_detail"] = False
         return cast(CrawledPage, record)
+
+    def may_be_slow(self, page: Page) -> bool:
+        reads_events = self._options.details_only or "events" in self._wanted
+        return reads_events or len(page.body) > LARGE_BYTES
 
     def read(self, record: CrawledPage, page: Page, *, is_html: bool, follow: bool) -> list[str]:
         """Fill the record from a text body, and return its links if they are needed.
@@ -131,8 +135,8 @@ class PageReader:
         return read_page(page, context, lenient=True)
 
     def _cut(self, record: CrawledPage, text: str) -> str:
-        encoded, limit = text.encode(errors="replace"), self._options.max_content_bytes
-        if len(encoded) <= limit:
+        limit = self._options.max_content_bytes
+        if 4 * len(text) <= limit or len(encoded := text.encode(errors="replace")) <= limit:
             return text
         record["truncated"] = True
         return encoded[:limit].decode(errors="ignore")
