@@ -35,7 +35,7 @@ def measure(command: list[str], folder: Path, env: dict[str, str]) -> Usage:
     sampler.join()
     if process.returncode:
         raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()[-2000:]}")
-    # The kernel's count misses descendants that nobody waited for; the samples miss the last moment.
+    # The kernel misses descendants that nobody waited for; the samples miss the last moment.
     cpu = max(usage.ru_utime + usage.ru_stime, sum(sampler.cpu.values()))
     return Usage(seconds, cpu, max(usage.ru_maxrss * 1024, sampler.peak) / 1e6)
 

@@ -8,7 +8,9 @@ MAX_LENGTH = 150_000
 
 # Each mark is on the wall itself, not among the scripts that these services add to ordinary pages.
 _WALLS = {
-    "Cloudflare": r"cf-browser-verification|cf[_-]chl[_-]|cf-error-details|id=.challenge-(?:form|running)",
+    "Cloudflare": (
+        r"cf-browser-verification|cf[_-]chl[_-]|cf-error-details|id=.challenge-(?:form|running)"
+    ),
     "DataDome": r"captcha-delivery\.com",
     "Imperva": r"Incapsula incident ID|Pardon Our Interruption|_Incapsula_Resource\?(?:CW|SWUDNS)",
     "HUMAN": r"id=.px-captcha",

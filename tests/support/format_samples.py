@@ -1,7 +1,5 @@
 """A synthetic sample of each format that uses most of what its reader knows, for fuzzing."""
 
-# ruff: noqa: E501
-
 from tests.support.reading import calendar, event, vevent
 
 ADDRESS = {"streetAddress": "Ring 1", "addressLocality": "Austin", "addressCountry": "US"}
