@@ -52,9 +52,10 @@ DOWNLOADER_MIDDLEWARES = {
     "eventcrawl.middlewares.compression.CompressionMiddleware": 590,
     "eventcrawl.middlewares.pacing.PacingMiddleware": 950,
 }
-# The spiders judge statuses, depth and links themselves.
+# The spiders judge order, statuses, depth and links themselves.
 SPIDER_MIDDLEWARES = dict.fromkeys(
     (
+        "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
         "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
         "scrapy.spidermiddlewares.referer.RefererMiddleware",
         "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",

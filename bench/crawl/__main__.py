@@ -46,23 +46,18 @@ class Benchmark:
             )
 
     def scaling(self) -> None:
-        with self._dense_site(PAGES) as small, self._dense_site(10 * PAGES) as large:
-            sizes = {PAGES: small, 10 * PAGES: large}
-            for title, command in {
-                "follow": lambda base, _: commands.our_follower(base),
-                "site": commands.our_site,
-            }.items():
-                entrants = {
-                    f"{count} pages": (command(base, count), self._dense_work(count, count))
-                    for count, base in sizes.items()
-                }
-                race(f"Ten times the pages: {title}", entrants, self.options.runs)
+        # The link-heavy site's events run past the two years that validation allows.
         with self._sparse_site(PAGES, 0) as small, self._sparse_site(10 * PAGES, 0) as large:
-            entrants = {
-                f"{rows} rows": (commands.our_recipe("rows", base), _sparse_work(rows // 100, rows))
-                for rows, base in {PAGES: small, 10 * PAGES: large}.items()
-            }
-            race("Ten times the rows, a hundred a page", entrants, self.options.runs)
+            for title, per_page, command in (
+                ("events, one a page", 1, lambda base, _: commands.our_follower(base)),
+                ("events, 100 a page", 100, lambda base, _: commands.our_recipe("rows", base)),
+                ("titles and links", 1, commands.our_site),
+            ):
+                entrants = {
+                    f"{count}": (command(base, count), _sparse_work(count // per_page, count))
+                    for count, base in {PAGES: small, 10 * PAGES: large}.items()
+                }
+                race(f"Ten times the {title}", entrants, self.options.runs)
 
     def startup(self) -> None:
         with self._sparse_site(20, 0) as base:

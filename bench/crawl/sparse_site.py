@@ -18,7 +18,7 @@ FIRST_START = datetime(2027, 1, 1, 18, tzinfo=UTC)
 
 def facts(number: int) -> tuple[str, str, str]:
     title = " ".join(random.Random(number).choices(WORDS, k=4)).title()
-    start = FIRST_START + timedelta(hours=number)
+    start = FIRST_START + timedelta(minutes=30 * number)
     return f"{title} {number}", start.isoformat(), f"Stage {number % 150}"
 
 

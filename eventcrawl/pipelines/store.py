@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from functools import partial
+from time import monotonic
 from typing import Any, NamedTuple
 
 from scrapy.crawler import Crawler
@@ -16,8 +17,10 @@ from eventcrawl.model.run import Written
 from eventcrawl.pipelines.base import EntryPipeline
 
 BATCH = 100
-LINGER = 0.05
+LINGER = 0.25
 """Seconds that a small batch waits for more while pages are still coming in."""
+BACKLOG = 500
+"""With so many listings waiting to be stored, no further page is asked for."""
 
 
 class Waiting(NamedTuple):
@@ -45,6 +48,8 @@ class StorePipeline(EntryPipeline):
     async def _store(self, listing: Listing, replayed: bool) -> str:
         waiting = Waiting(listing, replayed, asyncio.get_running_loop().create_future())
         self._queue.append(waiting)
+        if len(self._queue) > BACKLOG:
+            self.crawler.engine.pause()
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._drain())
         if (written := await waiting.written) is None:
@@ -58,12 +63,20 @@ class StorePipeline(EntryPipeline):
 
     async def _drain(self) -> None:
         while self._queue:
-            if len(self._queue) < BATCH:
-                await asyncio.sleep(LINGER if self.crawler.engine.downloader.active else 0.001)
+            await self._linger()
             batch, self._queue = self._queue[:BATCH], self._queue[BATCH:]
+            if len(self._queue) <= BACKLOG:
+                self.crawler.engine.unpause()
             results = await self._write(batch)
             for number, waiting in enumerate(batch):
                 waiting.written.set_result(results[number] if results else None)
+
+    async def _linger(self) -> None:
+        until = monotonic() + LINGER
+        await asyncio.sleep(0.001)  # for the rest of the page's rows
+        downloads = self.crawler.engine.downloader.active
+        while len(self._queue) < BATCH and downloads and monotonic() < until:
+            await asyncio.sleep(LINGER / 10)
 
     async def _write(self, batch: list[Waiting]) -> list[Written] | None:
         run = self.run

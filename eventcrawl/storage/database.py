@@ -22,7 +22,7 @@ RECONNECT_SECONDS = 60.0
 
 _SQLITE_PRAGMAS = (
     "synchronous = NORMAL",
-    "cache_size = -49152",
+    "cache_size = -16384",
     "wal_autocheckpoint = 8192",
     "journal_size_limit = 67108864",
 )
