@@ -26,6 +26,8 @@ _SQLITE_PRAGMAS = (
     "wal_autocheckpoint = 8192",
     "journal_size_limit = 67108864",
 )
+# A large batch changes pages all over the indexes; these write each of them out less often.
+_SQLITE_BULK_PRAGMAS = ("cache_size = -65536", "wal_autocheckpoint = 65536")
 # A write names its rows by key. Without fresh statistics, as in a first import, the planner would
 # scan whole tables for them. The idle limit frees the lock of a node that lost its network.
 _POSTGRESQL_LOCK = (
@@ -55,14 +57,17 @@ class Database:
             return url.database or ":memory:"
         return URL.create("postgresql", None, None, url.host, url.port, url.database).__str__()
 
-    def write(self, work: Callable[[Connection], T], *, lock: bool = True) -> T:
+    def write(self, work: Callable[[Connection], T], *, lock: bool = True, bulk: bool = False) -> T:
         """Run `work` as the only writer, and commit. It runs again if the connection drops.
 
-        With `lock=False`, PostgreSQL lets it run beside other writers.
+        With `lock=False`, PostgreSQL lets it run beside other writers. With `bulk`, SQLite takes
+        more memory.
         """
 
         def attempt(connection: Connection) -> T:
             if self.is_sqlite:
+                for pragma in _SQLITE_BULK_PRAGMAS if bulk else ():
+                    connection.exec_driver_sql(f"PRAGMA {pragma}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif lock:
                 connection.exec_driver_sql(_POSTGRESQL_LOCK)

@@ -20,6 +20,8 @@ from eventcrawl.storage.rebuild import is_outdated, rebuild
 from eventcrawl.storage.tables.claims import listings as listings_table
 from eventcrawl.storage.writing import Batch
 
+BULK = 1000
+
 
 class Store:
     """Calls block, and are safe from any thread. Trouble raises CrawlError(Cause.DATABASE)."""
@@ -75,7 +77,10 @@ class Store:
         if not listings:
             return []
         batch = Batch(listings, replayed)
-        return self.database.write(lambda db: batch.write(db, self._deriver(db, now), run_id, now))
+        return self.database.write(
+            lambda db: batch.write(db, self._deriver(db, now), run_id, now),
+            bulk=len(listings) >= BULK,
+        )
 
     def finish_run(self, run_id: int, report: RunReport, *, now: datetime) -> Settlement:
         """Store the report. Only a complete and healthy run counts listings as missing."""
