@@ -34,6 +34,12 @@ def test_stats_is_the_default_and_urls_adds_what_was_found(api, site):
     assert sorted(found["discovered_urls"]) == urls
 
 
+def test_a_worker_crawls_without_deprecation_warnings(api, site):
+    site["/"] = "<title>Home</title>"
+    assert api.http.post("/spider", json={"seeds": [site.url]}).json()["pages_crawled"] == 1
+    assert "DeprecationWarning" not in api.log
+
+
 def test_a_page_has_the_golden_shape(api, site):
     site["/old"] = Reply(status=301, headers={"Location": "/new"})
     text = (

@@ -107,7 +107,9 @@ class Pool:
     def __init__(self, settings: BaseSettings, size: int) -> None:
         self.size = size
         self.closing = False
-        self._settings = settings.copy_to_dict()
+        # Scrapy's defaults stay behind, since it warns of a deprecated one that is set again.
+        values = settings.copy_to_dict().items()
+        self._settings = {name: value for name, value in values if settings.getpriority(name)}
         self._places = asyncio.Semaphore(size)
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
