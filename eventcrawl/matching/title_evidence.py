@@ -6,7 +6,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from eventcrawl.matching.listing_records import ListingRecord
 from eventcrawl.matching.phrases import coverage, overlap, resembles
-from eventcrawl.matching.title_words import COMMON, ROUTINE, VERSIONS
+from eventcrawl.matching.title_words import COMMON, FRAMES, ROUTINE, VERSIONS
 from eventcrawl.matching.titles import Title, contradiction
 from eventcrawl.matching.verdicts import Evidence
 from eventcrawl.parsing.names import split_words
@@ -100,6 +100,8 @@ def _measure(
             doubt = "one series or promoter may have two subjects"
         elif (cinema and telling < 3) or not (whole_a or whole_b or outweighed):
             doubt = "each title has words that the other lacks"
+    elif only_a and only_b and not telling and FRAMES.issuperset(shared_a):
+        doubt = "the titles share only common words"
     elif cinema and any(len(word) == 1 and word.isdigit() for word in own_a + own_b):
         doubt = "one may be a sequel"
     if (_continues(a, b) and not own_b) or (_continues(b, a) and not own_a):

@@ -59,6 +59,14 @@ _FILLERS = word_set("""
 
 COMMON = ROUTINE.union(CALENDAR, KINDS, _FILLERS)
 
+FRAMES = CALENDAR | word_set("""
+    night evening afternoon morning day weekend live club party session event special free family
+    kids children teen adult wieczór noc klub dzieci abend nacht kinder soirée enfants noche niños
+    serata bambini noite crianças avond kinderen večer děti вечер вечір show festival class course
+    workshop group hour time tour warsztaty kurs atelier taller
+""")
+"""Common words that say when, how or for whom, but not what: `Jazz Night` is not `Comedy Night`."""
+
 CONTRASTS = {
     "team": word_classes(
         {
