@@ -6,7 +6,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from eventcrawl.matching.listing_records import ListingRecord
 from eventcrawl.matching.phrases import coverage, overlap, resembles
-from eventcrawl.matching.title_words import COMMON, FRAMES, ROUTINE, VERSIONS
+from eventcrawl.matching.title_words import COMMON, PADDING, ROUTINE, STAGINGS, VERSIONS
 from eventcrawl.matching.titles import Title, contradiction
 from eventcrawl.matching.verdicts import Evidence
 from eventcrawl.parsing.names import split_words
@@ -100,8 +100,8 @@ def _measure(
             doubt = "one series or promoter may have two subjects"
         elif (cinema and telling < 3) or not (whole_a or whole_b or outweighed):
             doubt = "each title has words that the other lacks"
-    elif only_a and only_b and not telling and FRAMES.issuperset(shared_a):
-        doubt = "the titles share only common words"
+    elif telling < 2 and _are_rivals(_own_things(a, only_a), _own_things(b, only_b)):
+        doubt = "each title names a thing that the other lacks"
     elif cinema and any(len(word) == 1 and word.isdigit() for word in own_a + own_b):
         doubt = "one may be a sequel"
     if (_continues(a, b) and not own_b) or (_continues(b, a) and not own_a):
@@ -136,6 +136,17 @@ def _continues(title: Title, other: Title) -> bool:
 def _without(words: list[str], place: frozenset[str]) -> list[str]:
     """Drop the words that name the venue or the city, inflected or not."""
     return [word for word in words if word not in place and not resembles(word, place)]
+
+
+def _own_things(title: Title, only: list[str]) -> set[str]:
+    """Its own words that stand among shared ones, as in `Drag Bingo`, and not in a part apart."""
+    own = set(only)
+    mixed = {word for part in title.segments if not own.issuperset(part) for word in part}
+    return (own & mixed) - PADDING
+
+
+def _are_rivals(a: set[str], b: set[str]) -> bool:
+    return bool(a and b) and not STAGINGS.issuperset(a | b)
 
 
 def _has_own_subject(title: Title, shared: list[str]) -> bool:

@@ -59,13 +59,23 @@ _FILLERS = word_set("""
 
 COMMON = ROUTINE.union(CALENDAR, KINDS, _FILLERS)
 
-FRAMES = CALENDAR | word_set("""
-    night evening afternoon morning day weekend live club party session event special free family
-    kids children teen adult wieczór noc klub dzieci abend nacht kinder soirée enfants noche niños
-    serata bambini noite crianças avond kinderen večer děti вечер вечір show festival class course
-    workshop group hour time tour warsztaty kurs atelier taller
+PADDING = CALENDAR | word_set("""
+    live tour trasa tournee gira world show event night nights evening afternoon morning day weekend
+    special guest guests support gość goście gast gäste invités invitados ospiti convidados
+    voorprogramma band trio quartet orchestra dj set free new annual weekly monthly series session
+    performance date ticket tickets bilety entradas official all ages hour time group pub your you
+    our my is it this no not us anniversary edition experience vivo directo wieczór noc abend nacht
+    soirée noche serata noite avond večer вечер вечір тур uk eu europe european
 """)
-"""Common words that say when, how or for whom, but not what: `Jazz Night` is not `Comedy Night`."""
+"""Common words that never say what is on, as `comedy`, `market` and `quiz` do."""
+
+STAGINGS = word_set("""
+    concert koncert konzert concierto concerto konsert konsertti konser концерт συναυλία musical
+    spektakl vorstellung spectacle espectáculo spettacolo voorstelling představení спектакль
+    theatre theater premiera premiere film movie screening seans pokaz exhibition exhibit wystawa
+    ausstellung exposition exposición mostra exposição tentoonstelling výstava
+""")
+"""Words for putting a work on, of which two sources may well choose two."""
 
 CONTRASTS = {
     "team": word_classes(

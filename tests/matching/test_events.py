@@ -28,6 +28,7 @@ def screening(key, film, clock="18:00", cinema="Cinema City Bonarka", **movie):
     [
         ("Copper Owls", "COPPER OWLS + Tin Foxes + DJ Moth"),
         ("Moth", "Moth + support"),
+        ("Koncert Moth", "Moth in Concert"),
         ("Moth", "Moth w/ Tin Foxes"),
         ("Copper Owls", "Night Shift presents: Copper Owls"),
         ("Copper Owls", "[CANCELLED] Copper Owls"),
@@ -64,6 +65,9 @@ def test_titles_of_one_show_join(a, b):
         ("Koncert", "Wystawa"),
         ("Jazz Night", "Comedy Night"),
         ("Live Music", "Live Comedy"),
+        ("Drag Bingo", "Drag Brunch"),
+        ("Christmas Market", "Christmas Concert"),
+        ("Planning Commission Meeting", "Arts Commission Meeting"),
         ("Kids Yoga", "Kids Art Class"),
         ("Dance Workshop", "Art Workshop"),
         ("Wieczór jazzowy", "Wieczór karaoke"),
