@@ -48,7 +48,7 @@ def create_app(settings: BaseSettings) -> FastAPI:
     report_errors(app)
     app.add_middleware(
         GZipMiddleware,
-        minimum_size=0,
+        minimum_size=1,  # an empty body, as of a 304, must stay empty
         compresslevel=4,
         exclude_content_types=(*DEFAULT_EXCLUDED_CONTENT_TYPES, "application/x-ndjson"),
     )

@@ -92,6 +92,7 @@ def test_the_feed_can_be_subscribed_to(api, store):
     ]
     assert api.http.head("/calendar.ics?city=Opole").headers["ETag"] == reply.headers["ETag"]
     known = {"If-None-Match": reply.headers["ETag"]}
-    assert api.http.get("/calendar.ics?city=Opole", headers=known).status_code == 304
+    unchanged = api.http.get("/calendar.ics?city=Opole", headers=known)
+    assert (unchanged.status_code, unchanged.headers.get("Content-Encoding")) == (304, None)
     fill(store, "Opole", 3)
     assert api.http.get("/calendar.ics?city=Opole", headers=known).text.count("BEGIN:VEVENT") == 3
