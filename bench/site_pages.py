@@ -27,8 +27,9 @@ from bench.import_speed import name
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
 from eventcrawl.operations.roster import RESCAN_SECONDS
-from eventcrawl.storage import calendar, corrections
-from eventcrawl.storage.encoding import listing_id
+from eventcrawl.storage.decisions import corrections
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.sql.encoding import listing_id
 from eventcrawl.storage.store import Store
 from tests.support.listings import DAY, NOW, begin, listing, venue
 from tests.support.pages import list_recipe

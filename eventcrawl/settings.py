@@ -35,8 +35,8 @@ SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 DOWNLOAD_HANDLERS = {
-    "http": "eventcrawl.browser.handler.DownloadHandler",
-    "https": "eventcrawl.browser.handler.DownloadHandler",
+    "http": "eventcrawl.download.handler.DownloadHandler",
+    "https": "eventcrawl.download.handler.DownloadHandler",
     **dict.fromkeys(("data", "file", "ftp", "s3")),
 }
 DOWNLOADER_MIDDLEWARES = {

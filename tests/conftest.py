@@ -7,7 +7,7 @@ import pytest
 import pytest_twisted
 from hypothesis import HealthCheck, settings
 
-from eventcrawl.browser.chromium import find_chromium
+from eventcrawl.download.browser.chromium import find_chromium
 from eventcrawl.model.failures import CrawlError
 from tests.support.cli import ROOT, Cli
 from tests.support.crawler import Crawls

@@ -17,8 +17,8 @@ from scrapy.exceptions import UsageError
 from eventcrawl.model.instants import current_time, format_instant
 
 if TYPE_CHECKING:
-    from eventcrawl.storage.decisions import Decision
-    from eventcrawl.storage.explanation import Link
+    from eventcrawl.storage.decisions.in_force import Decision
+    from eventcrawl.storage.events.explanation import Link
     from eventcrawl.storage.store import Store
 
 ID_HELP = "an event's or a venue's id, or a listing as SOURCE:EXTERNAL_ID"
@@ -76,7 +76,7 @@ def say_decision(decision: Decision, indent: int = 0) -> None:
 
 def say_outcome(store: Store, decision: Decision) -> None:
     """Print a decision, and what its events or venues are now."""
-    from eventcrawl.storage.corrections import groups_of
+    from eventcrawl.storage.decisions.corrections import groups_of
 
     say_decision(decision)
     for group, label in groups_of(store, decision).items():

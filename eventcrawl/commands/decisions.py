@@ -35,7 +35,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage import corrections, decision_files
+        from eventcrawl.storage.decisions import corrections, decision_files
 
         if (opts.action == "list") != (opts.file is None):
             raise UsageError("export and load take one file, and list takes none")

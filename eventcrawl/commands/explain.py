@@ -18,8 +18,8 @@ from eventcrawl.commands._correcting import (
 )
 
 if TYPE_CHECKING:
-    from eventcrawl.storage.decisions import Decision
-    from eventcrawl.storage.explanation import Explanation, Link, PairExplanation
+    from eventcrawl.storage.decisions.in_force import Decision
+    from eventcrawl.storage.events.explanation import Explanation, Link, PairExplanation
 
 
 class Command(ScrapyCommand):
@@ -39,7 +39,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.explanation import explain, explain_pair
+        from eventcrawl.storage.events.explanation import explain, explain_pair
 
         with opened(self, args) as (store, _):
             if opts.second is None:

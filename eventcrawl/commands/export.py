@@ -46,7 +46,7 @@ class Command(ScrapyCommand):
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.exporters.formats import choose_format
-        from eventcrawl.storage import calendar
+        from eventcrawl.storage.events import calendar
         from eventcrawl.storage.store import Store
 
         if args:

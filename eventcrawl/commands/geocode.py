@@ -31,7 +31,7 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.pipelines.lookups.config import GEOCODERS, choose_geocoder, tmdb_access
         from eventcrawl.pipelines.lookups.passes import run_pass
-        from eventcrawl.storage.lookups import forget_misses
+        from eventcrawl.storage.lookups.cache import forget_misses
         from eventcrawl.storage.store import Store
 
         if args:

@@ -31,7 +31,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.corrections import hide
+        from eventcrawl.storage.decisions.corrections import hide
 
         with opened(self, args) as (store, now):
             say_outcome(store, hide(store, opts.id, now=now, reason=opts.reason))

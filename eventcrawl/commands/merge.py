@@ -31,7 +31,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.corrections import merge
+        from eventcrawl.storage.decisions.corrections import merge
 
         with opened(self, args) as (store, now):
             say_outcome(store, merge(store, *opts.ids, now=now, reason=opts.reason))

@@ -33,7 +33,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.corrections import override
+        from eventcrawl.storage.decisions.corrections import override
 
         if stray := [word for word in opts.fields if "=" not in word]:
             raise UsageError(f"{stray[0]!r} is not FIELD=VALUE; quote a value that has spaces")

@@ -34,7 +34,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage import review
+        from eventcrawl.storage.decisions import review
 
         if not 0 < opts.limit <= 100_000:
             raise UsageError("--limit must be from 1 to 100000")

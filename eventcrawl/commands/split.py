@@ -32,7 +32,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.corrections import split
+        from eventcrawl.storage.decisions.corrections import split
 
         with opened(self, args) as (store, now):
             say_outcome(store, split(store, opts.first, opts.second, now=now, reason=opts.reason))

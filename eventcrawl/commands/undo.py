@@ -33,7 +33,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.storage.corrections import undo
+        from eventcrawl.storage.decisions.corrections import undo
 
         with opened(self, args) as (store, now):
             say_outcome(store, undo(store, opts.id, now=now))

@@ -39,7 +39,7 @@ class HeartbeatExtension:
 
     def __init__(self, crawler: Crawler, run: Run, store: Store, run_id: int) -> None:
         from eventcrawl.extensions.processes import own_name
-        from eventcrawl.storage.liveness import begin_pulse
+        from eventcrawl.storage.crawls.liveness import begin_pulse
 
         self._run, self._store, self._id = run, store, run_id
         self._interval = lease_seconds(crawler.settings) / BEATS_PER_LEASE
@@ -66,7 +66,7 @@ class HeartbeatExtension:
         self._closed.set()
 
     def _beat(self, loop: asyncio.AbstractEventLoop) -> None:
-        from eventcrawl.storage.liveness import beat
+        from eventcrawl.storage.crawls.liveness import beat
 
         while not self._closed.wait(self._interval):
             with suppress(CrawlError):  # the run's own writes report a database that is down

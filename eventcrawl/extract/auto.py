@@ -9,16 +9,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from eventcrawl.extract.discovery import kind_of, site_name
+from eventcrawl.extract.formats import REFUSED, Draft
+from eventcrawl.extract.formats.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.readers import REFUSED, Draft, tidy
-from eventcrawl.extract.readers.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
-from eventcrawl.extract.readers.merging import distinct, merge
-from eventcrawl.extract.readers.notices import read_notices
-from eventcrawl.extract.readers.offsets import correct_offsets
-from eventcrawl.extract.readers.own_page import complete_from_own_page
-from eventcrawl.extract.readers.placeholders import drop_made_up_times
-from eventcrawl.extract.readers.shown import Shown, clocks_in
+from eventcrawl.extract.repair import tidy
+from eventcrawl.extract.repair.made_up_times import drop_made_up_times
+from eventcrawl.extract.repair.merging import distinct, merge
+from eventcrawl.extract.repair.notices import read_notices
+from eventcrawl.extract.repair.offsets import correct_offsets
+from eventcrawl.extract.repair.own_page import complete_from_own_page
+from eventcrawl.extract.repair.shown import Shown, clocks_in
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.extract.values import storable
@@ -32,7 +33,7 @@ from eventcrawl.parsing.places import zone_name
 if TYPE_CHECKING:
     from eventcrawl.extract.plain import Induced
 
-# Each reader's name, its function under `readers`, and how far its listings are trusted.
+# Each reader's name, its function under `formats`, and how far its listings are trusted.
 _READERS = {
     "icalendar": ("ical.read", 1.0),
     "events-calendar": ("events_calendar.read", 1.0),
@@ -212,7 +213,7 @@ class _PageReader:
     def _run(self, name: str) -> list[Listing]:
         path, trust = _READERS[name]
         module, _, function = path.partition(".")
-        read = getattr(import_module(f"eventcrawl.extract.readers.{module}"), function)
+        read = getattr(import_module(f"eventcrawl.extract.formats.{module}"), function)
         drafts: list[Draft] = read(self._page, self._context)
         check_limit(len(drafts), MAX_EVENTS, "events")
         written = sum(len(draft.get("description") or "") for draft in drafts)

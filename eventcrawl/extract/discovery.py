@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from selectolax.lexbor import LexborNode
 
+from eventcrawl.extract.formats.values import as_dict, as_text
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.readers.values import as_dict, as_text
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import clean, decode_entities, fold

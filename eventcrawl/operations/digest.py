@@ -19,7 +19,7 @@ from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.reaper import drop_dead_leases
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import shorten
-from eventcrawl.storage import liveness, monitoring
+from eventcrawl.storage.crawls import liveness, monitoring
 
 SETTING = "EVENTCRAWL_WEBHOOK_URL"
 REMIND_AFTER = timedelta(days=7)

@@ -10,7 +10,7 @@ from statistics import median, median_low
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.operations.timetable import window_days
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls.runs import Run
 
 BASELINE = 5
 """How many sound runs a run is compared with."""

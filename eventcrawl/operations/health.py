@@ -15,7 +15,7 @@ from eventcrawl.model.instants import format_instant
 from eventcrawl.operations.drift import Finding, drift
 from eventcrawl.operations.roster import Source
 from eventcrawl.operations.timetable import due_at, failures_in_a_row, runs_of
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls.runs import Run
 
 State = Literal["broken", "failed", "overdue", "warning", "new", "empty", "ok", "off"]
 STATES: tuple[State, ...] = ("broken", "failed", "overdue", "warning", "new", "empty", "ok", "off")

@@ -18,8 +18,8 @@ from eventcrawl.operations.reaper import DIED, failure, is_hung
 from eventcrawl.operations.roster import Slot, Source
 from eventcrawl.operations.runners import Runner
 from eventcrawl.operations.timetable import slot_key
-from eventcrawl.storage import liveness
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls import liveness
+from eventcrawl.storage.crawls.runs import Run
 
 _OF_NODE = (Cause.LOST, Cause.UNKNOWN_RECIPE)
 

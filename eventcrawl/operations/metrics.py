@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from eventcrawl.operations.health import STATES, SourceHealth
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls.runs import Run
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -20,8 +20,8 @@ from eventcrawl.operations.roster import RESCAN_SECONDS, Roster, Source
 from eventcrawl.operations.timetable import backoff_of, history_depth
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import suggestion
-from eventcrawl.storage import monitoring
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls import monitoring
+from eventcrawl.storage.crawls.runs import Run
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:

@@ -19,9 +19,9 @@ _COMPONENT_TABLES = "DOWNLOADER_MIDDLEWARES SPIDER_MIDDLEWARES ITEM_PIPELINES EX
 # What a run imports only when it gets there. The browser is left out: few sources need it.
 _LAZY = """
     eventcrawl.operations.local eventcrawl.spiders.loader eventcrawl.spiders.recipe
-    eventcrawl.spiders.running eventcrawl.storage.store eventcrawl.storage.liveness
+    eventcrawl.spiders.running eventcrawl.storage.store eventcrawl.storage.crawls.liveness
     eventcrawl.engine.auto eventcrawl.extract.plain eventcrawl.pipelines.lookups.passes
-    eventcrawl.storage.lookups scrapy.dupefilters scrapy.pqueues scrapy.squeues email.policy
+    eventcrawl.storage.lookups.cache scrapy.dupefilters scrapy.pqueues scrapy.squeues email.policy
     sqlalchemy.dialects.sqlite sqlalchemy.dialects.postgresql sqlite3 psycopg2.extras
     twisted.internet.asyncioreactor scrapy.core.scheduler scrapy.core.downloader
 """.split()
@@ -34,7 +34,7 @@ def _preload() -> None:
             load_object(component)
     for handler in filter(None, settings.getwithbase("DOWNLOAD_HANDLERS").values()):
         load_object(handler)
-    list(walk_modules_iter("eventcrawl.extract.readers"))
+    list(walk_modules_iter("eventcrawl.extract.formats"))
     for name in _LAZY:
         import_module(name)
     _warm_up()

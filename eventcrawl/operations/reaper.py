@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from eventcrawl.extensions import processes
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
-from eventcrawl.storage.liveness import Pulse, read_leases, release_leases
-from eventcrawl.storage.monitoring import History
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls.liveness import Pulse, read_leases, release_leases
+from eventcrawl.storage.crawls.monitoring import History
+from eventcrawl.storage.crawls.runs import Run
 from eventcrawl.storage.store import Store
 
 DIED = "its process or its machine died; was it killed, or out of memory?"

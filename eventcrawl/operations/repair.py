@@ -26,8 +26,8 @@ from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import Document
 from eventcrawl.recipe.loading import load_document
 from eventcrawl.recipe.plan import make_plan
-from eventcrawl.storage.monitoring import scope_listings
-from eventcrawl.storage.runs import Run
+from eventcrawl.storage.crawls.monitoring import scope_listings
+from eventcrawl.storage.crawls.runs import Run
 from eventcrawl.storage.store import Store
 
 MOST_KNOWN = 500

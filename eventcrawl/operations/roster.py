@@ -15,8 +15,8 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.recipe.catalog import Catalog, Location, at_path
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, gives_listings, make_plan
-from eventcrawl.storage.encoding import digest, dump
-from eventcrawl.storage.runs import scope_of
+from eventcrawl.storage.crawls.runs import scope_of
+from eventcrawl.storage.sql.encoding import digest, dump
 
 RESCAN_SECONDS = 5
 SHIPPED_NOTE = (

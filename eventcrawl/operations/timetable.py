@@ -12,7 +12,7 @@ from eventcrawl.extensions.heartbeat import LEASED_JOBS
 from eventcrawl.model.failures import Cause
 from eventcrawl.operations.roster import Slot, Source
 from eventcrawl.parsing.durations import duration_setting
-from eventcrawl.storage.runs import RUNS_KEPT, Run
+from eventcrawl.storage.crawls.runs import RUNS_KEPT, Run
 
 RUNS_PER_SLOT = 20
 BACKOFF_FACTOR = 4

@@ -14,7 +14,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from eventcrawl.browser.job import RenderJob
+from eventcrawl.download.browser.job import RenderJob
+from eventcrawl.download.causes import error_for_exception, error_for_status
 from eventcrawl.engine import freshness
 from eventcrawl.engine.account import evidence_of
 from eventcrawl.engine.calls import Call, build_call, fetch_key, scope_of
@@ -22,7 +23,6 @@ from eventcrawl.engine.steps import Output, Step
 from eventcrawl.engine.walk import Walk
 from eventcrawl.extensions.run import Run
 from eventcrawl.extract.page import Page
-from eventcrawl.middlewares.causes import error_for_exception, error_for_status
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.recipe.placeholders import fill
 from eventcrawl.recipe.plan import Plan

@@ -15,13 +15,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from eventcrawl.browser.job import RenderJob
+from eventcrawl.download.browser.job import RenderJob
+from eventcrawl.download.causes import error_for_exception
 from eventcrawl.engine.site.addresses import normal_url
 from eventcrawl.engine.site.frontier import Frontier
 from eventcrawl.engine.site.options import SiteOptions
 from eventcrawl.engine.site.reading import PageReader, failure_of, without
 from eventcrawl.engine.site.tally import Tally
-from eventcrawl.middlewares.causes import error_for_exception
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.page import CrawledPage, CrawlStats

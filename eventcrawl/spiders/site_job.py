@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import signals
 
+from eventcrawl.download.guard import install_guard
 from eventcrawl.extensions.processes import own_name
-from eventcrawl.middlewares.guard import install_guard
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.page import CrawledPage, JobStatus
-from eventcrawl.storage.jobs import Jobs
+from eventcrawl.storage.crawls.jobs import Jobs
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
+from eventcrawl.download.causes import error_for_status
 from eventcrawl.extract.page import MAX_BYTES, Page
-from eventcrawl.middlewares.causes import error_for_status
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.page import CrawledPage
 from eventcrawl.parsing.text import shorten

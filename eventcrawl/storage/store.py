@@ -10,15 +10,16 @@ from sqlalchemy import Connection, select
 
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch, RunReport, RunStart, Settlement, Written
-from eventcrawl.storage import hosts, runs, schema
-from eventcrawl.storage.bulk import among
-from eventcrawl.storage.database import Database
-from eventcrawl.storage.decisions import Rulebook, decisions_version, stored_decisions
-from eventcrawl.storage.derivation import Derivation, read_priorities
-from eventcrawl.storage.encoding import listing_id, load
-from eventcrawl.storage.rebuild import is_outdated, rebuild
+from eventcrawl.storage.crawls import hosts, runs
+from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
+from eventcrawl.storage.groups.derivation import Derivation, read_priorities
+from eventcrawl.storage.groups.rebuild import is_outdated, rebuild
+from eventcrawl.storage.listings.writing import Batch
+from eventcrawl.storage.sql import upgrades
+from eventcrawl.storage.sql.bulk import among
+from eventcrawl.storage.sql.database import Database
+from eventcrawl.storage.sql.encoding import listing_id, load
 from eventcrawl.storage.tables.claims import listings as listings_table
-from eventcrawl.storage.writing import Batch
 
 BULK = 1000
 
@@ -40,7 +41,7 @@ class Store:
         """
         store = cls(Database(url), require_coordinates=require_coordinates)
         try:
-            schema.prepare(store.database)
+            upgrades.prepare(store.database)
             if store.database.read(is_outdated):
                 store.database.write(store._rebuild_if_outdated)
         except BaseException:

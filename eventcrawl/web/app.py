@@ -12,10 +12,10 @@ from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddle
 
 from eventcrawl import __version__
 from eventcrawl.model.page import API_VERSION
-from eventcrawl.web import site
+from eventcrawl.web import status as site
 from eventcrawl.web.access import Gate
+from eventcrawl.web.api import calendar, extract, jobs, recipes, spider
 from eventcrawl.web.errors import Json, report_errors
-from eventcrawl.web.routes import calendar, extract, jobs, recipes, spider
 from eventcrawl.web.service import Service
 from eventcrawl.web.supervisor import Supervisor
 

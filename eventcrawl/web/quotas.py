@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from eventcrawl.storage import usage
-from eventcrawl.storage.database import Database
+from eventcrawl.storage.crawls import usage
+from eventcrawl.storage.sql.database import Database
 from eventcrawl.web.access import Caller
 from eventcrawl.web.errors import overloaded
 

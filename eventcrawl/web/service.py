@@ -15,7 +15,7 @@ from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.parsing.networks import AddressPolicy
 from eventcrawl.spiders.setup import open_store
 from eventcrawl.spiders.site_setup import count_setting, most_pages
-from eventcrawl.storage.jobs import Jobs
+from eventcrawl.storage.crawls.jobs import Jobs
 from eventcrawl.web.access import Access, Caller, token_in
 from eventcrawl.web.quotas import Quotas
 from eventcrawl.web.workers.pool import Pool

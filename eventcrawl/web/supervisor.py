@@ -19,8 +19,8 @@ from eventcrawl.extensions.heartbeat import lease_seconds
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.page import Problem
 from eventcrawl.operations.nodes import Node, Nodes
-from eventcrawl.storage import usage
-from eventcrawl.storage.jobs import StoredJob
+from eventcrawl.storage.crawls import usage
+from eventcrawl.storage.crawls.jobs import StoredJob
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service

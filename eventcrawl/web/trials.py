@@ -9,8 +9,8 @@ from starlette.requests import Request
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.web.access import Caller, note
+from eventcrawl.web.api.waiting import while_connected
 from eventcrawl.web.service import service_of
-from eventcrawl.web.waiting import while_connected
 from eventcrawl.web.workers import tasks
 from eventcrawl.web.workers.process import Task
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import httpx
 
-from eventcrawl.middlewares.guard.resolving import connect, permitted_addresses
+from eventcrawl.download.guard.resolving import connect, permitted_addresses
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.page import API_VERSION, Webhook
 from eventcrawl.parsing.networks import AddressPolicy
-from eventcrawl.storage.jobs import Jobs, StoredJob
+from eventcrawl.storage.crawls.jobs import Jobs, StoredJob
 from eventcrawl.web.errors import encode, invalid
 
 SIGNATURE_HEADER = "X-Eventcrawl-Signature"

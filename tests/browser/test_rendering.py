@@ -6,7 +6,7 @@ import pytest
 import pytest_twisted
 from scrapy.utils.defer import deferred_from_coro
 
-from eventcrawl.browser.chromium import CHROMIUM, find_chromium
+from eventcrawl.download.browser.chromium import CHROMIUM, find_chromium
 from eventcrawl.model.failures import Cause, CrawlError
 from tests.support.pages import list_recipe, show, shows
 from tests.support.site import Reply

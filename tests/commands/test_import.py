@@ -9,7 +9,7 @@ from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunStart
 from eventcrawl.operations import import_run
 from eventcrawl.operations.import_lines import MAX_LINE
-from eventcrawl.storage.runs import find_runs
+from eventcrawl.storage.crawls.runs import find_runs
 from eventcrawl.storage.store import Store
 from tests.support.cli import NOW, PROGRAM
 from tests.support.commands import Commands, line

@@ -56,7 +56,7 @@ class Ended:
 class Process:
     """`file_limit` is the size at which every file meets a full disk.
 
-    `constants` shortens the product's waits, as in {"eventcrawl.storage.database.LOCK_SECONDS": 1}.
+    `constants` shortens the product's waits, as in {"eventcrawl.storage.sql.database.LOCK_SECONDS": 1}.
     """
 
     def __init__(self, args, folder, env, log, *, file_limit=None, constants=None, stdout=None):

@@ -12,7 +12,7 @@ from eventcrawl.storage.store import Store
 from tests.faults.town import Database, Town, assert_failed
 from tests.support.postgres import Postgres
 
-SHORT_PATIENCE = {"eventcrawl.storage.database.RECONNECT_SECONDS": 0.5}
+SHORT_PATIENCE = {"eventcrawl.storage.sql.database.RECONNECT_SECONDS": 0.5}
 SHORT_GRACE = {"eventcrawl.extensions.interrupts.GRACE": 0.5}
 
 
@@ -153,7 +153,7 @@ def test_an_outage_is_waited_for_once_and_not_by_every_call(server, monkeypatch)
     clock = SimpleNamespace(now=1000.0, monotonic=lambda: clock.now)
     clock.sleep = lambda _: setattr(clock, "now", clock.now + 10)
     with Store.open(server.new_database()) as store:
-        monkeypatch.setattr("eventcrawl.storage.database.time", clock)
+        monkeypatch.setattr("eventcrawl.storage.sql.database.time", clock)
         server.stop()
         try:
             for _ in range(3):

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 import psycopg2
 
-from eventcrawl.storage import calendar
+from eventcrawl.storage.events import calendar
 from eventcrawl.storage.store import Store
 from tests.support.cli import NOW
 

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from eventcrawl.extensions import processes
-from eventcrawl.storage.liveness import read_pulses
+from eventcrawl.storage.crawls.liveness import read_pulses
 from eventcrawl.storage.store import Store
 from tests.support.pages import list_recipe, shows
 from tests.support.scheduling import HANGING, Gate, Sources, alive, later

@@ -4,8 +4,9 @@ import pytest
 
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.listing import Performer
-from eventcrawl.storage import calendar, corrections
-from eventcrawl.storage.calendar import EVERYTHING, EventFilter
+from eventcrawl.storage.decisions import corrections
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.events.calendar import EVERYTHING, EventFilter
 from tests.support.listings import DAY, FRIDAY, NOW, events, listing, programme, put, venue
 
 HOUR = timedelta(hours=1)

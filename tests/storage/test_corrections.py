@@ -5,9 +5,10 @@ import pytest
 
 from eventcrawl.matching import Verdict, compare_events, prepare_listing
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.storage import calendar, decision_files, review
-from eventcrawl.storage.corrections import hide, history, merge, override, split, undo
-from eventcrawl.storage.explanation import explain, explain_pair
+from eventcrawl.storage.decisions import decision_files, review
+from eventcrawl.storage.decisions.corrections import hide, history, merge, override, split, undo
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.events.explanation import explain, explain_pair
 from eventcrawl.storage.store import Store
 from tests.support.listings import DAY, FRIDAY, NOW, events, groups, listing, put, venue
 

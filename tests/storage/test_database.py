@@ -6,7 +6,8 @@ from threading import Timer
 import pytest
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.storage import calendar, database
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.sql import database
 from eventcrawl.storage.store import Store
 from tests.support.cli import ROOT
 from tests.support.listings import NOW, events, groups, listing, put
@@ -42,7 +43,7 @@ def test_a_failed_transaction_leaves_nothing_behind(store, monkeypatch):
         raise RuntimeError
 
     with monkeypatch.context() as patch, pytest.raises(RuntimeError):
-        patch.setattr("eventcrawl.storage.writing.record_sightings", fail)
+        patch.setattr("eventcrawl.storage.listings.writing.record_sightings", fail)
         put(store, listing())
     assert (store.listings("hall", ["1"]), calendar.revision(store)) == ([], 0)
 

@@ -1,8 +1,10 @@
 """What geocoders and TMDB add to stored venues and films."""
 
 from eventcrawl.model.listing import Movie
-from eventcrawl.storage import calendar, locations, movies
-from eventcrawl.storage.locations import Location
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.listings import movies
+from eventcrawl.storage.lookups import locations
+from eventcrawl.storage.lookups.locations import Location
 from eventcrawl.storage.store import Store
 from tests.support.listings import DAY, FRIDAY, NOW, events, listing, put, venue
 

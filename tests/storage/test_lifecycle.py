@@ -5,7 +5,8 @@ import pytest
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.run import RunReport, Settlement
-from eventcrawl.storage import calendar, review
+from eventcrawl.storage.decisions import review
+from eventcrawl.storage.events import calendar
 from tests.support.listings import (
     DAY,
     FRIDAY,

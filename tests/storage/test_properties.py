@@ -10,7 +10,10 @@ from sqlalchemy import select
 
 from eventcrawl.matching import blocking
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.storage import calendar, corrections, graph, locations
+from eventcrawl.storage.decisions import corrections
+from eventcrawl.storage.events import calendar
+from eventcrawl.storage.groups import graph
+from eventcrawl.storage.lookups import locations
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables import all_tables
 from tests.support.listings import FRIDAY, NOW, PRIORITIES, begin, crawl, events, listing, venue

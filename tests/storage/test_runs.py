@@ -6,7 +6,7 @@ import pytest
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import Evidence, Fetch, Rejection, RunReport, Settlement
-from eventcrawl.storage import runs
+from eventcrawl.storage.crawls import runs
 from tests.support.listings import DAY, NOW, begin, crawl
 
 REPORT = RunReport(

@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import inspect, update
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.storage import schema
-from eventcrawl.storage.database import Database
+from eventcrawl.storage.sql import upgrades
+from eventcrawl.storage.sql.database import Database
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables.derived import listing_keys, state
 from tests.support.cli import ROOT
@@ -41,7 +41,7 @@ def layout(connection):
     }
     query = (
         "SELECT indexdef FROM pg_indexes"
-        f" WHERE schemaname = 'public' AND tablename != '{schema.VERSION_TABLE}'"
+        f" WHERE schemaname = 'public' AND tablename != '{upgrades.VERSION_TABLE}'"
     )
     if connection.dialect.name == "sqlite":
         query = (
@@ -56,14 +56,14 @@ def test_the_migrations_make_exactly_the_tables(store, database_url, request, tm
     if not store.database.is_sqlite:
         url = request.getfixturevalue("postgres").new_database()
     migrated = Database(url)
-    migrated.write(schema.upgrade)
+    migrated.write(upgrades.upgrade)
     assert migrated.read(layout) == store.database.read(layout)
     migrated.engine.dispose()
 
 
 def test_the_first_schema_is_upgraded_on_open(database_url):
     first = Database(database_url)
-    first.write(lambda db: schema.upgrade(db, "0001"))
+    first.write(lambda db: upgrades.upgrade(db, "0001"))
     put(Store(first), listing())
     first.engine.dispose()
     with Store.open(database_url) as store:
@@ -72,7 +72,7 @@ def test_the_first_schema_is_upgraded_on_open(database_url):
 
 
 def test_a_newer_database_is_refused(store, database_url):
-    execute(database_url, f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
+    execute(database_url, f"UPDATE {upgrades.VERSION_TABLE} SET version_num = '9999'")
     with pytest.raises(CrawlError, match=r"newer eventcrawl .* upgrade eventcrawl") as refused:
         Store.open(database_url)
     assert refused.value.cause == Cause.DATABASE
@@ -97,15 +97,16 @@ def test_a_zipped_egg_creates_a_database_lightly_and_upgrades_it(tmp_path):
     """The second egg is a later release, with one more migration."""
     script = """
 import sys
-from eventcrawl.storage import schema, store
-assert ".egg" in schema.__file__
+from eventcrawl.storage.sql import upgrades
+from eventcrawl.storage import store
+assert ".egg" in upgrades.__file__
 with store.Store.open("sqlite:///a.db") as opened:
-    tables = opened.database.read(schema._table_names)
+    tables = opened.database.read(upgrades._table_names)
 heavy = ("alembic", "sqlalchemy.orm", "sqlalchemy.dialects.postgresql")
 print("later" in tables, any(name in sys.modules for name in heavy))
 """
     later = (
-        f"from alembic import op\nrevision = '9998'\ndown_revision = '{schema.revisions()[-1]}'\n"
+        f"from alembic import op\nrevision = '9998'\ndown_revision = '{upgrades.revisions()[-1]}'\n"
         "def upgrade():\n    op.execute('CREATE TABLE later (id integer)')\n"
     )
     egg = tmp_path / "eventcrawl.egg"

@@ -7,7 +7,7 @@ from sqlalchemy import event, select
 
 from eventcrawl.matching import blocking
 from eventcrawl.model.listing import Movie, Performer
-from eventcrawl.storage import calendar
+from eventcrawl.storage.events import calendar
 from eventcrawl.storage.tables.claims import listings, performers
 from tests.support.listings import (
     DAY,

@@ -8,7 +8,7 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 from scrapy.utils.defer import deferred_from_coro
 
-from eventcrawl.storage import calendar
+from eventcrawl.storage.events import calendar
 from eventcrawl.storage.store import Store
 from tests.support.cli import NOW
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from eventcrawl.model.listing import Listing, VenueData
 from eventcrawl.model.run import RunReport, RunStart
-from eventcrawl.storage import calendar
+from eventcrawl.storage.events import calendar
 
 NOW = datetime(2027, 3, 1, 9, tzinfo=UTC)
 FRIDAY = datetime(2027, 3, 5, 19, tzinfo=UTC)

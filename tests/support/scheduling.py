@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import psutil
 
 from eventcrawl.model.instants import format_instant
-from eventcrawl.storage.monitoring import read_runs
+from eventcrawl.storage.crawls.monitoring import read_runs
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables.operations import pulses
 from tests.support.cli import NOW

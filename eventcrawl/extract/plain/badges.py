@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from eventcrawl.extract.formats.elements import hiding_selector
 from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.elements import MAX_ROW_ELEMENTS, run_after
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.hints import roles_of
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.selectors import near_selectors
-from eventcrawl.extract.readers.elements import hiding_selector
 from eventcrawl.parsing.status import read_status
 
 MAX_BADGE = 40

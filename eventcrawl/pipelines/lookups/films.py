@@ -8,22 +8,22 @@ from eventcrawl.lookups import tmdb
 from eventcrawl.lookups.service import language_of
 from eventcrawl.model.listing import Movie
 from eventcrawl.pipelines.lookups.inquiry import Inquiry, Question
-from eventcrawl.storage import lookups
-from eventcrawl.storage.encoding import digest
-from eventcrawl.storage.movies import unmatched_movies
+from eventcrawl.storage.listings.movies import unmatched_movies
+from eventcrawl.storage.lookups import cache
+from eventcrawl.storage.sql.encoding import digest
 
 
 def match_films(inquiry: Inquiry) -> None:
     """Search for each film still to be screened, in the language of its cinema's country."""
     store = inquiry.store
     films = unmatched_movies(store, inquiry.clock())
-    countries = lookups.countries_of_films(store, films)
+    countries = cache.countries_of_films(store, films)
     subjects = {
         each: _questions(inquiry, tmdb.plain(film), language_of(countries.get(each)))
         for each, film in films.items()
     }
     for each, lookup in inquiry.settle(subjects):
-        lookups.link_film(store, each, lookup, inquiry.clock())
+        cache.link_film(store, each, lookup, inquiry.clock())
 
 
 def _questions(inquiry: Inquiry, film: Movie, language: str | None) -> list[Question]:

@@ -15,8 +15,8 @@ from eventcrawl.lookups.service import Call, Service, WrongReply
 from eventcrawl.model.instants import format_instant
 from eventcrawl.pipelines.lookups.config import Access
 from eventcrawl.pipelines.lookups.transport import Unanswered, fetch
-from eventcrawl.storage import lookups
-from eventcrawl.storage.lookups import Lookup
+from eventcrawl.storage.lookups import cache
+from eventcrawl.storage.lookups.cache import Lookup
 from eventcrawl.storage.store import Store
 
 TIMEOUT = 15.0
@@ -85,7 +85,7 @@ class Inquiry:
             return
         with self._turn():
             keys = {question.key for questions in subjects.values() for question in questions}
-            self._known = lookups.recall(self.store, self._name, keys)
+            self._known = cache.recall(self.store, self._name, keys)
             # So that one question that always fails does not hold up the rest.
             for subject in sorted(subjects, key=lambda each: self._last_failure(subjects[each])):
                 for question in subjects[subject]:
@@ -105,16 +105,16 @@ class Inquiry:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         try:
-            if rest := lookups.resting(self.store, self._name, self.clock()):
+            if rest := cache.resting(self.store, self._name, self.clock()):
                 self._stop(f"{rest[1]}; not asked again before {format_instant(rest[0])}")
             else:
                 self._hold(0)
             yield
         finally:
-            lookups.take_turn(self.store, self._name, self._holder, 0)
+            cache.take_turn(self.store, self._name, self._holder, 0)
 
     def _hold(self, wait: float) -> bool:
-        if not lookups.take_turn(self.store, self._name, self._holder, wait + _TURN_MARGIN):
+        if not cache.take_turn(self.store, self._name, self._holder, wait + _TURN_MARGIN):
             self._stop(_BUSY)
         return not self._stopped
 
@@ -172,7 +172,7 @@ class Inquiry:
     def _fail(self, question: Question, error: Unanswered) -> None:
         self._stop(str(error))
         if error.rest:
-            lookups.rest(self.store, self._name, self.clock() + error.rest, str(error))
+            cache.rest(self.store, self._name, self.clock() + error.rest, str(error))
         self._keep(question, "failed", None, MISS_KEPT)
 
     def _keep(
@@ -181,6 +181,6 @@ class Inquiry:
         now = self.clock()
         expires_at = now + span if span else None
         lookup = Lookup(outcome=outcome, answer=answer, asked_at=now, expires_at=expires_at)
-        lookups.remember(self.store, self._name, question.key, lookup)
+        cache.remember(self.store, self._name, question.key, lookup)
         self._known[question.key] = lookup
         return lookup

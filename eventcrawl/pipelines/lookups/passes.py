@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from scrapy.settings import BaseSettings
 
 from eventcrawl.model.instants import current_time
-from eventcrawl.storage import locations, lookups
+from eventcrawl.storage.lookups import cache, locations
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def run_pass(
 
     # The terms of use outlast the settings, so this is done even when lookups are off.
     locations.expire(store, now=clock())
-    lookups.erase_expired(store, clock())
+    cache.erase_expired(store, clock())
     if not is_on(settings):
         return
     from eventcrawl.pipelines.lookups import config

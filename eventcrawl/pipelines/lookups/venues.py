@@ -9,8 +9,8 @@ from eventcrawl.lookups.places import Geocoder, search_text
 from eventcrawl.model.listing import VenueData
 from eventcrawl.pipelines.lookups.hits import building, choose_hit, has_house_number
 from eventcrawl.pipelines.lookups.inquiry import RENEW_BEFORE, Inquiry, Question
-from eventcrawl.storage import locations, lookups
-from eventcrawl.storage.encoding import digest
+from eventcrawl.storage.lookups import cache, locations
+from eventcrawl.storage.sql.encoding import digest
 
 _ATTACH_AT_ONCE = 50
 
@@ -18,7 +18,7 @@ _ATTACH_AT_ONCE = 50
 def locate_venues(inquiry: Inquiry, geocoder: Geocoder) -> None:
     """Look up venues with current events, and renew the coordinates that will soon expire."""
     store, now = inquiry.store, inquiry.clock()
-    venues = lookups.venues_to_renew(store, now + RENEW_BEFORE, now)
+    venues = cache.venues_to_renew(store, now + RENEW_BEFORE, now)
     venues |= locations.unlocated(store, now)
     key = inquiry.access.key
     subjects = {

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Dialect, Double, MetaData, Text, TypeDecorator
 
-from eventcrawl.storage.encoding import dump, load
+from eventcrawl.storage.sql.encoding import dump, load
 
 metadata = MetaData()
 

@@ -28,7 +28,7 @@ MAX_TASKS = 1000
 # Workers are forked from a process that has imported these and done nothing else.
 _PRELOADED = [
     "eventcrawl.operations.preloaded",
-    "eventcrawl.middlewares.guard.handler",
+    "eventcrawl.download.guard.handler",
     "eventcrawl.extract.markdown",
     "eventcrawl.spiders.site_job",
     "eventcrawl.web.workers.tasks",

@@ -17,9 +17,9 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 from scrapy.utils.reactor import install_reactor
 
+from eventcrawl.download.guard import install_guard
 from eventcrawl.extensions.logs import install_logging
 from eventcrawl.extensions.processes import kill_tree
-from eventcrawl.middlewares.guard import install_guard
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.spiders.setup import open_store
 from eventcrawl.web.workers.channel import Channel, Ended

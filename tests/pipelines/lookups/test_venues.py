@@ -8,7 +8,7 @@ import pytest
 from scrapy.settings import Settings
 
 from eventcrawl.pipelines.lookups.config import choose_geocoder
-from eventcrawl.storage.lookups import take_turn
+from eventcrawl.storage.lookups.cache import take_turn
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables import all_tables
 from tests.support.commands import Commands, line

@@ -1,0 +1,80 @@
+"""The download handler of guarded crawls. Pages, redirects and robots.txt all connect here."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.defer import deferred_from_coro
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import TCP4ClientEndpoint, TCP6ClientEndpoint, wrapClientTLS
+from twisted.internet.interfaces import IStreamClientEndpoint
+from twisted.web.client import HTTPConnectionPool
+from zope.interface import implementer  # type: ignore[import-untyped]
+
+from eventcrawl.download.guard.proxy import PROXY
+from eventcrawl.download.guard.resolving import connect
+from eventcrawl.download.handler import DownloadHandler
+from eventcrawl.model.failures import CrawlError
+from eventcrawl.parsing.networks import AddressPolicy
+
+
+class GuardedHandler(DownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._policy = AddressPolicy.parse(crawler.settings["EVENTCRAWL_ALLOW_NETWORKS"])
+        self._pool = _GuardedPool(self._pool, self._policy, self._contextFactory)
+
+    async def download_request(self, request: Request) -> Response:
+        if "render" not in request.meta:
+            return await super().download_request(request)
+        await PROXY.start(self._policy)
+        earlier = PROXY.last_failure
+        try:
+            return await super().download_request(request)
+        except CrawlError as error:
+            # The browser says only that its proxy would not connect; the proxy knows why.
+            failure = PROXY.last_failure
+            if "ERR_SOCKS" in error.message and failure and failure is not earlier:
+                raise CrawlError(failure.cause, f"{request.url}: {failure}") from None
+            raise
+
+
+class _GuardedPool(HTTPConnectionPool):
+    """Makes each new connection itself, instead of through the endpoint that it is offered."""
+
+    def __init__(self, plain: HTTPConnectionPool, policy: AddressPolicy, tls: Any) -> None:
+        super().__init__(plain._reactor)  # type: ignore[no-untyped-call]
+        self.maxPersistentPerHost = plain.maxPersistentPerHost
+        self._factory = plain._factory
+        self._policy = policy
+        self._tls = tls
+
+    def getConnection(self, key: Any, endpoint: Any) -> Deferred[Any]:
+        scheme, host, port = key[:3]
+        guarded: Any = _GuardedEndpoint(self._reactor, self._policy, host.decode("ascii"), port)
+        if scheme == b"https":
+            guarded = wrapClientTLS(self._tls.creatorForNetloc(host, port), guarded)
+        return super().getConnection(key, guarded)
+
+
+@implementer(IStreamClientEndpoint)
+class _GuardedEndpoint:
+    def __init__(self, reactor: Any, policy: AddressPolicy, host: str, port: int) -> None:
+        self._reactor = reactor
+        self._policy = policy
+        self._host = host
+        self._port = port
+
+    def connect(self, protocolFactory: Any) -> Deferred[Any]:
+        def dial(address: str) -> asyncio.Future[Any]:
+            kind: Any = TCP6ClientEndpoint if ":" in address else TCP4ClientEndpoint
+            attempt: Deferred[Any] = kind(self._reactor, address, self._port).connect(
+                protocolFactory
+            )
+            return attempt.asFuture(asyncio.get_running_loop())
+
+        return deferred_from_coro(connect(self._policy, self._host, dial))

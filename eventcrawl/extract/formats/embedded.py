@@ -1,0 +1,209 @@
+"""Event lists in JSON of unknown design: a page's embedded data, or an API's reply."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, time
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from eventcrawl.extract.formats import Draft
+from eventcrawl.extract.formats import field_names as names
+from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
+from eventcrawl.extract.formats.loose_json import MAX_DEPTH, load_block, too_deep
+from eventcrawl.extract.formats.moments import Moment, day_of
+from eventcrawl.extract.formats.payloads import payloads
+from eventcrawl.extract.formats.records import (
+    Fields,
+    draft_of,
+    fields_of,
+    first,
+    start_of,
+    title_of,
+)
+from eventcrawl.extract.formats.values import as_dict, as_text
+from eventcrawl.extract.page import Page
+from eventcrawl.extract.repair.shown import Shown
+from eventcrawl.model.context import Context
+
+_TITLE_KEYS = {key for key, name in names.SPELLINGS.items() if name in names.TITLE}
+_LEADS_TO_TITLE = _TITLE_KEYS | {
+    key
+    for key, name in names.SPELLINGS.items()
+    if name in (*names.PRODUCTION, "attributes", "fields")
+}
+_EVENT_WORD = re.compile(
+    "event|concert|konzert|koncert|gig|shows|showtime|performance|screening|session|program"
+    "|calendar|kalend|agenda|veranstaltung|termine|wydarzeni|spectacle|upcoming|occurrence",
+    re.IGNORECASE,
+)
+_OTHER_WORD = re.compile(
+    "related|similar|recommend|suggest|popular|trending|nearby|news|blog|article|banner|promo"
+    "|campaign|announcement|notification|alert|review|comment|experiment|coupon|discount|presale"
+    "|tickettype|ticket_type|opening|holiday|consent|cookie|jobs|releases|albums|videos",
+    re.IGNORECASE,
+)
+_TYPE_KEYS = ("__typename", "_type", "type", "post_type", "collectionName")
+_AT_A_PLACE = {*names.VENUE[:5], *names.TICKETS, *names.DOORS, *names.SOLD_OUT, "lineup", "artists"}
+
+
+@dataclass(slots=True)
+class _Record:
+    fields: Fields
+    title: str
+    start_name: str
+    start: Moment | str
+    label: str  # the type that it gives itself
+    listed: bool
+
+
+def read(page: Page, context: Context) -> list[Draft]:
+    drafts = _read(payloads(page), context, page)
+    unlinked = [draft for draft in drafts if draft["slug"] and not draft["source_url"]]
+    links = Shown(page).links_by_slug() if unlinked else {}
+    for draft in unlinked:
+        draft["source_url"] = links.get(draft["slug"])
+    return drafts
+
+
+def read_reply(page: Page, context: Context) -> list[Draft]:
+    return _read([(page.url.partition("://")[2].partition("/")[2], page.data)], context, None)
+
+
+def _read(data: Iterable[tuple[str, Any]], context: Context, page: Page | None) -> list[Draft]:
+    finder = _Finder(context)
+    for name, value in data:
+        finder.search(name, value)
+    lists = [
+        records for path, records in finder.found.items() if _are_events(path, records, context)
+    ]
+    everything = [record for records in lists for record in records]
+    alone = {record.title for record in everything if not record.listed}
+    if (
+        page
+        and len(alone) <= 3
+        and (subject := next(filter(Shown(page).is_headed, sorted(alone)), None))
+    ):
+        chosen = [record for record in everything if record.title == subject]
+    else:
+        # Lists of the same design, such as this week's and later, belong with the longest.
+        longest = max(lists, key=len, default=[])
+        chosen = [*longest]
+        for records in lists:
+            if records is not longest and records[0].start_name == longest[0].start_name:
+                chosen += records
+    return [
+        draft_of(record.fields, record.title, record.start, context.language)
+        | {"slug": as_text(first(record.fields, names.SLUG), "current")}
+        for record in chosen
+    ]
+
+
+class _Finder:
+    """Collects the objects that have a title and a start, by their place in the data."""
+
+    def __init__(self, context: Context) -> None:
+        self.found: dict[str, list[_Record]] = defaultdict(list)
+        self._language = context.language
+        self._zone = ZoneInfo(context.timezone) if context.timezone else None
+        self._seen: dict[int, Any] = {}
+        self._cache: dict[str, Any] = {}
+        self._dated = 0
+
+    def search(self, path: str, value: Any, depth: int = 0, listed: bool = False) -> None:
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        if type(value) not in (dict, list) or id(value) in self._seen:
+            return
+        self._seen[id(value)] = value
+        if isinstance(value, list):
+            for member in value:
+                self.search(path, member, depth + 1, len(value) > 1 or listed)
+            return
+        if "ROOT_QUERY" in value:
+            self._cache = value
+        if not _LEADS_TO_TITLE.isdisjoint(value) and (records := [*self._records(value, listed)]):
+            self.found[path] += records
+            return
+        for key, inner in value.items():
+            if type(inner) in (dict, list):
+                # Keys that are ids or days make an object a list.
+                is_id = not key.replace("_", "").isalpha()
+                step = key.partition(":")[0].partition("(")[0][:30] if is_id else key[:30]
+                step = step if step.replace("_", "").isalpha() else ""
+                self.search(f"{path[-200:]}.{step}", inner, depth + 1, is_id or key == "node")
+            elif (
+                key in ("body", "events", "data")
+                and type(inner) is str
+                and inner[:2] in ("[{", '{"')
+            ):
+                self.search(f"{path[-200:]}.{key}", load_block(inner), depth + 1)
+
+    def _records(self, value: dict[str, Any], listed: bool) -> Iterator[_Record]:
+        fields = self._fields(value)
+        production = self._fields(first(fields, names.PRODUCTION))
+        title = title_of(fields, self._language)
+        if title is None and start_of(fields, self._zone):
+            title = title_of(production, self._language)
+            fields = _details(production) | fields
+        if title is None or any(fields.get(name) is True for name in names.NO_DATE):
+            return
+        label = as_text([value.get(key) for key in _TYPE_KEYS if isinstance(value.get(key), str)])
+        dates = [*self._dates(fields)]
+        if any(title_of(date, self._language) not in (None, title) for date in dates):
+            return  # a day, a venue or a season, which holds events of its own
+        starts = [(date, start) for date in dates if (start := start_of(date, self._zone))]
+        self._dated += len(dates)
+        for date, start in starts:
+            yield _Record(_details(fields) | date, title, *start, f"{label} occurrence", listed)
+        if not starts and (start := start_of(fields, self._zone)):
+            self._dated += 1
+            yield _Record(fields, title, *start, label or "", listed)
+        check_limit(self._dated, MAX_EVENTS, "dated records")
+
+    def _dates(self, fields: Fields) -> Iterator[Fields]:
+        for name in names.OCCURRENCES:
+            if isinstance(fields.get(name), list):
+                check_limit(len(fields[name]), MAX_EVENTS, "dated records")
+                for date in fields[name]:
+                    if isinstance(date, dict) and len(date) == 1:
+                        date = as_dict(next(iter(date.values()))) or date
+                    yield self._fields(date) if isinstance(date, dict) else {"start": date}
+
+    def _fields(self, value: Any) -> Fields:
+        fields = fields_of(self._resolved(value))
+        for name in names.VENUE if self._cache else ():
+            if name in fields:
+                fields[name] = self._resolved(fields[name])
+        return fields
+
+    def _resolved(self, value: Any) -> Any:
+        """Follow a reference into an Apollo cache."""
+        if isinstance(value, dict) and isinstance(value.get("__ref"), str):
+            return self._cache.get(value["__ref"])
+        return value
+
+
+def _details(fields: Fields) -> Fields:
+    """Return what holds for every date of a production."""
+    dated = {*names.START, *names.DAY, *names.END, *names.ID, *names.ALL_DAY}
+    return {name: value for name, value in fields.items() if name not in dated}
+
+
+def _are_events(path: str, records: list[_Record], context: Context) -> bool:
+    """Articles, offers and banners have titles and dates too."""
+    steps = " ".join([step for step in path.split(".") if step][-3:])
+    if _OTHER_WORD.search(steps) or _OTHER_WORD.search(records[0].label):
+        return False
+    named = bool(_EVENT_WORD.search(f"{steps} {records[0].label}"))
+    placed = any(not _AT_A_PLACE.isdisjoint(record.fields) for record in records)
+    moments = [record.start for record in records if not isinstance(record.start, str)]
+    timed = any(isinstance(moment, datetime) and moment.time() != time() for moment in moments)
+    ahead = sum(day_of(moment) > context.now.date() for moment in moments)
+    if records[0].start_name in names.START:
+        return named or placed or (timed and len(records) > 1 and 2 * ahead >= len(records))
+    written = len(records) - len(moments)
+    return placed or (named and ahead + written > 0) or (ahead >= 3 and 2 * ahead >= len(records))

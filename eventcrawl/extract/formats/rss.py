@@ -1,0 +1,171 @@
+"""RSS and Atom feeds whose entries say when the event is."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime, timedelta
+from io import BytesIO
+from typing import Any
+
+import feedparser
+
+from eventcrawl.extract.formats import Draft
+from eventcrawl.extract.formats.locations import split_location
+from eventcrawl.extract.formats.moments import read_clock, read_moment
+from eventcrawl.extract.formats.values import as_dict, as_list, as_text
+from eventcrawl.extract.page import Page
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.dates import parse_when, scan_text
+from eventcrawl.parsing.text import strip_html
+
+MAX_BYTES = 5 * 1024 * 1024
+MAX_TAGS = 50_000
+
+# Element names without their namespace prefix and separators, best first.
+_START = ("startdatetime", "startdate", "dtstart", "eventstartdate", "eventstart", "start")
+_DAY = ("eventdates", "eventdate", "localstartdate")
+_START_TIME = ("starthour", "starttime", "eventtimes", "eventtime")
+_END = ("enddatetime", "enddate", "dtend", "eventenddate", "eventend", "end")
+_END_TIME = ("endhour", "endtime")
+_PLACE = ("venue", "venuename", "location", "eventlocation")
+
+_LABEL = re.compile(r"[^\d:]{2,25}:\s*")
+_TITLE_BREAK = re.compile(r"(: | [-–—|@] | on (?=\w+,? \d|\d)| \(|\)$)")
+_PLACE_LINE = re.compile(r"^(?:where|location|venue|ort|lieu|lugar|miejsce): *(.+)", re.I | re.M)
+_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b")
+
+
+def read(page: Page, context: Context) -> list[Draft]:
+    entries = _parse(page)
+    published = [_published(entry) for entry in entries]
+    # Nothing is published in the future: a feed that says so puts its events' starts there.
+    soon = context.now + timedelta(days=1)
+    dated_by_start = 2 * sum(bool(date and date > soon) for date in published) >= len(entries)
+    stated, mentioned = [], []
+    for entry, date in zip(entries, published, strict=True):
+        fields = _fields(entry)
+        draft = _details(entry, fields)
+        if times := _stated_times(fields) or (dated_by_start and date and {"starts_at": date}):
+            stated.append(draft | times)
+        elif times := _written_times(draft, context, min(date or context.now, context.now)):
+            mentioned.append(draft | times)
+    # A blog mentions a date now and then; an events feed does so throughout.
+    return stated + mentioned if 2 * len(stated + mentioned) > len(entries) else stated
+
+
+def _parse(page: Page) -> list[Any]:
+    if len(page.body) > MAX_BYTES or page.body.count(b"<") > MAX_TAGS:
+        raise CrawlError(
+            Cause.TOO_LARGE,
+            f"{page.url} is over the limit for RSS of {MAX_BYTES >> 20} MB or {MAX_TAGS:,} tags",
+        )
+    root = _ROOT.search(page.text)
+    if not root:
+        return []
+    # Without the prologue no entity is declared. Given text or bytes, feedparser would first try
+    # them as an address or a file's name; a stream it only reads.
+    body = page.text[root.start() :].replace("<!ENTITY", "&lt;!ENTITY").encode(errors="replace")
+    try:
+        feed = feedparser.parse(BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, LookupError, AttributeError, TypeError, AssertionError, OverflowError):
+        return []  # its fallback for ill-formed XML fails in all of these ways
+    return list(feed.entries)
+
+
+def _fields(entry: dict[str, Any]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for key, value in entry.items():
+        if isinstance(value, str) and value.strip():
+            words = re.split("[_-]", key)
+            for skipped in range(min(len(words), 3)):
+                fields.setdefault("".join(words[skipped:]), value.strip())
+    when = as_dict(entry.get("gd_when"))
+    return fields | {
+        name: when[f"{name}time"] for name in ("start", "end") if f"{name}time" in when
+    }
+
+
+def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
+    return next((fields[name] for name in names if name in fields), "")
+
+
+def _stated_times(fields: dict[str, str]) -> Draft | None:
+    if read_clock(fields.get("start")) and "date" in fields:  # as LibCal writes them
+        hours = "-".join(filter(None, (fields["start"], fields.get("end"))))
+        return {"when": f"{fields['date']} {hours}"}
+    start = _with_time(_first(fields, _START + _DAY), _first(fields, _START_TIME))
+    end = _with_time(_first(fields, _END), _first(fields, _END_TIME))
+    return {"starts_at": start, "ends_at": end or None} if start else None
+
+
+def _with_time(day: str, clock: str) -> str:
+    for text in (day, clock):
+        if isinstance(read_moment(text), datetime):
+            return text
+    return f"{day} {clock}".strip() if day else ""
+
+
+def _written_times(draft: Draft, context: Context, written_at: datetime) -> Draft | None:
+    """Find a date that is a part of the title, or a line near the top of the description."""
+    parts = _TITLE_BREAK.split(draft["title"][:300])
+    lines = [line[:200] for line in draft["description"].splitlines()[:8]]
+    lines = [_unlabelled(x) for x in lines if not _is_a_deadline(x, context.language)]
+    shapes = {text: scan_text(text, context.language) for text in lines + parts[::2]}
+    clear = [text for text, shape in shapes.items() if shape.coverage >= 0.7]
+    days = [text for text in clear if shapes[text].has_date]
+    if not days:
+        return None
+    hours = [text for text in clear if shapes[text].has_time and not shapes[text].has_date]
+    when = parse_when(
+        " ".join(days[:1] + ([] if shapes[days[0]].has_time else hours[:1])),
+        timezone=context.timezone or "UTC",
+        language=context.language,
+        country=context.country,
+        now=written_at,
+    )
+    if when is None or not context.timezone:
+        return {"when": days[0]} if when else None
+    pieces = zip(["", *parts[1::2]], parts[::2], strict=True)
+    title = "".join(gap + text for gap, text in pieces if text and text not in clear)
+    return {"when": when, "title": title.lstrip(" :-–—|@") or draft["title"]}
+
+
+def _is_a_deadline(line: str, language: str | None) -> bool:
+    return scan_text(line.partition("(")[0], language).ends_aside
+
+
+def _unlabelled(line: str) -> str:
+    label = _LABEL.match(line)
+    return line[label.end() :] if label else line
+
+
+def _published(entry: dict[str, Any]) -> datetime | None:
+    # `dict.get`, because feedparser's own answers for one of these keys with the other.
+    parts = dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed")
+    if not parts or not 1900 < parts[0] < 2200:
+        return None
+    return datetime(parts[0], parts[1], parts[2], parts[3], parts[4], tzinfo=UTC)
+
+
+def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
+    description = strip_html(as_text(entry.get("summary")) or "")
+    labelled = _PLACE_LINE.search(description)
+    place = _first(fields, _PLACE) or as_text(entry.get("gd_where"), "valuestring")
+    media = as_list(entry.get("media_content")) + as_list(entry.get("links"))
+    images = [
+        file
+        for file in media
+        if "image" in f"{as_dict(file).get('type')}{as_dict(file).get('medium')}"
+    ]
+    return {
+        "external_id": as_text(entry.get("id")),
+        "title": strip_html(as_text(entry.get("title")) or ""),
+        "description": description,
+        "source_url": as_text(entry.get("link")),
+        "image_url": as_text(images or entry.get("media_thumbnail"), "url", "href"),
+        "venue_data": split_location(strip_html(place or (labelled[1] if labelled else ""))),
+        "price": _first(fields, ("cost", "price")) or None,
+        "category": as_text(entry.get("tags"), "term"),
+        "status": "cancelled" if fields.get("iscancelled") == "true" else None,
+    }

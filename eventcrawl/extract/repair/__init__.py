@@ -1,0 +1,1 @@
+"""Correcting and completing a page's structured data by what the page shows."""

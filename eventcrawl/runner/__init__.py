@@ -1,0 +1,1 @@
+"""Starting and watching a crawl: in process, forked, pooled or on scrapyd."""

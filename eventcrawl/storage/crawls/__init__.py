@@ -1,0 +1,1 @@
+"""Runs, the API's jobs, and what running crawls share."""

@@ -1,0 +1,45 @@
+"""One rate limit per host, shared by every process that uses the database."""
+
+from __future__ import annotations
+
+import time
+
+from sqlalchemy import Connection, text
+
+from eventcrawl.storage.sql.bulk import is_sqlite
+from eventcrawl.storage.sql.encoding import scrub
+
+_MAX_HOST_LENGTH = 300
+
+
+def reserve(connection: Connection, host: str, seconds: float) -> float:
+    """Book the host's next free moment, keep it busy for `seconds` more, and return the wait."""
+    now = _clock(connection)
+    free_at = _advance(connection, host, now + seconds, "hosts.free_at + :seconds", seconds=seconds)
+    return max(0.0, round(free_at - seconds - now, 4))
+
+
+def defer(connection: Connection, host: str, seconds: float) -> None:
+    """Let no request be booked for the next `seconds`."""
+    _advance(connection, host, _clock(connection) + seconds, "hosts.free_at")
+
+
+def _advance(
+    connection: Connection, host: str, earliest: float, queued: str, **values: float
+) -> float:
+    greatest = "max" if is_sqlite(connection) else "greatest"
+    statement = text(
+        "INSERT INTO hosts (host, free_at) VALUES (:host, :earliest) ON CONFLICT (host)"
+        f" DO UPDATE SET free_at = {greatest}(excluded.free_at, {queued}) RETURNING free_at"
+    )
+    name = scrub(host).lower()[:_MAX_HOST_LENGTH]
+    result = connection.execute(statement, {"host": name, "earliest": earliest, **values})
+    return float(result.scalar_one())
+
+
+def _clock(connection: Connection) -> float:
+    """Use the server's clock, as the nodes' own may disagree."""
+    if is_sqlite(connection):
+        return time.time()
+    query = "SELECT extract(epoch FROM clock_timestamp())"
+    return float(connection.exec_driver_sql(query).scalar_one())

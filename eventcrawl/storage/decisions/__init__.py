@@ -1,0 +1,1 @@
+"""People's decisions: making, undoing and exchanging them, and what waits for one."""

@@ -1,0 +1,200 @@
+"""A person's corrections. Each is stored as a decision, applied at once, and can be undone.
+
+Events, venues and listings are named as `references.Finder` reads them. A wrong request raises
+CrawlError(Cause.BAD_INPUT) and changes nothing.
+"""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, func, select
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.text import clean, shorten
+from eventcrawl.storage.decisions.in_force import Decision, Kind, Rulebook, stored_decisions
+from eventcrawl.storage.decisions.overrides import read_typed_fields
+from eventcrawl.storage.events.explanation import line_of, members_of
+from eventcrawl.storage.events.references import Finder, describe
+from eventcrawl.storage.groups.derivation import Derivation
+from eventcrawl.storage.groups.graph import Node
+from eventcrawl.storage.sql.bulk import among
+from eventcrawl.storage.tables.claims import decisions
+
+if TYPE_CHECKING:
+    from eventcrawl.storage.store import Store
+
+DECISION_PREFIX = "dec_"
+
+_Proposal = tuple[list[Node], list[Node], dict[str, Any]]  # targets, others and fields
+
+
+def merge(store: Store, first: str, second: str, *, now: datetime, reason: str = "") -> Decision:
+    """Make two events, or two venues, one. The older id survives."""
+
+    def propose(finder: Finder) -> _Proposal:
+        a, b = finder.find_two(first, second)
+        if a.id != b.id:
+            return _current(a.group), _current(b.group), {}
+        if a.node.id == b.node.id:
+            raise CrawlError(Cause.BAD_INPUT, f"both name the same {a.subject}, {a.id}")
+        return [a.node], [b.node], {}  # joined already, and now for good
+
+    return _decide(store, "same", propose, now, reason)
+
+
+def split(
+    store: Store, first: str, second: str | None = None, *, now: datetime, reason: str = ""
+) -> Decision:
+    """Keep two things apart, whether or not they are joined now.
+
+    A listing named alone leaves its event; an event or venue named alone falls into its listings.
+    """
+
+    def propose(finder: Finder) -> _Proposal:
+        if second is None:
+            target = finder.find(first)
+            if len(target.group) == 1:
+                message = f"{target.id} has only one listing; name what to keep it apart from"
+                raise CrawlError(Cause.BAD_INPUT, message)
+            rest = [node for node in target.group if target.is_whole or node is not target.node]
+            return target.named, rest, {}
+        a, b = finder.find_two(first, second)
+        if a.id != b.id:
+            return _current(a.named), _current(b.named), {}
+        if a.is_whole != b.is_whole and len(a.group) > 1:
+            leaving = b.node if a.is_whole else a.node
+            return [leaving], [node for node in a.group if node is not leaving], {}
+        if a.node.id == b.node.id:
+            raise CrawlError(Cause.BAD_INPUT, f"both name the same {a.subject}, {a.id}")
+        return [a.node], [b.node], {}
+
+    return _decide(store, "different", propose, now, reason)
+
+
+def override(
+    store: Store, reference: str, fields: Mapping[str, str], *, now: datetime, reason: str = ""
+) -> Decision:
+    """Set fields of an event or a venue, from text as typed. Times are local to the event."""
+
+    def propose(finder: Finder) -> _Proposal:
+        target = finder.find(reference)
+        return target.group, [], read_typed_fields(target.subject, fields, line_of(store, target))
+
+    return _decide(store, "override", propose, now, reason)
+
+
+def hide(store: Store, reference: str, *, now: datetime, reason: str = "") -> Decision:
+    """Take an event, or every event at a venue, off the calendar."""
+    return _decide(
+        store, "hide", lambda finder: (finder.find(reference).group, [], {}), now, reason
+    )
+
+
+def undo(store: Store, reference: str | None = None, *, now: datetime) -> Decision:
+    """Revoke a decision: by its id, the newest about an event or venue, or the newest of all."""
+    chosen: list[Decision] = []  # so that a retried transaction does not revoke a second one
+
+    def work(connection: Connection) -> Decision:
+        if not chosen:
+            chosen.append(_to_undo(store, connection, reference))
+        revoked = replace(chosen[0], revoked_at=now)
+        save(connection, [revoked], now)
+        return revoked
+
+    return store.database.write(work)
+
+
+def history(store: Store) -> list[Decision]:
+    """Return every decision, revoked ones too, oldest first."""
+    return store.database.read(stored_decisions)
+
+
+def groups_of(store: Store, decision: Decision) -> dict[str, str]:
+    """Return, by id, a label for each event or venue that a decision now concerns."""
+
+    def read(connection: Connection) -> dict[str, str]:
+        labels: dict[str, str] = {}
+        for graph in Finder(connection, store.rulebook(connection)).graphs.values():
+            nodes = graph.load(sorted(graph.ids_where("public_id", decision.ids)))
+            for member in members_of(graph, nodes.values()).values():
+                labels.setdefault(member.group, member.label)
+        return labels
+
+    return store.database.read(read)
+
+
+def save(connection: Connection, given: Iterable[Decision], now: datetime) -> int:
+    """Store new decisions and revocations, apply them, and count them. Nothing is reinstated."""
+    by_id = {decision.id: decision for decision in given}
+    query = select(decisions).where(among(connection, decisions.c.id, by_id))
+    known = {row.id: Decision.from_row(row) for row in connection.execute(query)}
+    changed = [decision for each, decision in by_id.items() if each not in known]
+    if changed:
+        connection.execute(decisions.insert(), [asdict(decision) for decision in changed])
+    for each, decision in known.items():
+        if by_id[each].revoked_at and not decision.revoked_at:
+            statement = decisions.update().where(decisions.c.id == each)
+            connection.execute(statement.values(revoked_at=by_id[each].revoked_at))
+            changed.append(decision)
+    derivation = Derivation(connection, Rulebook(stored_decisions(connection)), now)
+    derivation.reconsider(each for decision in changed for each in decision.ids)
+    derivation.run()
+    return len(changed)
+
+
+def _decide(
+    store: Store, kind: Kind, propose: Callable[[Finder], _Proposal], now: datetime, reason: str
+) -> Decision:
+    decision_id = DECISION_PREFIX + secrets.token_hex(5)
+
+    def work(connection: Connection) -> Decision:
+        # A commit whose reply was lost with the connection.
+        if row := connection.execute(
+            select(decisions).where(decisions.c.id == decision_id)
+        ).first():
+            return Decision.from_row(row)
+        targets, others, fields = propose(Finder(connection, store.rulebook(connection)))
+        newest = connection.scalar(select(func.max(decisions.c.made_at)))
+        decision = Decision(
+            id=decision_id,
+            kind=kind,
+            targets=[node.public_id for node in targets],
+            others=[node.public_id for node in others],
+            fields=fields,
+            about=" | ".join(describe(node) for node in targets[:1] + others[-1:]),
+            reason=clean(reason),
+            made_at=max(now, newest or now),  # the newest must win, even if a clock is behind
+        )
+        save(connection, [decision], now)
+        return decision
+
+    return store.database.write(work)
+
+
+def _current(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if node.live] or nodes
+
+
+def _to_undo(store: Store, connection: Connection, reference: str | None) -> Decision:
+    candidates = stored_decisions(connection)
+    name = (reference or "").strip().lower()
+    if name.startswith(DECISION_PREFIX):
+        candidates = [decision for decision in candidates if decision.id == name]
+        problem = "is undone already" if candidates else "is not stored"
+        problem = f"the decision {shorten(name)!r} {problem}"
+    elif reference is not None:
+        target = Finder(connection, store.rulebook(connection)).find(reference)
+        members = {node.public_id for node in target.group}
+        candidates = [decision for decision in candidates if members.intersection(decision.ids)]
+        problem = f"no decision about {target.id} is in force"
+    else:
+        problem = "no decision is in force"
+    in_force = [decision for decision in candidates if not decision.revoked_at]
+    if not in_force:
+        raise CrawlError(Cause.BAD_INPUT, f"{problem}; `eventcrawl decisions` lists them")
+    return in_force[-1]

@@ -1,0 +1,1 @@
+"""Deriving venues and events from listings and decisions."""

@@ -1,0 +1,93 @@
+"""After any change, bring venues and events back in line with what is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.groups.listing_graph import ListingGraph
+from eventcrawl.storage.groups.revisions import Publisher
+from eventcrawl.storage.groups.venue_graph import VenueGraph
+from eventcrawl.storage.sql.bulk import columns
+from eventcrawl.storage.tables.crawling import sources
+
+
+@dataclass(slots=True)
+class Touched:
+    """Row ids, by how much has to be worked out again."""
+
+    added: set[int] = field(default_factory=set)
+    edited: set[int] = field(default_factory=set)  # to be compared again
+    affected: set[int] = field(default_factory=set)  # only to be regrouped and published
+
+    def all(self) -> set[int]:
+        return self.added | self.edited | self.affected
+
+
+class Derivation:
+    """Collects what a transaction touched; `run` then does all that follows from it."""
+
+    def __init__(self, connection: Connection, rulebook: Rulebook, now: datetime) -> None:
+        self.connection = connection
+        self.rulebook = rulebook
+        self.now = now
+        self.listings = Touched()
+        self.venues = Touched()
+        self.new_venues: set[int] = set()
+        self._decided: set[str] = set()
+
+    def reconsider(self, public_ids: Iterable[str]) -> None:
+        """Note that a decision about these listings or venue listings was made or revoked."""
+        self._decided.update(public_ids)
+
+    def run(self) -> int:
+        """Return the number of events that got a new revision."""
+        priorities = read_priorities(self.connection)
+        venues = VenueGraph(self.connection, self.rulebook)
+        decided = self._decided | self.rulebook.fellows(self._decided)
+        decided_venues = venues.ids_where("public_id", decided)
+        self.venues.affected |= decided_venues
+        changed, ruled = self._update_venues(venues, priorities, bool(decided_venues))
+
+        graph = ListingGraph(self.connection, self.rulebook, venues.rulings())
+        touched = self.listings
+        touched.edited |= graph.ids_where("venue_listing_id", ruled) - touched.added
+        touched.affected |= graph.ids_where("venue_listing_id", changed - self.venues.added)
+        touched.affected |= graph.ids_where("public_id", decided)
+        graph.unlink(touched.edited)
+        graph.link(touched.added | touched.edited)
+        return sum(
+            Publisher(self.connection, self.rulebook, priorities, groups).publish(self.now)
+            for groups in graph.regroup(touched.all())
+        )
+
+    def _update_venues(
+        self, graph: VenueGraph, priorities: dict[str, int], newly_ruled: bool
+    ) -> tuple[set[int], set[int]]:
+        """Return the venue listings whose venue changed, and those under a changed ruling."""
+        if not self.venues.all():
+            return set(), set()
+        ruled_before = {row.id: row.venue_id for row in graph.ruled_groups()}
+        graph.unlink(self.venues.edited)
+        graph.link(self.venues.added | self.venues.edited)
+        changed: set[int] = set()
+        reached: set[int] = set()
+        for groups in graph.regroup(self.venues.all()):
+            changed |= graph.publish(groups, priorities) | graph.moved
+            reached.update(node.id for group in groups for node in group)
+            self.new_venues.update(self.venues.added.intersection(group[0].id for group in groups))
+        ruled = {row.id: row.venue_id for row in graph.ruled_groups()}
+        if newly_ruled:
+            return changed, reached
+        if ruled == ruled_before and self.venues.added.isdisjoint(ruled):
+            return changed, set()
+        return changed, reached & (ruled.keys() | ruled_before.keys())
+
+
+def read_priorities(connection: Connection) -> dict[str, int]:
+    rows = connection.execute(columns(sources, "slug", "priority")).all()
+    return {slug: priority for slug, priority in rows}  # noqa: C416

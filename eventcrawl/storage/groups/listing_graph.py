@@ -1,0 +1,114 @@
+"""Listings as a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection
+
+from eventcrawl.matching import (
+    Comparison,
+    Grouping,
+    ListingRecord,
+    VenueRulings,
+    compare_events,
+    group_events,
+    prepare_listing,
+)
+from eventcrawl.matching.listing_records import EARLIER_STARTS
+from eventcrawl.model.listing import Listing
+from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.groups.graph import Graph, KeyPairs, Node
+from eventcrawl.storage.sql.bulk import columns, run_among
+from eventcrawl.storage.sql.encoding import load
+from eventcrawl.storage.tables.claims import listings
+from eventcrawl.storage.tables.derived import listing_keys, listing_pairs
+
+_NODE_COLUMNS = (
+    "id",
+    "public_id",
+    "event_id",
+    "venue_listing_id",
+    "movie_id",
+    "former_starts",
+    "gone_at",
+    "payload",
+)
+_MAX_CACHED_PAYLOAD = 8000
+
+
+class _Decoded:
+    """A stored listing. It is prepared for matching, which is dear, only once that is needed."""
+
+    def __init__(self, payload: str, former_starts: str | None) -> None:
+        self.listing = Listing.from_json(load(payload))
+        if former_starts:
+            previous, *earlier = former_starts.split()
+            self.listing.metadata |= {"previous_starts_at": previous, EARLIER_STARTS: earlier}
+        self.record: ListingRecord | None = None
+
+
+_decode_cached = lru_cache(maxsize=4096)(_Decoded)
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class ListingNode(Node):
+    decoded: _Decoded
+    listing: Listing  # shared between transactions, so never changed
+    venue_listing_id: int
+    movie_id: str | None
+
+    @property
+    def record(self) -> ListingRecord:
+        if self.decoded.record is None:
+            self.decoded.record = prepare_listing(self.listing)
+        return self.decoded.record
+
+
+class ListingGraph(Graph[ListingNode]):
+    table = listings
+    keys = listing_keys
+    pairs = listing_pairs
+    group_column = "event_id"
+
+    def __init__(self, connection: Connection, rulebook: Rulebook, venues: VenueRulings) -> None:
+        super().__init__(connection, rulebook)
+        self._venues = venues
+
+    def read(self, ids: Collection[int]) -> Iterable[ListingNode]:
+        query = columns(listings, *_NODE_COLUMNS)
+        return [_node(*row) for row in run_among(self.connection, query, listings.c.id, ids)]
+
+    def compare(self, a: ListingNode, b: ListingNode) -> Comparison:
+        return compare_events(a.record, b.record, self._venues)
+
+    def _group(self, records: list[Any], same: KeyPairs, different: KeyPairs) -> Grouping[Any]:
+        return group_events(records, same, different, self._venues)
+
+
+def _node(
+    row_id: int,
+    public_id: str,
+    event_id: int,
+    venue_listing_id: int,
+    movie_id: str | None,
+    former_starts: str | None,
+    gone_at: datetime | None,
+    payload: str,
+) -> ListingNode:
+    decode = _decode_cached if len(payload) < _MAX_CACHED_PAYLOAD else _Decoded
+    decoded = decode(payload, former_starts)
+    return ListingNode(
+        id=row_id,
+        public_id=public_id,
+        group_id=event_id,
+        live=gone_at is None,
+        decoded=decoded,
+        listing=decoded.listing,
+        venue_listing_id=venue_listing_id,
+        movie_id=movie_id,
+    )

@@ -1,0 +1,182 @@
+"""Turn groups of listings into events, and give a revision to each event that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection, Row, select
+
+from eventcrawl.matching import choose_event, series_id, venue_key
+from eventcrawl.model.event import Event
+from eventcrawl.model.listing import Listing
+from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.events.positions import position_of
+from eventcrawl.storage.events.terms import reindex, terms_of
+from eventcrawl.storage.groups.listing_graph import ListingNode
+from eventcrawl.storage.groups.venue_graph import BY_HAND
+from eventcrawl.storage.sql.bulk import columns, next_id, run_among, upsert
+from eventcrawl.storage.sql.encoding import digest, dump, load
+from eventcrawl.storage.tables.claims import movies, venue_listings
+from eventcrawl.storage.tables.derived import events, venues
+
+_NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
+_STAMPS = ("revision", "sequence", "updated_at")
+_VENUES = select(venue_listings.c.id, venues.c.line, venues.c.hidden).join(
+    venues, venues.c.id == venue_listings.c.venue_id
+)
+_TMDB_IDS = select(movies.c.id, movies.c.tmdb_id).where(movies.c.tmdb_id.is_not(None))
+
+
+class Publisher:
+    """Publishes one set of groups, which includes every former group mate of its listings."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        rulebook: Rulebook,
+        priorities: Mapping[str, int],
+        groups: list[list[ListingNode]],
+    ) -> None:
+        self._connection = connection
+        self._rulebook = rulebook
+        self._priorities = priorities
+        self._groups = groups
+        self._nodes = {node.public_id: node for group in groups for node in group}
+        self._venues = self._read_venues()
+        self._tmdb_ids = self._read_tmdb_ids()
+
+    def publish(self, now: datetime) -> int:
+        """Store the events that changed, and return how many did."""
+        ids = [node.id for node in self._nodes.values()]
+        stored = run_among(self._connection, columns(events), events.c.id, ids)
+        before = {row.id: row for row in stored}
+        rows = []
+        for first, *others in self._groups:
+            rows.append(self._event_row([first, *others]))
+            rows += [_merged_row(before[n.id], first.public_id) for n in others if n.id in before]
+        rows = [r for r in rows if r["id"] not in before or before[r["id"]].hash != r["hash"]]
+        if not rows:
+            return 0
+        for revision, row in enumerate(rows, next_id(self._connection, events.c.revision)):
+            sequence = before[row["id"]].sequence + 1 if row["id"] in before else 0
+            row |= zip(_STAMPS, (revision, sequence, now), strict=True)
+        upsert(self._connection, events, rows)
+        replaced = [before[row["id"]] for row in rows if row["id"] in before]
+        reindex(
+            self._connection,
+            [(row.position, row.terms) for row in replaced if row.position is not None],
+            [(row["position"], row["terms"]) for row in rows if row["position"] is not None],
+        )
+        return len(rows)
+
+    def _read_venues(self) -> dict[int, tuple[dict[str, Any], bool]]:
+        ids = {node.venue_listing_id for node in self._nodes.values()}
+        rows = run_among(self._connection, _VENUES, venue_listings.c.id, ids)
+        return {each: (load(line), hidden) for each, line, hidden in rows}
+
+    def _read_tmdb_ids(self) -> dict[str, int]:
+        ids = {node.movie_id for node in self._nodes.values() if node.movie_id}
+        rows = run_among(self._connection, _TMDB_IDS, movies.c.id, ids)
+        return {row.id: row.tmdb_id for row in rows}
+
+    def _event_row(self, group: list[ListingNode]) -> dict[str, Any]:
+        speaking = [node for node in group if node.live] or group
+        if len(speaking) > 1:
+            speaking = sorted(speaking, key=self._rank)
+        public_ids = [node.public_id for node in group]
+        event = choose_event([node.listing for node in speaking], self._priorities)
+        _keep_cancellation(event, group)
+        host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
+        venue, venue_hidden = self._venues[host.venue_listing_id]
+        series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
+        _override(event, self._rulebook.overrides(public_ids, self._nodes))
+
+        line = {"id": public_ids[0], **event.to_json(), "venue_data": venue, "series_id": series}
+        self._link_movie(line, speaking)
+        line["merged_into"] = line["withdrawn_because"] = None
+        if venue_hidden or not self._rulebook.hidden.isdisjoint(public_ids):
+            line |= {"status": "withdrawn", "withdrawn_because": "hidden"}
+        elif not speaking[0].live:
+            line |= {"status": "withdrawn", "withdrawn_because": "missing"}
+
+        chosen, text = event.chosen, dump(line)
+        terms = terms_of(line, (node.listing for node in speaking))
+        over_at = chosen.over_at
+        listed = not line["withdrawn_because"]
+        first_day, last_day = _local_days(chosen)
+        return {
+            "id": group[0].id,
+            "hash": digest(text, terms),
+            "position": position_of(group[0].id, chosen.starts_at, over_at) if listed else None,
+            "starts_at": chosen.starts_at,
+            "over_at": over_at,
+            "first_day": first_day,
+            "last_day": last_day,
+            "located": venue["latitude"] is not None,
+            "terms": terms,
+            "line": text,
+        }
+
+    def _rank(self, node: ListingNode) -> tuple[int, str, str]:
+        listing = node.listing
+        return -self._priorities.get(listing.source, 0), listing.source, listing.external_id
+
+    def _link_movie(self, line: dict[str, Any], ranked: list[ListingNode]) -> None:
+        ids = [node.movie_id for node in ranked if node.movie_id]
+        line["movie_id"] = ids[0] if ids else None
+        if line["movie"] and not line["movie"]["tmdb_id"]:
+            line["movie"]["tmdb_id"] = next(filter(None, map(self._tmdb_ids.get, ids)), None)
+
+
+def _host(event: Event, nodes: list[ListingNode]) -> ListingNode:
+    """Return the listing whose venue the event takes."""
+    keys = [venue_key(node.listing.source, node.listing.venue_data) for node in nodes]
+    return nodes[keys.index(event.venue_key)]
+
+
+def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
+    """A source that cancels a show and then takes its page down has not reinstated it."""
+    if len(group) == 1:
+        return
+    still_listing = {node.listing.source for node in group if node.live}
+    cancelling = [
+        node.listing.source
+        for node in group
+        if node.listing.status == "cancelled" and node.listing.source not in still_listing
+    ]
+    if cancelling and event.chosen.status != "cancelled" and not event.previous_starts_at:
+        event.chosen = replace(event.chosen, status="cancelled")
+        event.provenance = event.provenance | {"status": min(cancelling)}
+
+
+def _override(event: Event, fields: dict[str, Any]) -> None:
+    if not fields:
+        return
+    times = {name for name in ("starts_at", "ends_at") if fields.get(name)}
+    values: dict[str, Any] = {name: datetime.fromisoformat(fields[name]) for name in times}
+    chosen = replace(event.chosen, **fields | values)
+    other_kind_of_end = chosen.all_day != event.chosen.all_day and "ends_at" not in fields
+    if other_kind_of_end or (chosen.ends_at and chosen.ends_at < chosen.starts_at):
+        chosen.ends_at = None
+    event.chosen = chosen
+    event.provenance = event.provenance | dict.fromkeys(fields, BY_HAND)
+
+
+def _local_days(listing: Listing) -> tuple[int, int]:
+    zone = ZoneInfo(listing.timezone)
+    first = listing.starts_at.astimezone(zone).toordinal()
+    if not listing.ends_at:
+        return first, first
+    end = listing.ends_at.astimezone(zone)
+    return first, max(first, (end if listing.all_day else end - _NIGHT).toordinal())
+
+
+def _merged_row(before: Row[Any], survivor: str) -> dict[str, Any]:
+    changes = {"status": "merged", "merged_into": survivor, "withdrawn_because": None}
+    text = dump(load(before.line) | changes | {"listings": []})
+    row = {name: value for name, value in before._asdict().items() if name not in _STAMPS}
+    return row | {"position": None, "line": text, "hash": digest(text, before.terms)}

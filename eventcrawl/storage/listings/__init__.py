@@ -1,0 +1,1 @@
+"""What each source said: writing listings, and ending those that it stops listing."""

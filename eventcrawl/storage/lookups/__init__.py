@@ -1,0 +1,1 @@
+"""The cache of geocoders' and film databases' answers, and the coordinates found."""

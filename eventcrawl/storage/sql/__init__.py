@@ -1,0 +1,1 @@
+"""Connections, schema upgrades and the statements that differ between the two databases."""

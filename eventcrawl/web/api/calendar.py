@@ -1,0 +1,135 @@
+"""The calendar: its events, its changes, and a feed to subscribe to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Any
+
+from fastapi import Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from eventcrawl import __version__
+from eventcrawl.engine.site.options import Name, Options, Whole
+from eventcrawl.exporters.ical import write_calendar
+from eventcrawl.model.page import API_VERSION
+from eventcrawl.parsing.text import shorten
+from eventcrawl.storage.events import calendar
+from eventcrawl.web.access import token_in
+from eventcrawl.web.api.parameters import api_router
+from eventcrawl.web.errors import Json, Refusal, invalid
+from eventcrawl.web.service import Asker, Served
+
+router = api_router("calendar")
+
+Limit = Annotated[Whole, Field(ge=1, le=1000)]
+
+
+class Filters(Options):
+    city: Name | None = None
+    venue: Name | None = Field(None, description="Its id or its whole name.")
+    category: Name | None = None
+    source: Name | None = None
+    start: Name | None = Field(None, alias="from", description="A day or an instant.")
+    end: Name | None = Field(None, alias="to", description="A day or an instant.")
+    q: Name | None = Field(None, description="Words of the title, a performer or the venue.")
+    include_ended: bool = False
+
+    def wanted(self) -> calendar.EventFilter:
+        start, end = _bound("from", self.start), _bound("to", self.end)
+        if start and end and type(start) is type(end) and start > end:
+            raise invalid("from", "it is after `to`")
+        same = self.model_dump(include={"city", "venue", "category", "source", "include_ended"})
+        return calendar.EventFilter(start=start, end=end, text=self.q, **same)
+
+
+class EventsQuery(Filters):
+    cursor: str | None = Field(None, pattern="^[0-9a-f]{1,15}$")
+    limit: Limit = 100
+
+
+class FeedQuery(Filters):
+    token: str | None = Field(None, description="For programs that cannot send a header.")
+
+
+class ChangesQuery(Options):
+    since: Whole = Field(0, ge=0, description="The `revision` of the previous answer.")
+    limit: Limit = 1000
+
+
+@router.get("/events", response_model=dict[str, Any])
+def events(asked: Annotated[EventsQuery, Query()], service: Served, _: Asker) -> Response:
+    """The events that have not ended, by start."""
+    page = calendar.page(
+        service.store, asked.wanted(), service.now(), limit=asked.limit, cursor=asked.cursor
+    )
+    found = {"events": page.events, "next_cursor": page.next_cursor, "revision": page.revision}
+    return Json({"api_version": API_VERSION} | found)
+
+
+@router.get("/events/{event_id}", response_model=dict[str, Any])
+def event(event_id: str, service: Served, _: Asker) -> Response:
+    """One event in any state. A merged one redirects, but not for good: a merge can be undone."""
+    line = calendar.event(service.store, event_id)
+    if line is None:
+        raise Refusal(404, "NOT_FOUND", f"there is no event {shorten(event_id)}")
+    answer = {"api_version": API_VERSION} | line
+    if line["status"] == "merged":
+        return Json(answer, 307, {"Location": f"/events/{line['merged_into']}"})
+    return Json(answer)
+
+
+@router.get("/changes", response_model=dict[str, Any])
+def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) -> Response:
+    """Every event that changed after a revision, withdrawn and merged ones too."""
+    page = calendar.changes_page(service.store, asked.since, limit=asked.limit)
+    if asked.since > page.revision:
+        raise invalid(
+            "since",
+            f"the last revision is {page.revision};"
+            " if the database was replaced or restored, start again from 0",
+        )
+    found = {"changes": page.events, "revision": page.revision, "done": page.next_cursor is None}
+    return Json({"api_version": API_VERSION} | found)
+
+
+@router.head("/calendar.ics", include_in_schema=False)
+@router.get("/calendar.ics", response_class=Response)
+def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
+    """The events as iCalendar, with the filters of /events."""
+    service.access.identify(request, asked.token or token_in(request))
+    wanted, now = asked.wanted(), service.now()
+    with calendar.snapshot(service.store) as state:
+        # The hour is part of it, because events also leave the feed by ending.
+        tag = f'W/"{__version__}-{state.revision}-{now:%Y%m%d%H}"'
+        headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
+        if tag in request.headers.get("If-None-Match", ""):
+            return Response(status_code=304, headers=headers)
+        # Written out first, so that a slow reader holds no transaction open.
+        file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+        file.writelines(text.encode() for text in write_calendar(state.events(wanted, now)))
+    return StreamingResponse(_chunks(file), headers=headers, media_type="text/calendar")
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(lambda: file.read(1 << 18), b"")
+
+
+def _bound(name: str, text: str | None) -> date | datetime | None:
+    if text is None:
+        return None
+    try:
+        if len(text) <= 10:
+            return date.fromisoformat(text)
+        # The + of an offset arrives as a space unless it was percent-encoded.
+        instant = datetime.fromisoformat(re.sub(r"(?<=:\d\d) (?=\d\d:?\d\d$)", "+", text))
+        if instant.tzinfo:
+            return instant
+    except ValueError:
+        pass
+    raise invalid(name, "write it like 2027-03-05 or like 2027-03-05T19:00:00Z")

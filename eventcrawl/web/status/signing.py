@@ -1,0 +1,34 @@
+"""How a browser presents one of the API's tokens."""
+
+from __future__ import annotations
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from eventcrawl.web.errors import Refusal
+from eventcrawl.web.status.visit import Visit
+
+
+def ask_for_token(visit: Visit, problem: str = "") -> Response:
+    back = visit.back if visit.request.method == "POST" else visit.here
+    response = visit.page("sign_in.html", status=401, problem=problem, back=back)
+    response.headers["WWW-Authenticate"] = "Bearer"  # Basic would open the browser's own dialog
+    return response
+
+
+def sign_in(visit: Visit) -> Response:
+    token = visit.field("token")
+    # Judged as a GET, so that a token which may only read can sign in too.
+    reading = Request({**visit.request.scope, "method": "GET"})
+    try:
+        visit.memory.service.access.identify(reading, token)
+    except Refusal:
+        return ask_for_token(visit, "That is not one of this server's tokens.")
+    response = visit.redirect(visit.back)
+    visit.set_cookie(response, "session", visit.memory.tokens.put(token))
+    return response
+
+
+def sign_out(visit: Visit) -> Response:
+    visit.memory.tokens.pop(visit.cookie("session"))
+    return visit.redirect("/", "You are signed out.")
