@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ import httpx
 from typing_extensions import TypedDict
 
 from eventcrawl.model.page import CrawledPage, Extraction, Job, JobResults, Proposal, SpiderResult
+from eventcrawl.parsing.retry_after import parse_retry_after
 
 Strings = str | Sequence[str]
 Format = Literal["markdown", "html", "events"]
@@ -220,5 +222,5 @@ def _refusal(response: httpx.Response) -> ApiError:
         code, message = error["code"], error["message"]
     except (ValueError, KeyError, TypeError):  # a proxy's page
         code, message = "HTTP_ERROR", f"HTTP {response.status_code} {response.reason_phrase}"
-    wait = response.headers.get("Retry-After", "")
-    return ApiError(code, message, response.status_code, int(wait) if wait.isdecimal() else None)
+    wait = parse_retry_after(response.headers.get("Retry-After"))
+    return ApiError(code, message, response.status_code, None if wait is None else math.ceil(wait))
