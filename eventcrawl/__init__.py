@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from eventcrawl.client import ApiError, Client
-    from eventcrawl.extract.auto import read_events
+    from eventcrawl.extract.page_reader import read_events
     from eventcrawl.parsing.dates import parse_when
     from eventcrawl.parsing.prices import parse_price
     from eventcrawl.recipe.scraper import BaseScraper, ScrapeResult
@@ -31,7 +31,7 @@ _HOMES = {
     "ScrapeResult": "recipe.scraper",
     "parse_price": "parsing.prices",
     "parse_when": "parsing.dates",
-    "read_events": "extract.auto",
+    "read_events": "extract.page_reader",
 }
 
 

@@ -6,9 +6,9 @@ import logging
 from collections import Counter
 from typing import Any
 
+from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.identity import DERIVED
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.values import storable
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Evidence, Fetch, Rejection, RunReport

@@ -14,9 +14,9 @@ from eventcrawl.engine.calls import scope_of
 from eventcrawl.engine.paging import brings_news, follow_link, next_step, within_cap
 from eventcrawl.engine.rows import page_text
 from eventcrawl.engine.steps import Chain, Entry, Output, Step
-from eventcrawl.extract.auto import Reading, read_page
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.page_reader import Reading, read_page
 from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import jmespath
 
-from eventcrawl.extract.nodes import is_selector
+from eventcrawl.extract.dom import is_selector
 from eventcrawl.recipe.catalog import Catalog, Location
 from eventcrawl.recipe.document import Path, Problem
 from eventcrawl.recipe.endpoint_schema import Endpoint

@@ -10,8 +10,8 @@ from typing import Any
 from eventcrawl.engine.account import Account
 from eventcrawl.engine.calls import pagination_of
 from eventcrawl.engine.steps import Step
+from eventcrawl.extract.dom import select_in_page, visible_text
 from eventcrawl.extract.items import search_json
-from eventcrawl.extract.nodes import select_in_page, visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url

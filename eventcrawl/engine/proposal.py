@@ -11,7 +11,7 @@ from ruamel.yaml.comments import CommentedMap
 
 from eventcrawl.engine.auto import Found
 from eventcrawl.extract.discovery import find_next, site_name
-from eventcrawl.extract.nodes import is_selector, select_in_page, visible_text
+from eventcrawl.extract.dom import is_selector, select_in_page, visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.links import web_url

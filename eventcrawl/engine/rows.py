@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from eventcrawl.extract.dom import visible_text
 from eventcrawl.extract.items import Row, extract_items, search_json
-from eventcrawl.extract.nodes import visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.status import says_no_events

@@ -18,8 +18,8 @@ from eventcrawl.engine.rendering import Rendering
 from eventcrawl.engine.rows import Item, read_items, why_no_rows
 from eventcrawl.engine.steps import Entry, Output, Paging, Step
 from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.values import storable
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.recipe.placeholders import fill_data
 from eventcrawl.recipe.plan import Plan, is_auto

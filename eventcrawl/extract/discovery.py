@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.formats.values import as_dict, as_text
+from eventcrawl.extract.formats.json_values import as_dict, as_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url

@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.nodes import select, select_in_page, sibling, text_of, visible_text
+from eventcrawl.extract.dom import (
+    column_head,
+    select,
+    select_in_page,
+    sibling,
+    text_of,
+    visible_text,
+)
 from eventcrawl.extract.page import Page
 from eventcrawl.recipe.items_schema import ItemField, Rows
 
@@ -55,7 +62,7 @@ class HtmlRows:
         if rule.context == "parent":
             root = row.node.parent
         elif rule.context == "column":
-            root = _column_head(row.node)
+            root = column_head(row.node)
         elif rule.context.endswith("sibling"):
             root = sibling(row.node, forward=rule.context == "next_sibling")
         elif row.part is not None and not rule.selector and rule.attribute == "text":
@@ -122,20 +129,6 @@ class HtmlRows:
             return node.text()
         without = {inner.mem_id for inner in select(node, rule.without)} if rule.without else ()
         return _pick_line(visible_text(node, without), rule)
-
-
-def _column_head(node: LexborNode | None) -> LexborNode | None:
-    """Return the cell of the table's first row that stands above the node's own cell."""
-    while node is not None and node.tag not in ("td", "th"):
-        node = node.parent
-    line = table = node and node.parent
-    while table is not None and table.tag != "table":
-        table = table.parent
-    first = table and table.css_first("tr")
-    if node is None or line is None or first is None:
-        return None
-    cells, heads = [cell.mem_id for cell in line.iter()], list(first.iter())
-    return heads[cells.index(node.mem_id)] if len(heads) == len(cells) else None
 
 
 def _pick_line(text: str, rule: ItemField) -> str | None:

@@ -7,11 +7,12 @@ import re
 from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 from selectolax.lexbor import LexborHTMLParser
 
+from eventcrawl.extract.dom import UNSEEN
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.text import printable
 
 _SCRIPT_LINKS = ", ".join(f'a[href*="{scheme}:" i]' for scheme in ("script", "data"))
-_UNSEEN = ["script", "style", "template", "svg", "nav"]  # the converter is slower to drop them
+_LEFT_OUT = [*UNSEEN, "nav"]  # the converter is slower to drop them
 _MAX_PADDING = 200_000
 _TABLE_ROW = re.compile(r"\n\|.*")
 _PADDING = re.compile(r"  +|(?<=\| )----+(?= )")
@@ -42,7 +43,7 @@ def to_markdown(page: Page) -> str:
 def _prepared(page: Page) -> LexborHTMLParser:
     """Spell out dates that only an attribute holds, and turn script links into plain text."""
     tree = page.tree.clone()
-    tree.strip_tags(_UNSEEN)
+    tree.strip_tags(_LEFT_OUT)
     for node in tree.css("time[datetime]"):
         stamp, shown = node.attrs["datetime"] or "", node.text()
         if stamp[:1].isdigit() and not re.search(r"\d", shown):

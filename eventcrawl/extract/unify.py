@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventcrawl.extract import values
-from eventcrawl.extract.times import read_times, read_zone
+from eventcrawl.extract import draft_values
+from eventcrawl.extract.draft_times import read_times, read_zone
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
@@ -23,31 +23,31 @@ def unify(draft: dict[str, Any], context: Context) -> Listing:
 
     A draft has the keys of a feed line with loose values, and may give `when` and `price` as text.
     """
-    title = values.line(draft.get("title"), "title")
+    title = draft_values.line(draft.get("title"), "title")
     if title is None:
         raise Rejected("no_title", "give a title")
     venue = _venue(draft.get("venue_data"), context)
     zone = read_zone(draft, venue, context)
     when = read_times(draft, zone, venue.country, context)
     listing = Listing(
-        source=values.line(draft.get("source"), "source") or context.source,
-        external_id=values.line(draft.get("external_id"), "external_id") or "",
+        source=draft_values.line(draft.get("source"), "source") or context.source,
+        external_id=draft_values.line(draft.get("external_id"), "external_id") or "",
         title=title,
         starts_at=when.starts_at,
         ends_at=when.ends_at,
         timezone=zone,
         all_day=when.all_day,
         venue_data=venue,
-        description=values.paragraphs(draft.get("description")),
-        source_url=values.link(draft.get("source_url"), context.url),
-        ticket_url=values.link(draft.get("ticket_url"), context.url),
-        image_url=values.link(draft.get("image_url"), context.url),
-        category=values.line(draft.get("category"), "category"),
+        description=draft_values.paragraphs(draft.get("description")),
+        source_url=draft_values.link(draft.get("source_url"), context.url),
+        ticket_url=draft_values.link(draft.get("ticket_url"), context.url),
+        image_url=draft_values.link(draft.get("image_url"), context.url),
+        category=draft_values.line(draft.get("category"), "category"),
         performers=_performers(draft.get("performers")),
         movie=_movie(draft.get("movie")),
-        title_translations=values.translations(draft.get("title_translations")),
-        description_translations=values.translations(draft.get("description_translations")),
-        metadata=values.metadata(draft.get("metadata")),
+        title_translations=draft_values.translations(draft.get("title_translations")),
+        description_translations=draft_values.translations(draft.get("description_translations")),
+        metadata=draft_values.metadata(draft.get("metadata")),
     )
     if when.doors_at:
         listing.metadata["doors_at"] = format_instant(when.doors_at)
@@ -59,8 +59,8 @@ def unify(draft: dict[str, Any], context: Context) -> Listing:
 def _venue(given: Any, context: Context) -> VenueData:
     place = given if isinstance(given, dict) else {"name": given}
     latitude, longitude = (
-        values.number(place.get("latitude")),
-        values.number(place.get("longitude")),
+        draft_values.number(place.get("latitude")),
+        draft_values.number(place.get("longitude")),
     )
     if (
         latitude is None
@@ -70,18 +70,18 @@ def _venue(given: Any, context: Context) -> VenueData:
         or abs(longitude) > 180
     ):
         latitude = longitude = None
-    address = values.line(place.get("address"), "venue_data.address")
-    country = values.line(place.get("country"), "venue_data.country") or context.country
+    address = draft_values.line(place.get("address"), "venue_data.address")
+    country = draft_values.line(place.get("country"), "venue_data.country") or context.country
     return VenueData(
-        name=values.line(place.get("name"), "venue_data.name") or context.venue or "",
+        name=draft_values.line(place.get("name"), "venue_data.name") or context.venue or "",
         address=address and ", ".join(filter(None, map(str.strip, address.split(";")))),
-        city=values.line(place.get("city"), "venue_data.city") or context.city,
+        city=draft_values.line(place.get("city"), "venue_data.city") or context.city,
         country=country and (country_code(country) or country),
         latitude=latitude,
         longitude=longitude,
-        external_id=values.line(place.get("external_id"), "venue_data.external_id"),
-        place_id=values.line(place.get("place_id"), "venue_data.place_id"),
-        metadata=values.metadata(place.get("metadata")),
+        external_id=draft_values.line(place.get("external_id"), "venue_data.external_id"),
+        place_id=draft_values.line(place.get("place_id"), "venue_data.place_id"),
+        metadata=draft_values.metadata(place.get("metadata")),
     )
 
 
@@ -89,10 +89,10 @@ def _performers(given: Any) -> list[Performer]:
     performers: dict[str, Performer] = {}
     for member in (given if isinstance(given, list) else [given] if given else [])[:MAX_PERFORMERS]:
         act = member if isinstance(member, dict) else {"name": member}
-        if name := values.line(act.get("name"), "a performer's name"):
-            key = values.line(act.get("external_id", act.get("id")), "a performer's id")
+        if name := draft_values.line(act.get("name"), "a performer's name"):
+            key = draft_values.line(act.get("external_id", act.get("id")), "a performer's id")
             performer = Performer(
-                name=name, external_id=key, metadata=values.metadata(act.get("metadata"))
+                name=name, external_id=key, metadata=draft_values.metadata(act.get("metadata"))
             )
             performers.setdefault(key or name, performer)
     return list(performers.values())
@@ -100,22 +100,24 @@ def _performers(given: Any) -> list[Performer]:
 
 def _movie(given: Any) -> Movie | None:
     film = given if isinstance(given, dict) else {"title": given}
-    if not (title := values.line(film.get("title"), "movie.title")):
+    if not (title := draft_values.line(film.get("title"), "movie.title")):
         return None
     return Movie(
         title=title,
-        original_title=values.line(film.get("original_title"), "movie.original_title"),
-        year=values.whole(film.get("year")),
-        runtime=values.whole(film.get("runtime")),
-        external_id=values.line(film.get("external_id"), "movie.external_id"),
-        tmdb_id=values.whole(film.get("tmdb_id")),
+        original_title=draft_values.line(film.get("original_title"), "movie.original_title"),
+        year=draft_values.whole(film.get("year")),
+        runtime=draft_values.whole(film.get("runtime")),
+        external_id=draft_values.line(film.get("external_id"), "movie.external_id"),
+        tmdb_id=draft_values.whole(film.get("tmdb_id")),
     )
 
 
 def called_off(draft: dict[str, Any], language: str | None) -> Status | None:
     """Say whether a draft is cancelled or postponed, however little else it holds."""
     try:
-        status = _status(_marks(values.line(draft.get("title"), "title") or "", draft, language))
+        status = _status(
+            _marks(draft_values.line(draft.get("title"), "title") or "", draft, language)
+        )
     except Rejected:
         return None
     return status if status in ("cancelled", "postponed") else None
@@ -125,7 +127,7 @@ def _marks(title: str, draft: dict[str, Any], language: str | None) -> list[Mark
     """Sites mark a cancellation in the title, in a badge, or where the price or the date was."""
     texts = ((key, draft.get(key)) for key in ("status", "price", "when"))
     return [split_status(title, language)] + [
-        read_status(values.line(text, key) or "", language)
+        read_status(draft_values.line(text, key) or "", language)
         for key, text in texts
         if isinstance(text, str | list) and text != "scheduled"
     ]
@@ -142,18 +144,20 @@ def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -
     sold_out = draft.get("sold_out")
     if isinstance(sold_out, str) and read_status(sold_out, language).sold_out:
         sold_out = True
-    listing.sold_out = values.flag(sold_out, "sold_out") or any(mark.sold_out for mark in marks)
+    listing.sold_out = draft_values.flag(sold_out, "sold_out") or any(
+        mark.sold_out for mark in marks
+    )
 
 
 def _set_price(listing: Listing, draft: dict[str, Any], country: str | None) -> None:
-    ticketed = values.flag(draft.get("is_ticketed"), "is_ticketed")
-    listing.is_free = bool(values.flag(draft.get("is_free"), "is_free"))
-    listing.currency = values.line(draft.get("currency"), "currency")
+    ticketed = draft_values.flag(draft.get("is_ticketed"), "is_ticketed")
+    listing.is_free = bool(draft_values.flag(draft.get("is_free"), "is_free"))
+    listing.currency = draft_values.line(draft.get("currency"), "currency")
     listing.min_price = _amount(draft.get("min_price"), country)
     listing.max_price = _amount(draft.get("max_price"), country)
-    text = values.line(draft.get("price"), "price")
+    text = draft_values.line(draft.get("price"), "price")
     # A bare 0 on a ticketed event is a field that nobody filled in.
-    if text and listing.min_price is None and not (ticketed and values.number(text) == 0):
+    if text and listing.min_price is None and not (ticketed and draft_values.number(text) == 0):
         price = parse_price(text, country=country)
         listing.min_price, listing.max_price = price.min_price, price.max_price
         listing.is_free = listing.is_free or price.is_free
@@ -168,6 +172,6 @@ def _set_price(listing: Listing, draft: dict[str, Any], country: str | None) -> 
 
 def _amount(value: Any, country: str | None) -> float | None:
     if not isinstance(value, str) or value.replace(".", "", 1).lstrip("-").isdecimal():
-        return values.number(value)
+        return draft_values.number(value)
     price = parse_price(value, country=country)
     return 0.0 if price.is_free else price.min_price

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from eventcrawl.extract.discovery import find_next
+from eventcrawl.extract.dom import select_in_page
 from eventcrawl.extract.items import extract_items
-from eventcrawl.extract.nodes import select_in_page
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain import Induced, induce
 from eventcrawl.model.context import Context

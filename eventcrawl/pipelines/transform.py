@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from eventcrawl.extract import values
+from eventcrawl.extract import draft_values
 from eventcrawl.extract.identity import derived_id, link_key
 from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
@@ -32,7 +32,7 @@ class TransformPipeline(EntryPipeline):
     async def _called_off(self, draft: dict[str, Any], context: Context) -> Listing | None:
         """A row that says "postponed" instead of a date gives its stored listing that status."""
         status, store = called_off(draft, context.language), self.run.store
-        link = values.link(draft.get("source_url"), context.url)
+        link = draft_values.link(draft.get("source_url"), context.url)
         key = draft.get("external_id") or (link and derived_id(link_key(link)))
         if not (status and key and store):
             return None

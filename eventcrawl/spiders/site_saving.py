@@ -11,9 +11,9 @@ from scrapy.crawler import Crawler
 from eventcrawl.engine.site.options import Place, SiteOptions
 from eventcrawl.engine.steps import Entry
 from eventcrawl.extensions.run import Run
-from eventcrawl.extract.auto import read_page
-from eventcrawl.extract.details import own_listings
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.page_reader import read_page
+from eventcrawl.extract.page_subject import own_listings
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.run import RunStart

@@ -3,8 +3,8 @@
 import json
 from datetime import UTC, datetime
 
-from eventcrawl.extract.auto import read_page
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.page_reader import read_page
 from eventcrawl.model.context import Context
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)

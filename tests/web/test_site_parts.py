@@ -8,9 +8,9 @@ from scrapy import Request
 from eventcrawl.engine.site.addresses import normal_url
 from eventcrawl.engine.site.frontier import Boundary, Frontier
 from eventcrawl.engine.site.options import Scope, SiteOptions, checked_url
-from eventcrawl.extract.details import reads_as_article
 from eventcrawl.extract.markdown import to_markdown
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.page_subject import reads_as_article
 
 
 @pytest.mark.parametrize(

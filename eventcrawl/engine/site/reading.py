@@ -19,7 +19,7 @@ from eventcrawl.model.page import CrawledPage
 from eventcrawl.parsing.text import shorten
 
 if TYPE_CHECKING:
-    from eventcrawl.extract.auto import Reading
+    from eventcrawl.extract.page_reader import Reading
 
 LARGE_BYTES = 500_000
 FEW_LINKS = 3
@@ -116,7 +116,7 @@ class PageReader:
 
     def _judge(self, page: Page) -> tuple[bool, Reading | None]:
         """Return whether it is a detail page, and its own events if they had to be read."""
-        from eventcrawl.extract.details import is_headed, own_listings, reads_as_article
+        from eventcrawl.extract.page_subject import is_headed, own_listings, reads_as_article
 
         if self._is_detail_url:
             return self._is_detail_url(page.url), None
@@ -128,7 +128,7 @@ class PageReader:
         return not reading.listings and reads_as_article(page), own
 
     def _events(self, page: Page) -> Reading:
-        from eventcrawl.extract.auto import read_page
+        from eventcrawl.extract.page_reader import read_page
 
         place = {name: getattr(self._options, name) for name in Place.model_fields}
         context = Context(source="auto", now=self._now, url=page.url, **place)

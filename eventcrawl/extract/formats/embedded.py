@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats import field_names as names
+from eventcrawl.extract.formats.json_values import as_dict, as_text
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.loose_json import MAX_DEPTH, load_block, too_deep
 from eventcrawl.extract.formats.moments import Moment, day_of
@@ -24,7 +25,6 @@ from eventcrawl.extract.formats.records import (
     start_of,
     title_of,
 )
-from eventcrawl.extract.formats.values import as_dict, as_text
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.model.context import Context

@@ -8,8 +8,8 @@ from datetime import datetime
 from selectolax.lexbor import LexborNode
 
 from eventcrawl.extract.formats import Draft
-from eventcrawl.extract.formats.elements import Texts, owner_of
 from eventcrawl.extract.formats.locations import split_location
+from eventcrawl.extract.formats.marked_elements import ElementTexts, owner_of
 from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
@@ -49,11 +49,11 @@ def read(page: Page, context: Context) -> list[Draft]:
             owners[element.mem_id] = properties
             if not _EVENTS.isdisjoint(classes):
                 events.append(properties)
-    texts = Texts(page)
+    texts = ElementTexts(page)
     return [_draft(event, owners, texts) for event in events if event["start"]]
 
 
-def _draft(event: Properties, owners: dict[int, Properties | None], texts: Texts) -> Draft:
+def _draft(event: Properties, owners: dict[int, Properties | None], texts: ElementTexts) -> Draft:
     def text(properties: Properties, name: str) -> str | None:
         return texts.of(properties[name][0]) if properties[name] else None
 
@@ -81,7 +81,7 @@ def _draft(event: Properties, owners: dict[int, Properties | None], texts: Texts
     return draft
 
 
-def _date(elements: list[LexborNode], texts: Texts) -> str | None:
+def _date(elements: list[LexborNode], texts: ElementTexts) -> str | None:
     """Join the parts of the value class pattern, in which day and time are separate elements."""
     if not elements:
         return None
@@ -90,7 +90,7 @@ def _date(elements: list[LexborNode], texts: Texts) -> str | None:
     return " ".join(sorted(values, key=lambda value: read_moment(value) is None))
 
 
-def _machine_value(element: LexborNode, texts: Texts) -> str:
+def _machine_value(element: LexborNode, texts: ElementTexts) -> str:
     attributes = element.attributes
     title = attributes.get("title")
     is_value = element.tag == "abbr" or "value-title" in (attributes.get("class") or "")

@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.formats import REFUSED, Draft
 from eventcrawl.extract.formats.ical_lines import Component, Property, read_calendar
-from eventcrawl.extract.formats.ical_times import Clocks
+from eventcrawl.extract.formats.ical_times import CalendarTimes
+from eventcrawl.extract.formats.json_values import as_number
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.formats.moments import Moment, day_of, read_duration
 from eventcrawl.extract.formats.recurrence import HORIZON, Expander, rule_parts
-from eventcrawl.extract.formats.values import as_number
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 
@@ -50,7 +50,7 @@ class _Feed:
     def __init__(self, calendar: Component, context: Context) -> None:
         self._context = context
         self._expander = Expander()
-        self._clocks = Clocks(calendar, context)
+        self._times = CalendarTimes(calendar, context)
         self._cancelled = calendar.text("METHOD").upper() == "CANCEL"
 
     def drafts(self, events: list[Component]) -> Iterator[Draft]:
@@ -72,11 +72,11 @@ class _Feed:
     ) -> Iterator[Draft]:
         start = self._start(master) if master else None
         # Google writes series in UTC and means them to keep their hour in the calendar's zone.
-        if isinstance(start, datetime) and start.tzinfo is UTC and self._clocks.own_zone:
-            start = start.astimezone(self._clocks.own_zone)
+        if isinstance(start, datetime) and start.tzinfo is UTC and self._times.own_zone:
+            start = start.astimezone(self._times.own_zone)
         replaced: dict[Moment, Component] = {}
         for change in changes:
-            if original := self._clocks.read(change.first("RECURRENCE-ID"), _zone_of(start)):
+            if original := self._times.read(change.first("RECURRENCE-ID"), _zone_of(start)):
                 replaced[_aligned(original, start or original)] = change
         base = self._details(master) if master else {}
         length = self._length(master, start) if master and start else None
@@ -110,14 +110,14 @@ class _Feed:
                 yield self._occurrence(details, moment + shift, lasts, moment if repeats else None)
 
     def _start(self, event: Component) -> Moment | None:
-        start = self._clocks.read(event.first("DTSTART"))
+        start = self._times.read(event.first("DTSTART"))
         flag = event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper()
         if isinstance(start, datetime) and flag == "TRUE":
             return (start + DAY / 2).date()  # midnight, though perhaps written in UTC
         return start
 
     def _length(self, event: Component, start: Moment) -> timedelta | None:
-        end = self._clocks.read(event.first("DTEND"), _zone_of(start))
+        end = self._times.read(event.first("DTEND"), _zone_of(start))
         if isinstance(end, datetime) and not isinstance(start, datetime):
             end = (end + DAY / 2).date()
         if end is None:
@@ -135,9 +135,9 @@ class _Feed:
         for found in event.all("RDATE"):
             for period in found.value.split(","):
                 begins, _, ends = period.partition("/")
-                if moment := self._clocks.read_value(begins, found, _zone_of(start)):
+                if moment := self._times.read_value(begins, found, _zone_of(start)):
                     moment = _aligned(moment, start)
-                    end = self._clocks.read_value(ends, found, _zone_of(start))
+                    end = self._times.read_value(ends, found, _zone_of(start))
                     own = _aligned(end, start) - moment if end else read_duration(ends)
                     starts[moment] = own or length
         skipped: set[Moment] = set()
@@ -145,7 +145,7 @@ class _Feed:
             skipped.update(self._expand(found, start, length))
         for found in event.all("EXDATE"):
             for text in found.value.split(","):
-                if moment := self._clocks.read_value(text, found, _zone_of(start)):
+                if moment := self._times.read_value(text, found, _zone_of(start)):
                     skipped.add(_aligned(moment, start) if isinstance(moment, datetime) else moment)
         return {m: own for m, own in starts.items() if skipped.isdisjoint((m, day_of(m)))}
 
@@ -153,7 +153,7 @@ class _Feed:
         parts = rule_parts(found.value)
         now = self._context.now.replace(tzinfo=None)
         last = now + HORIZON
-        until = self._clocks.read_value(parts.get("UNTIL", ""), Property(""), _zone_of(start))
+        until = self._times.read_value(parts.get("UNTIL", ""), Property(""), _zone_of(start))
         if isinstance(until, datetime) and isinstance(start, datetime):
             last = min(last, _wall(_aligned(until, start)))
         elif until:
@@ -177,7 +177,7 @@ class _Feed:
                 original = original.astimezone(UTC)
             draft["external_id"] += "/" + original.isoformat().replace("+00:00", "Z")
         zone = _zone_of(start)
-        zone = zone if isinstance(zone, ZoneInfo) else self._clocks.own_zone
+        zone = zone if isinstance(zone, ZoneInfo) else self._times.own_zone
         if zone and not self._context.timezone:
             draft["timezone"] = zone.key
         return draft

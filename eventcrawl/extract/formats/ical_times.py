@@ -25,7 +25,7 @@ _STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(?:(\d\d)(\d\d)(\d\d)?)?)?(Z)?")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?(?:00)?")
 
 
-class Clocks:
+class CalendarTimes:
     """Reads the dates of one calendar. A time comes back naive only if no zone is known."""
 
     def __init__(self, calendar: Component, context: Context) -> None:

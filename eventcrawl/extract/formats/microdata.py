@@ -7,7 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from eventcrawl.extract.formats import Draft
-from eventcrawl.extract.formats.elements import Texts, owner_of
+from eventcrawl.extract.formats.marked_elements import ElementTexts, owner_of
 from eventcrawl.extract.formats.schema_org import Node, event_type, read_graph
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
@@ -58,7 +58,7 @@ def read(page: Page, context: Context) -> list[Draft]:
 
 def _items(page: Page, syntax: _Syntax) -> list[Node]:
     """Return the top-level items, in the shape that JSON-LD would give them."""
-    texts = Texts(page)
+    texts = ElementTexts(page)
     owners: dict[int, Node | None] = {}
     for element in page.tree.css("[itemscope][itemref]"):
         borrower: Node = {}
@@ -96,7 +96,9 @@ def _items(page: Page, syntax: _Syntax) -> list[Node]:
     return roots
 
 
-def _value(element: LexborNode, attributes: dict[str, str | None], name: str, texts: Texts) -> str:
+def _value(
+    element: LexborNode, attributes: dict[str, str | None], name: str, texts: ElementTexts
+) -> str:
     keys = (
         ("content", "href", "src", "resource")
         if name in _LINKS

@@ -8,9 +8,9 @@ from typing import Any
 
 from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats import field_names as names
+from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text
 from eventcrawl.extract.formats.locations import ONLINE, split_location
 from eventcrawl.extract.formats.moments import Moment, day_of, read_clock, read_moment
-from eventcrawl.extract.formats.values import as_dict, as_list, as_number, as_text
 from eventcrawl.parsing.places import zone_name
 
 Fields = dict[str, Any]

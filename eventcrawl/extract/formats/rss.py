@@ -10,9 +10,9 @@ from typing import Any
 import feedparser
 
 from eventcrawl.extract.formats import Draft
+from eventcrawl.extract.formats.json_values import as_dict, as_list, as_text
 from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.formats.moments import read_clock, read_moment
-from eventcrawl.extract.formats.values import as_dict, as_list, as_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError

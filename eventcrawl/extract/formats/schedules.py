@@ -8,9 +8,9 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from eventcrawl.extract.formats import Draft
+from eventcrawl.extract.formats.json_values import as_list, as_text
 from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
 from eventcrawl.extract.formats.recurrence import HORIZON, Expander
-from eventcrawl.extract.formats.values import as_list, as_text
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.places import zone_name
 

@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from eventcrawl.extract.formats import Draft
+from eventcrawl.extract.formats.json_values import as_list, as_number, as_text, joined
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.locations import ONLINE, split_location
 from eventcrawl.extract.formats.loose_json import objects_in
 from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
-from eventcrawl.extract.formats.values import as_list, as_number, as_text, joined
 from eventcrawl.model.context import Context
 
 Node = dict[str, Any]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from eventcrawl.extract.formats import Draft
-from eventcrawl.extract.formats.values import as_dict, as_list, as_number, as_text, joined
+from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text, joined
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.places import zone_name

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from eventcrawl.extract.formats.elements import hiding_selector
+from eventcrawl.extract.dom import hiding_selector
 from eventcrawl.extract.plain.columns import Column, Rule
 from eventcrawl.extract.plain.elements import MAX_ROW_ELEMENTS, run_after
 from eventcrawl.extract.plain.groups import Group

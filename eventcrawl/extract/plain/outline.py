@@ -8,7 +8,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.nodes import BLOCKS, select_in_page
+from eventcrawl.extract.dom import BLOCKS, select_in_page
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.effort import MAX_ELEMENTS, Effort
 from eventcrawl.parsing.text import clean, clean_lines

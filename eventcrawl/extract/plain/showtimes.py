@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 
-from eventcrawl.extract.nodes import BLOCKS
+from eventcrawl.extract.dom import BLOCKS
 from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.groups import Group
 from eventcrawl.extract.plain.hints import roles_of

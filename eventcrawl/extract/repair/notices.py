@@ -10,7 +10,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.formats.elements import hiding_selector
+from eventcrawl.extract.dom import HEADINGS, MARGINS, UNSEEN, hiding_selector, is_template_badge
 from eventcrawl.extract.repair.shown import SHORT, Shown, clocks_in, path_of
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
@@ -23,9 +23,8 @@ MAX_CLIMB = 10
 MAX_ROW = 600  # nodes
 MAX_DATES = 200  # of one title
 
-_ELSEWHERE = frozenset("script style template noscript select label nav aside footer".split())
+_ELSEWHERE = UNSEEN | MARGINS | {"select", "label"}
 _ROW_TAGS = frozenset(("li", "article", "tr", "a"))
-_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
 
 def read_notices(listings: list[Listing], shown: Shown, context: Context, *, alone: bool) -> None:
@@ -47,7 +46,7 @@ def read_notices(listings: list[Listing], shown: Shown, context: Context, *, alo
         if node.parent and (listing := rows.owner(node.parent, text)):
             marked[text][id(listing)] = listing
     for text, owners in marked.items():
-        if len(owners) == len(listings) > 2:  # a style sheet hides the badge that every row has
+        if is_template_badge(len(owners), len(listings)):
             continue
         status = notices[text].status
         for listing in owners.values():
@@ -89,7 +88,7 @@ class _Rows:
                     return None
                 return _only(groups, dated, must_agree=is_row)
             # What has a heading or a date of its own is another event, or another of this one's.
-            if any(n.tag in _HEADINGS and n.text(strip=True) not in ("", notice) for n in nodes):
+            if any(n.tag in HEADINGS and n.text(strip=True) not in ("", notice) for n in nodes):
                 return None
             if others and (box.tag in _ROW_TAGS or _has_twin(box, bool(dated))):
                 if not self._alone or scan_text(said, self._language).coverage < 0.7:

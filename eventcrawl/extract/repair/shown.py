@@ -9,6 +9,7 @@ from functools import cached_property
 from html import unescape
 from itertools import islice
 
+from eventcrawl.extract.dom import UNSEEN
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.dates import scan_text
 from eventcrawl.parsing.text import fold
@@ -19,7 +20,7 @@ NOTICE_REACH = 120  # text nodes, blank ones included, between an event's headin
 MAX_SEARCHES = 200
 MAX_MENTIONS = 3  # of one event's day or time
 
-_UNSEEN = ["script", "style", "template", "noscript", "svg", "select", "nav", "footer"]
+_LEFT_OUT = [*UNSEEN, "select", "nav", "footer"]  # an aside often holds the event's hours
 _PIECE = re.compile(r"[^\0\s][^\0]*+")
 _CLOCK = re.compile(
     r"""
@@ -64,7 +65,7 @@ class Shown:
     def lines(self) -> list[str]:
         """The pieces of text in the page's body, without its menus and footer."""
         tree = self.page.tree.clone()
-        tree.strip_tags(_UNSEEN, recursive=True)
+        tree.strip_tags(_LEFT_OUT, recursive=True)
         text = tree.body.text(separator="\0") if tree.body else ""
         return [" ".join(piece.split()) for piece in _PIECE.findall(text)]
 

@@ -6,8 +6,8 @@ import re
 from datetime import timedelta, timezone
 
 from eventcrawl.parsing.dates import symbols as s
-from eventcrawl.parsing.dates.parts import Parts
-from eventcrawl.parsing.dates.rules import Match, rule
+from eventcrawl.parsing.dates.date_parts import Parts
+from eventcrawl.parsing.dates.grammar_rule import Match, rule
 
 
 @rule(r"<BETWEEN>(?:([^&<UNKNOWN>]{1,14})&)?", needs="<BETWEEN>")

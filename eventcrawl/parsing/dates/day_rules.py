@@ -6,10 +6,10 @@ import re
 
 from eventcrawl.parsing.dates import symbols as s
 from eventcrawl.parsing.dates.customs import Order
+from eventcrawl.parsing.dates.date_parts import Day, Parts
+from eventcrawl.parsing.dates.grammar_rule import Match, rule
 from eventcrawl.parsing.dates.other_numbers import quantity
 from eventcrawl.parsing.dates.pairs import settle_pairs
-from eventcrawl.parsing.dates.parts import Day, Parts
-from eventcrawl.parsing.dates.rules import Match, rule
 
 _STREET_AFTER = re.compile(f" {s.STREET}(?! ?[{s.UNKNOWN}\\d])")
 

@@ -11,7 +11,7 @@ from functools import partial
 
 from eventcrawl.parsing.dates import clock_rules, day_rules, other_numbers
 from eventcrawl.parsing.dates.customs import Order
-from eventcrawl.parsing.dates.parts import Parts
+from eventcrawl.parsing.dates.date_parts import Parts
 from eventcrawl.parsing.dates.sentence import Sentence
 
 _DIGIT = re.compile(r"\d")

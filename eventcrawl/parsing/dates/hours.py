@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from eventcrawl.parsing.dates import symbols as s
-from eventcrawl.parsing.dates.parts import Clock, Parts
+from eventcrawl.parsing.dates.date_parts import Clock, Parts
 
 _LEAD = rf"[ :{s.AT}{s.HOUR_BEFORE}{s.DASH}]*"
 _SPAN = re.compile(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from eventcrawl.parsing.dates import symbols as s
-from eventcrawl.parsing.dates.parts import Parts
-from eventcrawl.parsing.dates.rules import Match, rule
+from eventcrawl.parsing.dates.date_parts import Parts
+from eventcrawl.parsing.dates.grammar_rule import Match, rule
 
 
 def quantity(parts: Parts, match: Match) -> str:

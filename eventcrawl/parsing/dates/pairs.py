@@ -6,7 +6,7 @@ import re
 
 from eventcrawl.parsing.dates import symbols as s
 from eventcrawl.parsing.dates.customs import Order
-from eventcrawl.parsing.dates.parts import Parts
+from eventcrawl.parsing.dates.date_parts import Parts
 
 _PAIR = re.compile(
     r"(?<!\d)(?<!\d\.)(?P<first>\d\d?)"

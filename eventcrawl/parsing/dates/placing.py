@@ -1,4 +1,4 @@
-"""Place a plan on the calendar: settle its years, check its weekdays, convert it to UTC."""
+"""Place a timing on the calendar: settle its years, check its weekdays, convert it to UTC."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 
+from eventcrawl.parsing.dates.date_parts import Clock, Day
 from eventcrawl.parsing.dates.hours import Hours, minutes
 from eventcrawl.parsing.dates.iso import YEARS
-from eventcrawl.parsing.dates.parts import Clock, Day
-from eventcrawl.parsing.dates.plan import Plan
+from eventcrawl.parsing.dates.timing import Timing
 from eventcrawl.parsing.dates.when import When, localize
 from eventcrawl.parsing.dates.zones import instant_in
 
@@ -25,18 +25,18 @@ _ONE_DAY = timedelta(days=1)
 Days = tuple[date, date]
 
 
-def settle_days(plan: Plan, today: date, near: date | None = None) -> Days | None:
+def settle_days(timing: Timing, today: date, near: date | None = None) -> Days | None:
     """Return the first and last day. `near` is about where the neighbouring rows put the first."""
-    first, last = plan.first, plan.last or plan.first
+    first, last = timing.first, timing.last or timing.first
     if not first.month:
         return _relative_day(first, today)
     year = first.year or last.year
     if year:
-        return next((days for days in _candidates(plan, year) if _fits(plan, days)), None)
+        return next((days for days in _candidates(timing, year) if _fits(timing, days)), None)
     fitting = [
         days
-        for days in _candidates(plan, (near or today).year)
-        if _fits(plan, days) and (days[1] - days[0]).days <= _LONGEST_UNDATED_RANGE
+        for days in _candidates(timing, (near or today).year)
+        if _fits(timing, days) and (days[1] - days[0]).days <= _LONGEST_UNDATED_RANGE
     ]
     if near:
         return next((days for days in fitting if abs((days[0] - near).days) < 183), None)
@@ -54,8 +54,8 @@ def _relative_day(day: Day, today: date) -> Days | None:
     return (found, found) if day.weekday in (None, found.weekday()) else None
 
 
-def _candidates(plan: Plan, around: int) -> Iterator[Days]:
-    first, last = plan.first, plan.last or plan.first
+def _candidates(timing: Timing, around: int) -> Iterator[Days]:
+    first, last = timing.first, timing.last or timing.first
     wraps = (last.month, last.day) < (first.month, first.day)
     for year in [first.year] if first.year else range(around - 1, around + 3):
         if year in YEARS:
@@ -65,8 +65,8 @@ def _candidates(plan: Plan, around: int) -> Iterator[Days]:
                 yield start, date(end_year, last.month, last.day)
 
 
-def _fits(plan: Plan, days: Days) -> bool:
-    first, last = plan.first, plan.last or plan.first
+def _fits(timing: Timing, days: Days) -> bool:
+    first, last = timing.first, timing.last or timing.first
     return (
         days[0] <= days[1]
         and days[1].year in YEARS
@@ -77,9 +77,9 @@ def _fits(plan: Plan, days: Days) -> bool:
     )
 
 
-def to_when(plan: Plan, days: Days, zone: tzinfo) -> When | None:
+def to_when(timing: Timing, days: Days, zone: tzinfo) -> When | None:
     first, last = days
-    hours = plan.hours
+    hours = timing.hours
     if hours is None:
         ends_at = localize(datetime.combine(last, time()), zone) if last > first else None
         return When(localize(datetime.combine(first, time()), zone), ends_at, all_day=True)
@@ -98,7 +98,7 @@ def to_when(plan: Plan, days: Days, zone: tzinfo) -> When | None:
         return None
     ends_at = None
     if hours.end:
-        ends_at = instant(_day_of_end(plan, hours, hours.end, days), hours.end)
+        ends_at = instant(_day_of_end(timing, hours, hours.end, days), hours.end)
     elif last > first:
         ends_at = instant(last, hours.start)
     if ends_at and ends_at <= starts_at:
@@ -114,10 +114,10 @@ def _starts_after_midnight(hours: Hours) -> bool:
     return hours.doors is not None and hours.doors.hour >= 20 and hours.start.hour < 4
 
 
-def _day_of_end(plan: Plan, hours: Hours, end: Clock, days: Days) -> date:
+def _day_of_end(timing: Timing, hours: Hours, end: Clock, days: Days) -> date:
     first, last = days
     is_overnight = minutes(end) < minutes(hours.start)
     # "3–4 May, 22:00–06:00" is one night, and already names the morning.
-    if plan.end_is_on_last_day or not is_overnight or last - first == _ONE_DAY:
+    if timing.end_is_on_last_day or not is_overnight or last - first == _ONE_DAY:
         return last
     return last + _ONE_DAY

@@ -10,8 +10,8 @@ from eventcrawl.parsing.dates import symbols as s
 from eventcrawl.parsing.dates.customs import Order, customs_for
 from eventcrawl.parsing.dates.grammar import find_parts
 from eventcrawl.parsing.dates.lexicon import lexicon_for
-from eventcrawl.parsing.dates.plan import ends_in_aside
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, encode
+from eventcrawl.parsing.dates.timing import ends_in_aside
 from eventcrawl.parsing.words import base_language
 
 _ANY_YEAR = 2026  # only decides whether the 27 in "3 May 27" is a year, which hardly shows here

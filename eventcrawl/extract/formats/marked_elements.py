@@ -2,34 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from typing import TypeVar
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.nodes import visible_text
+from eventcrawl.extract.dom import visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 
 Owner = TypeVar("Owner")
 
 MAX_REREADS = 8
-
-_HIDING_CLASS = re.compile(r"(?:[a-z]+-)*(?:hidden|hide|invisible)|d-none")
-_HIDING_STYLE = re.compile(r"display: ?none")
-
-
-def hiding_selector(attributes: dict[str, str | None]) -> str | None:
-    """Return a selector for the attribute that hides an element, if one does."""
-    classes = (attributes.get("class") or "").split()
-    # "hidden md:block" is hidden on a phone only.
-    responsive = any(":" in name or re.match(r"d-\w\w-", name) for name in classes)
-    if not responsive and (name := next(filter(_HIDING_CLASS.fullmatch, classes), None)):
-        return f".{name}"
-    if style := _HIDING_STYLE.search(attributes.get("style") or ""):
-        return f'[style*="{style[0]}"]'
-    return "[hidden]" if "hidden" in attributes else None
 
 
 def owner_of(element: LexborNode, owners: dict[int, Owner | None]) -> Owner | None:
@@ -53,7 +37,7 @@ def owner_of(element: LexborNode, owners: dict[int, Owner | None]) -> Owner | No
     return owner
 
 
-class Texts:
+class ElementTexts:
     """Reads elements' text, and refuses a page that nests them to have it read over and over."""
 
     def __init__(self, page: Page) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract import values
+from eventcrawl.extract import draft_values
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import VenueData
@@ -21,7 +21,7 @@ _HAS_OFFSET = re.compile(r"\d:\d\d(?:\.\d+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)$", re.I)
 
 def read_zone(draft: dict[str, Any], venue: VenueData, context: Context) -> str:
     """The row's zone, else the source's, else the venue's. Wall time with none is refused."""
-    if written := values.line(draft.get("timezone"), "timezone"):
+    if written := draft_values.line(draft.get("timezone"), "timezone"):
         if zone := zone_name(written):
             return zone
         raise Rejected("bad_timezone", f"{written!r} is not a zone such as Europe/Warsaw")
@@ -51,7 +51,7 @@ def _read_times(draft: dict[str, Any], zone: str, country: str | None, context: 
     if start is None:
         raise Rejected("unreadable_date", f"{shorten(str(written))!r} is not one clear date")
     starts_at, ends_at = start.starts_at, start.ends_at
-    all_day = start.all_day or bool(values.flag(draft.get("all_day"), "all_day"))
+    all_day = start.all_day or bool(draft_values.flag(draft.get("all_day"), "all_day"))
     if last := draft.get("ends_at"):
         day = starts_at.astimezone(ZoneInfo(zone)).date()
         end = _read(last, zone, country, context) or _read(f"{day} {last}", zone, country, context)
@@ -77,7 +77,7 @@ def _read(value: Any, zone: str, country: str | None, context: Context) -> When 
         return When(starts_at=instant.replace(microsecond=0), ends_at=None, all_day=False)
     if isinstance(value, date):
         return parse_instant(value.isoformat(), zone)
-    text = values.line(value, "the date") or ""
+    text = draft_values.line(value, "the date") or ""
     if _EPOCH.fullmatch(text):
         return _read(datetime.fromtimestamp(int(text[:10]), UTC), zone, country, context)
     return parse_instant(text, zone) or parse_when(

@@ -11,12 +11,12 @@ from eventcrawl.parsing.dates.customs import Customs, Order, customs_for
 from eventcrawl.parsing.dates.grammar import find_parts
 from eventcrawl.parsing.dates.iso import parse_instant
 from eventcrawl.parsing.dates.lexicon import lexicon_for
+from eventcrawl.parsing.dates.missing_years import settle_rows
 from eventcrawl.parsing.dates.placing import settle_days, to_when
-from eventcrawl.parsing.dates.plan import Plan, make_plan
-from eventcrawl.parsing.dates.rows import settle_rows
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, Sentence, encode
 from eventcrawl.parsing.dates.spoken import in_digits
 from eventcrawl.parsing.dates.symbols import HALF_DAY
+from eventcrawl.parsing.dates.timing import Timing, find_timing
 from eventcrawl.parsing.dates.when import When, load_zone
 
 _EPOCH = re.compile(r"([12]\d{9})(?:\d{3}|\.\d{1,6})?", re.ASCII)
@@ -27,7 +27,7 @@ _FALLBACK_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "cs")
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
-    plan: Plan | None
+    timing: Timing | None
     orders_seen: frozenset[Order] = frozenset()
     used_order: bool = False
 
@@ -51,9 +51,9 @@ def parse_when(
         return None
     if when := _read_machine_text(text, zone, now):
         return when
-    plan = _read(text, customs_for(language, country, str(zone)), today).plan
-    days = plan and settle_days(plan, today)
-    return to_when(plan, days, zone) if plan and days else None
+    timing = _read(text, customs_for(language, country, str(zone)), today).timing
+    days = timing and settle_days(timing, today)
+    return to_when(timing, days, zone) if timing and days else None
 
 
 def parse_when_rows(
@@ -77,14 +77,14 @@ def parse_when_rows(
         return [exact[text] for text in rows]
     customs = customs_for(language, country, str(zone))
     readings = {text: _read(text, customs, today) for text in human}
-    seen = {order for found in readings.values() if found.plan for order in found.orders_seen}
+    seen = {order for found in readings.values() if found.timing for order in found.orders_seen}
     if len(seen) == 1 and customs.order not in (*seen, Order.YEAR):
         customs = replace(customs, order=seen.pop())
         readings |= {t: _read(t, customs, today) for t in human if readings[t].used_order}
-    plans = [readings[text].plan if text in readings else None for text in rows]
+    timings = [readings[text].timing if text in readings else None for text in rows]
     return [
-        to_when(plan, days, zone) if plan and days else exact[text]
-        for text, plan, days in zip(rows, plans, settle_rows(plans, today), strict=True)
+        to_when(timing, days, zone) if timing and days else exact[text]
+        for text, timing, days in zip(rows, timings, settle_rows(timings, today), strict=True)
     ]
 
 
@@ -105,7 +105,7 @@ def _read(text: str, customs: Customs, today: date) -> _Reading:
     """Read the text in the given language or, if that explains little, in a likelier one."""
     sentence = encode(text, lexicon_for(customs.language))
     reading = _read_sentence(sentence, customs, today)
-    if reading.plan and reading.plan.hours:
+    if reading.timing and reading.timing.hours:
         return reading
     may_be_spoken = sentence.unknown >= 3 or _HALF_DAY.search(sentence.text)
     if may_be_spoken and (spoken := _read_spoken(text, customs, today)):
@@ -127,7 +127,7 @@ def _read_spoken(text: str, customs: Customs, today: date) -> _Reading | None:
         return None
     sentence = encode(written, lexicon_for(customs.language))
     reading = _read_sentence(sentence, customs, today)
-    hours = reading.plan and reading.plan.hours
+    hours = reading.timing and reading.timing.hours
     return reading if hours and (hours.start.half or hours.start.hour > 12) else None
 
 
@@ -135,13 +135,13 @@ def _read_sentence(sentence: Sentence, customs: Customs, today: date) -> _Readin
     parts = find_parts(sentence, customs.order, today.year)
     seen = frozenset(parts.orders_seen)
     if not parts.used_order or customs.order in (Order.YEAR, *seen):
-        return _Reading(make_plan(parts, customs.twelve_hour), seen, parts.used_order)
+        return _Reading(find_timing(parts, customs.twelve_hour), seen, parts.used_order)
     if customs.order and not seen:
-        return _Reading(make_plan(parts, customs.twelve_hour), seen, used_order=True)
+        return _Reading(find_timing(parts, customs.twelve_hour), seen, used_order=True)
     # The order is open, or the text itself goes against it: only one reading may make sense.
-    plans = [
-        make_plan(find_parts(sentence, order, today.year), customs.twelve_hour)
+    timings = [
+        find_timing(find_parts(sentence, order, today.year), customs.twelve_hour)
         for order in seen or (Order.DAY, Order.MONTH)
     ]
-    possible = [plan for plan in plans if plan and settle_days(plan, today)]
+    possible = [timing for timing in timings if timing and settle_days(timing, today)]
     return _Reading(possible[0] if len(possible) == 1 else None, seen, used_order=True)

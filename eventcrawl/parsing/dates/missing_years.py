@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from eventcrawl.parsing.dates.placing import LOOK_BACK, Days, settle_days
-from eventcrawl.parsing.dates.plan import Plan
+from eventcrawl.parsing.dates.timing import Timing
 
 _YEAR = 365.25
 _LONGEST_STEP = 150  # days between two rows of one list
 
 
-def settle_rows(plans: Sequence[Plan | None], today: date) -> list[Days | None]:
+def settle_rows(timings: Sequence[Timing | None], today: date) -> list[Days | None]:
     """Return each row's days. Rows that are not in date order are settled one by one."""
-    settled = [settle_days(plan, today) if plan else None for plan in plans]
+    settled = [settle_days(timing, today) if timing else None for timing in timings]
     # A range is placed by its last day, and lists sort ranges by either end, so they stay out.
     dated = {
-        index: plan
-        for index, plan in enumerate(plans)
-        if plan and 1 <= plan.first.month <= 12 and not plan.last
+        index: timing
+        for index, timing in enumerate(timings)
+        if timing and 1 <= timing.first.month <= 12 and not timing.last
     }
     runs = list(_runs(dated))
     if len(runs) > max(1 + (len(dated) > 3), len(dated) // 5):
@@ -38,20 +38,20 @@ def settle_rows(plans: Sequence[Plan | None], today: date) -> list[Days | None]:
     return settled
 
 
-def _is_certain(plan: Plan) -> bool:
-    return plan.first.year is not None or plan.first.weekday is not None
+def _is_certain(timing: Timing) -> bool:
+    return timing.first.year is not None or timing.first.weekday is not None
 
 
-def _day_of_year(plan: Plan) -> int:
-    return date(2001, plan.first.month, 1).timetuple().tm_yday + plan.first.day - 1
+def _day_of_year(timing: Timing) -> int:
+    return date(2001, timing.first.month, 1).timetuple().tm_yday + timing.first.day - 1
 
 
-def _runs(plans: dict[int, Plan]) -> Iterator[dict[int, int]]:
+def _runs(timings: dict[int, Timing]) -> Iterator[dict[int, int]]:
     """Yield stretches of rows that move one way in time, as days from each stretch's first row."""
     run: dict[int, int] = {}
     previous = offset = 0
-    for index, plan in plans.items():
-        position = _day_of_year(plan)
+    for index, timing in timings.items():
+        position = _day_of_year(timing)
         step = (position - previous + 182) % 365 - 182
         if run and (abs(step) > _LONGEST_STEP or step * offset < 0):
             yield run
@@ -62,10 +62,10 @@ def _runs(plans: dict[int, Plan]) -> Iterator[dict[int, int]]:
         yield run
 
 
-def _likeliest_origin(run: dict[int, int], plans: dict[int, Plan], today: date) -> date:
+def _likeliest_origin(run: dict[int, int], timings: dict[int, Timing], today: date) -> date:
     """Return the first row's day in the year that brings the stretch closest to today."""
     earliest, latest = min(run.values()), max(run.values())
-    into_year = timedelta(days=_day_of_year(plans[next(iter(run))]) - 1)
+    into_year = timedelta(days=_day_of_year(timings[next(iter(run))]) - 1)
 
     def distance(origin: date) -> float:
         ahead = (origin - today).days

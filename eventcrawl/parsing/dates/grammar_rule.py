@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from eventcrawl.parsing.dates import symbols as s
-from eventcrawl.parsing.dates.parts import Parts
+from eventcrawl.parsing.dates.date_parts import Parts
 
 Match = re.Match[str]
 Action = Callable[[Parts, Match], str]
@@ -27,7 +27,7 @@ _FRAGMENTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class GrammarRule:
     """`action` records what `pattern` has matched, and returns the text to stand in its place."""
 
     pattern: re.Pattern[str]
@@ -35,9 +35,9 @@ class Rule:
     action: Action
 
 
-def rule(pattern: str, needs: str) -> Callable[[Action], Rule]:
+def rule(pattern: str, needs: str) -> Callable[[Action], GrammarRule]:
     """Make a rule of an action. In both patterns, `<NAME>` is a symbol or a fragment."""
-    return lambda action: Rule(_compile(pattern), _compile(needs), action)
+    return lambda action: GrammarRule(_compile(pattern), _compile(needs), action)
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

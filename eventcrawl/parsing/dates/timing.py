@@ -8,8 +8,8 @@ from datetime import date
 from itertools import pairwise
 
 from eventcrawl.parsing.dates import symbols as s
+from eventcrawl.parsing.dates.date_parts import Day, Parts
 from eventcrawl.parsing.dates.hours import Hours, read_hours
-from eventcrawl.parsing.dates.parts import Day, Parts
 
 _ASIDE = re.compile(
     rf"{s.ASIDE}(?:[ -]{s.SHOW}(?=[ :]*(?:{s.WEEKDAY}|{s.DAY})))?[ :,{s.AT}{s.HOUR_BEFORE}-]*"
@@ -43,7 +43,7 @@ _CLOCK_LEADS = re.compile(rf"[{s.DASH}{s.UNTIL}](?= ?{s.AT}? ?{s.CLOCK}[ ,]*$)")
 
 
 @dataclass(slots=True)
-class Plan:
+class Timing:
     """The days as written, and the hours. `last` is set for a range of days."""
 
     first: Day
@@ -52,7 +52,7 @@ class Plan:
     end_is_on_last_day: bool = False  # else the hours hold on every day of the range
 
 
-def make_plan(parts: Parts, twelve_hour: bool) -> Plan | None:
+def find_timing(parts: Parts, twelve_hour: bool) -> Timing | None:
     text = _without_asides(parts.text)
     lost_a_time = s.HOUR_AFTER in text and not parts.clocks
     if parts.garbled or lost_a_time or _SPOKEN_TIME.search(text):
@@ -73,8 +73,8 @@ def make_plan(parts: Parts, twelve_hour: bool) -> Plan | None:
         return None
     try:
         if len(symbols) == 1:
-            return Plan(first, None, read_hours(parts, text, twelve_hour))
-        return _plan_range(parts, text, symbols, twelve_hour)
+            return Timing(first, None, read_hours(parts, text, twelve_hour))
+        return _range_timing(parts, text, symbols, twelve_hour)
     except ValueError:
         return None
 
@@ -174,19 +174,21 @@ def _without_repeats(parts: Parts, text: str) -> str:
     return text
 
 
-def _plan_range(parts: Parts, text: str, symbols: list[str], twelve_hour: bool) -> Plan | None:
+def _range_timing(parts: Parts, text: str, symbols: list[str], twelve_hour: bool) -> Timing | None:
     first, last = parts.day(symbols[0]), parts.day(symbols[-1])
     before, *between, after = _DAY.split(text)
     if all(map(_LIST_MARK.fullmatch, between)):
         is_run = all(_follows(parts.day(a), parts.day(b)) for a, b in pairwise(symbols))
-        return Plan(first, last, read_hours(parts, text, twelve_hour)) if is_run else None
+        return Timing(first, last, read_hours(parts, text, twelve_hour)) if is_run else None
     if len(between) > 1:
         return None
     mark = _RANGE_MARK.search(between[0]) or _CLOCK_LEADS.search(between[0])
     cut = mark.start() if mark else len(between[0])
     head, tail = f"{before},{between[0][:cut]}", f"{between[0][cut + 1 :]},{after}"
     if not (_CLOCK.search(head) and _CLOCK.search(tail)):
-        return Plan(first, last, read_hours(parts, f"{head},{tail}", twelve_hour)) if mark else None
+        return (
+            Timing(first, last, read_hours(parts, f"{head},{tail}", twelve_hour)) if mark else None
+        )
     opening, closing = read_hours(parts, head, twelve_hour), read_hours(parts, tail, twelve_hour)
     if opening is None or closing is None:
         return None
@@ -194,7 +196,7 @@ def _plan_range(parts: Parts, text: str, symbols: list[str], twelve_hour: bool) 
     # With no mark between them, only an evening and the next small hours make one event.
     if not mark and not (_follows(first, last) and end.hour < 9 and opening.start.hour >= 16):
         return None
-    return Plan(first, last, Hours(opening.start, end, opening.doors), end_is_on_last_day=True)
+    return Timing(first, last, Hours(opening.start, end, opening.doors), end_is_on_last_day=True)
 
 
 def _follows(first: Day, second: Day) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from eventcrawl.extract.nodes import visible_text
+from eventcrawl.extract.dom import MARGINS, UNSEEN, visible_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.text import fold
@@ -13,8 +13,6 @@ MIN_PROSE = 100
 """Characters outside links that a page with no event needs."""
 MAX_LINK_SHARE = 0.3
 MAX_LINKED_HEADINGS = 2
-
-_FRAME = ["nav", "aside", "footer", "script", "style", "noscript"]
 
 
 def own_listings(page: Page, listings: Sequence[Listing]) -> list[Listing]:
@@ -35,7 +33,7 @@ def is_headed(page: Page, title: object) -> bool:
 def reads_as_article(page: Page) -> bool:
     """Whether the main part is prose, rather than links or rows that lead elsewhere."""
     tree = page.tree.clone()
-    tree.strip_tags(_FRAME)
+    tree.strip_tags([*UNSEEN, *MARGINS])
     main = tree.css_first("main") or tree.body
     if main is None:
         return False

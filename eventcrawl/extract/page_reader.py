@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from eventcrawl.extract.discovery import kind_of, site_name
+from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.formats import REFUSED, Draft
 from eventcrawl.extract.formats.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.identity import assign_ids
@@ -22,7 +23,6 @@ from eventcrawl.extract.repair.own_page import complete_from_own_page
 from eventcrawl.extract.repair.shown import Shown, clocks_in
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
-from eventcrawl.extract.values import storable
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
