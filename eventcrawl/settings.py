@@ -68,7 +68,7 @@ ITEM_PIPELINES = {
     "eventcrawl.pipelines.validate.ValidatePipeline": 200,
     "eventcrawl.pipelines.repeats.RepeatsPipeline": 300,
     "eventcrawl.pipelines.store.StorePipeline": 800,
-    "eventcrawl.pipelines.lookups.pipeline.LookupPipeline": 900,
+    "eventcrawl.pipelines.lookups.LookupPipeline": 900,
 }
 # Scrapy imports even an extension that is set to None, and these are slow to import.
 EXTENSIONS_BASE = {

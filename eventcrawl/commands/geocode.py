@@ -29,24 +29,24 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.pipelines.lookups.config import GEOCODERS, choose_geocoder, tmdb_access
-        from eventcrawl.pipelines.lookups.passes import run_pass
+        from eventcrawl.lookups.config import GEOCODERS, choose_geocoder, tmdb_config
+        from eventcrawl.lookups.passes import run_pass
         from eventcrawl.storage.lookups.cache import forget_misses
         from eventcrawl.storage.store import Store
 
         if args:
             raise UsageError(f"unexpected {' '.join(args)!r}")
         assert self.settings is not None
-        if not choose_geocoder(self.settings) and not tmdb_access(self.settings):
+        if not choose_geocoder(self.settings) and not tmdb_config(self.settings):
             message = f"set EVENTCRAWL_GEOCODER to one of {', '.join(GEOCODERS)}, or set TMDB_KEY"
             raise CrawlError(Cause.BAD_INPUT, f"lookups are off; {message}")
         problems = []
         with Store.open(self.settings["EVENTCRAWL_DATABASE_URL"]) as store:
             if opts.retry:
                 forget_misses(store)
-            for tally in run_pass(store, self.settings, default_time=math.inf):
-                print(tally, flush=True)
-                if tally.problem:
-                    problems.append(f"{tally.service.name}: {tally.problem}")
+            for totals in run_pass(store, self.settings, default_time=math.inf):
+                print(totals, flush=True)
+                if totals.problem:
+                    problems.append(f"{totals.service.name}: {totals.problem}")
         if problems:
             raise CrawlError(Cause.API_ERROR, "; ".join(problems))

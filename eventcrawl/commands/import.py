@@ -151,7 +151,7 @@ def _rare_collections() -> Iterator[None]:
 
 def _look_up(store: Store, settings: Settings) -> None:
     """The listings are stored, so no trouble here fails the import."""
-    from eventcrawl.pipelines.lookups.passes import run_pass
+    from eventcrawl.lookups.passes import run_pass
 
     try:
         for tally in run_pass(store, settings):

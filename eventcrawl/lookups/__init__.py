@@ -1,1 +1,1 @@
-"""Geocoders and film databases: build a request, read a reply."""
+"""Geocoding and film matching, done after listings are stored. `passes.run_pass` runs them."""

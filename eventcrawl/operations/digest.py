@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from datetime import datetime, timedelta
 from html import escape
 from typing import Any
@@ -19,6 +18,7 @@ from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.reaper import drop_dead_leases
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import shorten
+from eventcrawl.recipe.secrets import silence_httpx
 from eventcrawl.storage.crawls import liveness, monitoring
 
 SETTING = "EVENTCRAWL_WEBHOOK_URL"
@@ -104,8 +104,7 @@ def _inert(message: str) -> str:
 
 
 def _post(url: str, payload: dict[str, Any]) -> None:
-    for name in ("httpx", "httpcore"):  # they would log the address
-        logging.getLogger(name).setLevel(logging.WARNING)
+    silence_httpx()
     try:
         response = httpx.post(url, json=payload, timeout=10)
     except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -20,7 +20,7 @@ _COMPONENT_TABLES = "DOWNLOADER_MIDDLEWARES SPIDER_MIDDLEWARES ITEM_PIPELINES EX
 _LAZY = """
     eventcrawl.operations.local eventcrawl.spiders.loader eventcrawl.spiders.recipe
     eventcrawl.spiders.running eventcrawl.storage.store eventcrawl.storage.crawls.liveness
-    eventcrawl.engine.auto eventcrawl.extract.plain eventcrawl.pipelines.lookups.passes
+    eventcrawl.engine.auto eventcrawl.extract.plain eventcrawl.lookups.passes
     eventcrawl.storage.lookups.cache scrapy.dupefilters scrapy.pqueues scrapy.squeues email.policy
     sqlalchemy.dialects.sqlite sqlalchemy.dialects.postgresql sqlite3 psycopg2.extras
     twisted.internet.asyncioreactor scrapy.core.scheduler scrapy.core.downloader

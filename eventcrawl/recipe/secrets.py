@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
@@ -92,6 +93,12 @@ def _mask_text(text: str) -> str:
 
 def mask_bytes(body: bytes) -> bytes:
     return mask(body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def silence_httpx() -> None:
+    """Keep httpx from logging addresses and headers, which may hold a key. Call it before use."""
+    for name in ("httpx", "httpcore"):
+        logging.getLogger(name).setLevel(logging.WARNING)
 
 
 def has_secrets() -> bool:

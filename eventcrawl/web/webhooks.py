@@ -13,6 +13,7 @@ from eventcrawl.download.guard.resolving import connect, permitted_addresses
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.page import API_VERSION, Webhook
 from eventcrawl.parsing.networks import AddressPolicy
+from eventcrawl.recipe.secrets import silence_httpx
 from eventcrawl.storage.crawls.jobs import Jobs, StoredJob
 from eventcrawl.web.errors import encode, invalid
 
@@ -71,6 +72,7 @@ class Courier:
 
     async def _attempt(self, job: StoredJob, hook: dict[str, Any]) -> str | None:
         """Return what went wrong. A redirect is not followed, and the answer is not read."""
+        silence_httpx()
         url = httpx.URL(hook["url"])
         host = url.raw_host.decode()
         headers = {

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eventcrawl.lookups import google_places, tmdb
-from eventcrawl.lookups.places import search_text
-from eventcrawl.lookups.service import WrongReply
+from eventcrawl.lookups.config import GEOCODERS
+from eventcrawl.lookups.services import google_places, tmdb
+from eventcrawl.lookups.services.base import WrongReply
+from eventcrawl.lookups.services.geocoding import search_text
 from eventcrawl.model.listing import VenueData
-from eventcrawl.pipelines.lookups.config import GEOCODERS
 from tests.support import lookups as synthetic
 from tests.support.lookups import REPLIES, place
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from eventcrawl.lookups import tmdb
-from eventcrawl.lookups.service import WrongReply, language_of
+from eventcrawl.lookups.services import tmdb
+from eventcrawl.lookups.services.base import WrongReply, language_of
 from eventcrawl.model.listing import Movie
 from tests.support.lookups import film
 from tests.support.lookups import tmdb as reply

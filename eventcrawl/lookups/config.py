@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
-from eventcrawl.lookups import google_places, nominatim, photon, tmdb
-from eventcrawl.lookups.places import Geocoder
-from eventcrawl.lookups.service import Service
+from eventcrawl.lookups.services import google_places, nominatim, photon, tmdb
+from eventcrawl.lookups.services.base import LookupService
+from eventcrawl.lookups.services.geocoding import Geocoder
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.durations import parse_duration
 
@@ -21,22 +21,22 @@ GEOCODERS = {
 }
 _OFF = ("", "off", "none")
 _ADDRESS = re.compile(
-    r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/[\w./~%-]*)?", re.A | re.I
+    r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?(?:/[\w./~%-]*)?", re.A | re.I
 )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Access:
-    """How this installation reaches a service."""
+class ServiceConfig:
+    """The address, rate limit and key that the settings give for a service."""
 
-    service: Service
+    service: LookupService
     url: str
     pause: float
     user_agent: str
     key: str = field(default="", repr=False)
 
 
-def choose_geocoder(settings: BaseSettings) -> tuple[Geocoder, Access] | None:
+def choose_geocoder(settings: BaseSettings) -> tuple[Geocoder, ServiceConfig] | None:
     """Return None if geocoding is off; raise CrawlError if it is set up wrongly."""
     written = str(settings.get("EVENTCRAWL_GEOCODER") or "")
     name = re.sub(r"[ -]", "_", written.strip().lower())
@@ -48,12 +48,12 @@ def choose_geocoder(settings: BaseSettings) -> tuple[Geocoder, Access] | None:
     key = ""
     if geocoder.key_setting and not (key := _key(settings, geocoder.key_setting)):
         raise CrawlError(Cause.MISSING_SECRET, f"{name} needs a key; set {geocoder.key_setting}")
-    return geocoder, _access(settings, "EVENTCRAWL_GEOCODER", geocoder.service, key)
+    return geocoder, _config(settings, "EVENTCRAWL_GEOCODER", geocoder.service, key)
 
 
-def tmdb_access(settings: BaseSettings) -> Access | None:
+def tmdb_config(settings: BaseSettings) -> ServiceConfig | None:
     key = _key(settings, "TMDB_KEY")
-    return _access(settings, "EVENTCRAWL_TMDB", tmdb.SERVICE, key) if key else None
+    return _config(settings, "EVENTCRAWL_TMDB", tmdb.SERVICE, key) if key else None
 
 
 def seconds(settings: BaseSettings, name: str, default: float) -> float:
@@ -73,12 +73,14 @@ def _key(settings: BaseSettings, name: str) -> str:
     return key
 
 
-def _access(settings: BaseSettings, prefix: str, service: Service, key: str) -> Access:
+def _config(settings: BaseSettings, prefix: str, service: LookupService, key: str) -> ServiceConfig:
     url = str(settings.get(f"{prefix}_URL") or service.url).strip().rstrip("/")
-    if not _ADDRESS.fullmatch(url):
+    if not (address := _ADDRESS.fullmatch(url)) or int(address[1] or 0) > 65535:
         message = f"{prefix}_URL must be like {service.url}, with no password or query"
         raise CrawlError(Cause.BAD_INPUT, message)
     pause = seconds(settings, f"{prefix}_RATE_LIMIT", service.pause)
     if urlsplit(url).hostname == urlsplit(service.url).hostname:
         pause = max(pause, service.pause)
-    return Access(service=service, url=url, pause=pause, user_agent=settings["USER_AGENT"], key=key)
+    return ServiceConfig(
+        service=service, url=url, pause=pause, user_agent=settings["USER_AGENT"], key=key
+    )

@@ -6,19 +6,27 @@ from datetime import timedelta
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from eventcrawl.lookups.places import MAX_HITS, Geocoder, Hit, position
-from eventcrawl.lookups.service import Call, Service, WrongReply, language_of, objects, part, texts
+from eventcrawl.lookups.services.base import (
+    LookupRequest,
+    LookupService,
+    WrongReply,
+    language_of,
+    objects,
+    part,
+    texts,
+)
+from eventcrawl.lookups.services.geocoding import MAX_HITS, Geocoder, Hit, position
 
 # A call is billed by the dearest field that it asks for.
 _FIELDS = "places.id,places.displayName,places.formattedAddress,places.location"
 
 
-def request(text: str, country: str | None, key: str) -> Call:
+def request(text: str, country: str | None, key: str) -> LookupRequest:
     body: dict[str, Any] = {"textQuery": text, "pageSize": MAX_HITS}
     if country:
         body |= {"regionCode": country, "languageCode": language_of(country)}
     headers = {"X-Goog-Api-Key": key, "X-Goog-FieldMask": _FIELDS}
-    return Call(path="/v1/places:searchText", headers=headers, body=body)
+    return LookupRequest(path="/v1/places:searchText", headers=headers, body=body)
 
 
 def read(reply: Any) -> list[Hit]:
@@ -52,7 +60,7 @@ def _is_code(word: str) -> bool:
 
 
 GEOCODER = Geocoder(
-    service=Service(
+    service=LookupService(
         name="google_places",
         url="https://places.googleapis.com",
         pause=0.2,

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventcrawl.lookups.places import MAX_HITS, Geocoder, Hit, could_be_venue, position
-from eventcrawl.lookups.service import Call, Service, WrongReply, objects, part, texts
+from eventcrawl.lookups.services.base import (
+    LookupRequest,
+    LookupService,
+    WrongReply,
+    objects,
+    part,
+    texts,
+)
+from eventcrawl.lookups.services.geocoding import MAX_HITS, Geocoder, Hit, could_be_venue, position
 
 
-def request(text: str, country: str | None, key: str) -> Call:
+def request(text: str, country: str | None, key: str) -> LookupRequest:
     # Servers refuse a parameter that they don't know, and older ones know none for the country.
-    return Call(path="/api", params={"q": text, "limit": str(MAX_HITS), "lang": "default"})
+    return LookupRequest(path="/api", params={"q": text, "limit": str(MAX_HITS), "lang": "default"})
 
 
 def read(reply: Any) -> list[Hit]:
@@ -38,7 +45,7 @@ def _hit(feature: dict[str, Any]) -> Hit:
 
 
 GEOCODER = Geocoder(
-    service=Service(
+    service=LookupService(
         name="photon",
         url="https://photon.komoot.io",
         pause=2,

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from eventcrawl.lookups.config import GEOCODERS
+from eventcrawl.lookups.services.geocoding import building, choose_hit
 from eventcrawl.model.listing import VenueData
-from eventcrawl.pipelines.lookups.config import GEOCODERS
-from eventcrawl.pipelines.lookups.hits import building, choose_hit
 from tests.support.lookups import REPLIES, place
 
 ELSEWHERE = {"street": "Wielicka", "number": "200", "latitude": 50.02113}

@@ -22,7 +22,7 @@ _MARGIN = 10  # seconds before the deadline, in which to store the last answers 
 
 
 class LookupPipeline:
-    """Whatever goes wrong here is a warning: the listings are stored, and lookups can wait."""
+    """Runs a lookup pass when the spider closes. A failure is logged, and never fails the run."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -44,17 +44,17 @@ class LookupPipeline:
             logger.warning("Lookups were skipped: %s", error)
 
     def _look_up(self, store: Store) -> None:
-        from eventcrawl.pipelines.lookups.passes import run_pass
+        from eventcrawl.lookups.passes import run_pass
 
-        for tally in run_pass(store, self._crawler.settings, time_left=self._time_left):
+        for totals in run_pass(store, self._crawler.settings, time_left=self._time_left):
             for name in ("found", "not_found", "waiting", "requests"):
-                key = f"lookups/{tally.service.name}/{name}"
-                self._crawler.stats.set_value(key, getattr(tally, name))
-            if tally.failed:
-                logger.warning("%s; stopped: %s", tally, tally.problem)
-            elif tally.found or tally.requests or tally.waiting:
-                logger.info("%s", tally)
+                key = f"lookups/{totals.service.name}/{name}"
+                self._crawler.stats.set_value(key, getattr(totals, name))
+            if totals.failed:
+                logger.warning("%s; stopped: %s", totals, totals.problem)
+            elif totals.found or totals.requests or totals.waiting:
+                logger.info("%s", totals)
 
     def _time_left(self) -> float:
-        """None is left once the crawl is told to stop."""
+        """Return the seconds left for lookups: 0 once the crawl is told to stop."""
         return self._deadline - time.monotonic() if self._crawler.crawling else 0

@@ -16,7 +16,7 @@ from eventcrawl.storage.lookups import cache, locations
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:
-    from eventcrawl.pipelines.lookups.inquiry import Tally
+    from eventcrawl.lookups.questions import LookupTotals
 
 AFTER_A_RUN = 30.0  # seconds
 
@@ -33,11 +33,11 @@ def run_pass(
     *,
     time_left: Callable[[], float] = lambda: math.inf,
     default_time: float = AFTER_A_RUN,
-) -> Iterator[Tally]:
+) -> Iterator[LookupTotals]:
     """Erase what has expired, then ask each service that is turned on, and yield what it did.
 
     The pass lasts EVENTCRAWL_LOOKUP_TIME, else `default_time`, and ends when `time_left` is 0.
-    A service's failure is told in its tally. CrawlError means bad settings or database trouble.
+    A service's failure is told in its totals. CrawlError means bad settings or database trouble.
     """
 
     def clock() -> datetime:
@@ -48,24 +48,24 @@ def run_pass(
     cache.erase_expired(store, clock())
     if not is_on(settings):
         return
-    from eventcrawl.pipelines.lookups import config
-    from eventcrawl.pipelines.lookups.films import match_films
-    from eventcrawl.pipelines.lookups.inquiry import Inquiry
-    from eventcrawl.pipelines.lookups.venues import locate_venues
+    from eventcrawl.lookups.config import choose_geocoder, seconds, tmdb_config
+    from eventcrawl.lookups.films import match_films
+    from eventcrawl.lookups.questions import LookupClient
+    from eventcrawl.lookups.venues import locate_venues
 
-    geocoding, tmdb = config.choose_geocoder(settings), config.tmdb_access(settings)
-    allowed = min(time_left(), config.seconds(settings, "EVENTCRAWL_LOOKUP_TIME", default_time))
+    geocoding, tmdb = choose_geocoder(settings), tmdb_config(settings)
+    allowed = min(time_left(), seconds(settings, "EVENTCRAWL_LOOKUP_TIME", default_time))
     began = time.monotonic()
 
     def within(share: float) -> Callable[[], float]:
         return lambda: min(time_left(), began + share * allowed - time.monotonic())
 
     if tmdb:
-        inquiry = Inquiry(store, tmdb, clock, within(0.5 if geocoding else 1))
-        match_films(inquiry)
-        yield inquiry.tally
+        client = LookupClient(store, tmdb, clock, within(0.5 if geocoding else 1))
+        match_films(client)
+        yield client.totals
     if geocoding:
-        geocoder, access = geocoding
-        inquiry = Inquiry(store, access, clock, within(1))
-        locate_venues(inquiry, geocoder)
-        yield inquiry.tally
+        geocoder, config = geocoding
+        client = LookupClient(store, config, clock, within(1))
+        locate_venues(client, geocoder)
+        yield client.totals

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventcrawl.lookups.places import MAX_HITS, Geocoder, Hit, could_be_venue, position
-from eventcrawl.lookups.service import Call, Service, objects, part, texts
+from eventcrawl.lookups.services.base import LookupRequest, LookupService, objects, part, texts
+from eventcrawl.lookups.services.geocoding import MAX_HITS, Geocoder, Hit, could_be_venue, position
 
 _TOWNS = ("city", "town", "village", "hamlet", "municipality", "borough", "suburb")
 _NAME_TAGS = ("name", "alt_name", "official_name", "short_name", "int_name")
 
 
-def request(text: str, country: str | None, key: str) -> Call:
+def request(text: str, country: str | None, key: str) -> LookupRequest:
     params = {"q": text, "format": "jsonv2", "limit": str(MAX_HITS)}
     params |= {"addressdetails": "1", "namedetails": "1"}
     if country:
         params["countrycodes"] = country.lower()
-    return Call(path="/search", params=params)
+    return LookupRequest(path="/search", params=params)
 
 
 def read(reply: Any) -> list[Hit]:
@@ -42,7 +42,7 @@ def _hit(result: dict[str, Any]) -> Hit:
 
 
 GEOCODER = Geocoder(
-    service=Service(
+    service=LookupService(
         name="nominatim",
         url="https://nominatim.openstreetmap.org",
         pause=15,  # its usage policy allows a scheduled script four requests a minute

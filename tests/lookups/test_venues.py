@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from scrapy.settings import Settings
 
-from eventcrawl.pipelines.lookups.config import choose_geocoder
+from eventcrawl.lookups.config import choose_geocoder
 from eventcrawl.storage.lookups.cache import take_turn
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables import all_tables
@@ -216,6 +216,7 @@ def test_a_key_that_the_service_echoes_reaches_no_output_or_table(run, site):
         ({"EVENTCRAWL_GEOCODER": "Google Places"}, "set GOOGLE_PLACES_KEY"),
         (GOOGLE | {"GOOGLE_PLACES_KEY": '"quoted"'}, "GOOGLE_PLACES_KEY holds"),
         (NOMINATIM | {"EVENTCRAWL_GEOCODER_URL": "127.0.0.1:1"}, "EVENTCRAWL_GEOCODER_URL must"),
+        (NOMINATIM | {"EVENTCRAWL_GEOCODER_URL": "http://127.0.0.1:99999"}, "_URL must"),
         (NOMINATIM | {"EVENTCRAWL_LOOKUP_TIME": "30"}, "give a unit"),
     ],
 )

@@ -1,4 +1,4 @@
-"""What every lookup service has: a request to send, and terms to keep."""
+"""What all services share: a request, the terms of use, and helpers to read a JSON reply."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Call:
+class LookupRequest:
     """One request, relative to the service's address. A `body` makes it a POST."""
 
     path: str
@@ -18,7 +18,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Service:
+class LookupService:
     """`pause` is the least time between two requests to the public `url`, in seconds."""
 
     name: str

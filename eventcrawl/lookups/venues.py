@@ -5,36 +5,41 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from eventcrawl.lookups.places import Geocoder, search_text
+from eventcrawl.lookups.questions import RENEW_BEFORE, LookupClient, Question
+from eventcrawl.lookups.services.geocoding import (
+    Geocoder,
+    building,
+    choose_hit,
+    has_house_number,
+    search_text,
+)
 from eventcrawl.model.listing import VenueData
-from eventcrawl.pipelines.lookups.hits import building, choose_hit, has_house_number
-from eventcrawl.pipelines.lookups.inquiry import RENEW_BEFORE, Inquiry, Question
 from eventcrawl.storage.lookups import cache, locations
 from eventcrawl.storage.sql.encoding import digest
 
 _ATTACH_AT_ONCE = 50
 
 
-def locate_venues(inquiry: Inquiry, geocoder: Geocoder) -> None:
+def locate_venues(client: LookupClient, geocoder: Geocoder) -> None:
     """Look up venues with current events, and renew the coordinates that will soon expire."""
-    store, now = inquiry.store, inquiry.clock()
+    store, now = client.store, client.clock()
     venues = cache.venues_to_renew(store, now + RENEW_BEFORE, now)
     venues |= locations.unlocated(store, now)
-    key = inquiry.access.key
+    key = client.config.key
     subjects = {
         each: [_question(geocoder, key, wanted) for wanted in _ways_to_find(venue)]
         for each, venue in venues.items()
     }
     found = {}
-    for each, lookup in inquiry.settle(subjects):
+    for each, lookup in client.settle(subjects):
         origin = geocoder.service.name
         found[each] = locations.Location(
             **lookup.answer, origin=origin, expires_at=lookup.expires_at
         )
         if len(found) == _ATTACH_AT_ONCE:
-            locations.attach(store, found, now=inquiry.clock())
+            locations.attach(store, found, now=client.clock())
             found = {}
-    locations.attach(store, found, now=inquiry.clock())
+    locations.attach(store, found, now=client.clock())
 
 
 def _ways_to_find(venue: VenueData) -> list[VenueData]:

@@ -9,11 +9,17 @@ from typing import Any
 
 from rapidfuzz.fuzz import ratio
 
-from eventcrawl.lookups.service import Call, Service, WrongReply, objects, texts
+from eventcrawl.lookups.services.base import (
+    LookupRequest,
+    LookupService,
+    WrongReply,
+    objects,
+    texts,
+)
 from eventcrawl.model.listing import Movie
 from eventcrawl.parsing.text import fold
 
-SERVICE = Service(
+SERVICE = LookupService(
     name="tmdb",
     url="https://api.themoviedb.org",
     pause=0.1,
@@ -55,7 +61,7 @@ def plain(movie: Movie) -> Movie:
     return Movie(title=title, original_title=movie.original_title, year=year)
 
 
-def request(title: str, language: str | None, key: str) -> Call:
+def request(title: str, language: str | None, key: str) -> LookupRequest:
     """The year is not sent: a cinema's may be that of a re-release."""
     params = {"query": title, "include_adult": "false"}
     if language:
@@ -63,8 +69,8 @@ def request(title: str, language: str | None, key: str) -> Call:
     # A read access token is a JWT and goes in a header. The older API key works only in the URL.
     if "." in key:
         headers = {"Authorization": f"Bearer {key}"}
-        return Call(path="/3/search/movie", params=params, headers=headers)
-    return Call(path="/3/search/movie", params=params | {"api_key": key})
+        return LookupRequest(path="/3/search/movie", params=params, headers=headers)
+    return LookupRequest(path="/3/search/movie", params=params | {"api_key": key})
 
 
 def read(reply: Any) -> list[Film]:

@@ -1,4 +1,4 @@
-"""Questions put to one service: from the cache if possible, else in turn and at its pace."""
+"""Answers from one service: from the cache, else by requests that keep to its rate limit."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from eventcrawl.lookups.service import Call, Service, WrongReply
+from eventcrawl.lookups.config import ServiceConfig
+from eventcrawl.lookups.services.base import LookupRequest, LookupService, WrongReply
+from eventcrawl.lookups.transport import Unanswered, fetch
 from eventcrawl.model.instants import format_instant
-from eventcrawl.pipelines.lookups.config import Access
-from eventcrawl.pipelines.lookups.transport import Unanswered, fetch
 from eventcrawl.storage.lookups import cache
 from eventcrawl.storage.lookups.cache import Lookup
 from eventcrawl.storage.store import Store
@@ -33,15 +33,15 @@ class Question:
     """`judge` takes the reply's JSON and gives the answer to keep, or None for no match."""
 
     key: str
-    call: Call
+    request: LookupRequest
     judge: Callable[[Any], Any]
 
 
 @dataclass(slots=True, kw_only=True)
-class Tally:
+class LookupTotals:
     """What a pass did, in venue listings or films. `problem` is why the service stopped it."""
 
-    service: Service
+    service: LookupService
     found: int = 0
     not_found: int = 0
     waiting: int = 0
@@ -59,21 +59,24 @@ class Tally:
         return f"{self.service.name}: {counts} ({requests}){credit}"
 
 
-class Inquiry:
-    """One pass. After a failure, or with no seconds of `time_left`, only the cache answers."""
+class LookupClient:
+    """Asks one service for the length of one pass. Only one process asks a service at a time.
+
+    After a failure, or with no seconds of `time_left`, only the cache answers.
+    """
 
     def __init__(
         self,
         store: Store,
-        access: Access,
+        config: ServiceConfig,
         clock: Callable[[], datetime],
         time_left: Callable[[], float],
     ) -> None:
         self.store = store
-        self.access = access
+        self.config = config
         self.clock = clock
-        self.tally = Tally(service=access.service)
-        self._name = access.service.name
+        self.totals = LookupTotals(service=config.service)
+        self._name = config.service.name
         self._time_left = time_left
         self._holder = secrets.token_hex(8)
         self._known: dict[str, Lookup] = {}
@@ -91,16 +94,16 @@ class Inquiry:
                 for question in subjects[subject]:
                     lookup = self._recall(question) or self._ask(question)
                     if lookup is None:
-                        self.tally.waiting += 1
+                        self.totals.waiting += 1
                         break
                     if lookup.outcome == "found":
-                        self.tally.found += 1
+                        self.totals.found += 1
                         yield subject, lookup
                         break
                 else:
-                    self.tally.not_found += 1
-        if not self.tally.waiting:
-            self.tally.problem = ""
+                    self.totals.not_found += 1
+        if not self.totals.waiting:
+            self.totals.problem = ""
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -119,7 +122,7 @@ class Inquiry:
         return not self._stopped
 
     def _stop(self, problem: str = "") -> None:
-        self._stopped, self.tally.problem = True, problem
+        self._stopped, self.totals.problem = True, problem
 
     def _last_failure(self, questions: list[Question]) -> float:
         known = filter(None, (self._known.get(question.key) for question in questions))
@@ -135,10 +138,10 @@ class Inquiry:
     def _ask(self, question: Question) -> Lookup | None:
         if self._stopped or not self._await_slot():
             return None
-        self.tally.requests += 1
+        self.totals.requests += 1
         try:
             timeout = max(_LEAST_TIME, min(TIMEOUT, self._time_left()))
-            answer = question.judge(fetch(self.access, question.call, timeout))
+            answer = question.judge(fetch(self.config, question.request, timeout))
         except WrongReply as error:
             self._fail(question, Unanswered(f"the reply is not this service's: {error}"))
             return None
@@ -147,13 +150,13 @@ class Inquiry:
             return None
         if answer is None:
             return self._keep(question, "no_match", None, MISS_KEPT)
-        return self._keep(question, "found", answer, self.access.service.keep_for)
+        return self._keep(question, "found", answer, self.config.service.keep_for)
 
     def _await_slot(self) -> bool:
-        pause = self.access.pause
+        pause = self.config.pause
         # Don't book a slot that is sure to come too late: the next pass would queue behind it.
-        if self._time_left() >= _LEAST_TIME + (pause if self.tally.requests else 0):
-            host = urlsplit(self.access.url).netloc
+        if self._time_left() >= _LEAST_TIME + (pause if self.totals.requests else 0):
+            host = urlsplit(self.config.url).netloc
             wait = self.store.reserve_host(host, pause) if pause else 0
             if self._time_left() >= _LEAST_TIME + wait:
                 return self._hold(wait) and self._sleep(wait)

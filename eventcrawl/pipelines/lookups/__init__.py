@@ -1,1 +1,0 @@
-"""Geocoding and film matching, done after listings are stored."""
