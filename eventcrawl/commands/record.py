@@ -31,7 +31,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.recipe.fixture import Fixture, Tape
+        from eventcrawl.recipe.fixture import Fixture, FixtureFolder
 
         assert self.settings is not None
         given = _trying.read_arguments(args, opts)
@@ -40,7 +40,7 @@ class Command(ScrapyCommand):
         fixture = Fixture(note="Recorded.", recipe=given.get("name"), now=now, arguments=kept)
         # Recorded aside, so that a failed crawl leaves the last good fixture as it was.
         with tempfile.TemporaryDirectory() as scratch:
-            tape = Tape(Path(scratch), fixture, recording=True)
+            tape = FixtureFolder(Path(scratch), fixture, recording=True)
             spider, _, lines = _trying.try_crawl(self, given | {"_tape": tape})
             if self.exitcode:
                 return
@@ -54,11 +54,11 @@ class Command(ScrapyCommand):
 
 def _replace(folder: Path, recording: Path) -> None:
     """Only the files of an earlier fixture are removed."""
-    from eventcrawl.recipe.fixture import INDEX, Tape
+    from eventcrawl.recipe.fixture import INDEX, FixtureFolder
 
     try:
         if (folder / INDEX).exists():
-            for exchange in Tape.open(folder).fixture.responses:
+            for exchange in FixtureFolder.open(folder).fixture.responses:
                 (folder / Path(exchange.file).name).unlink(missing_ok=True)
         folder.mkdir(parents=True, exist_ok=True)
         for file in recording.iterdir():

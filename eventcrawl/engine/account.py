@@ -11,7 +11,7 @@ from eventcrawl.extract.identity import DERIVED
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import Evidence, Fetch, Rejection, RunReport
+from eventcrawl.model.run import FailedResponse, Fetch, Rejection, RunReport
 from eventcrawl.parsing.text import clean, printable, shorten
 from eventcrawl.recipe.secrets import mask
 
@@ -29,9 +29,9 @@ class Account:
         self.fetches: dict[str, Fetch] = {}
         self.gaps: Counter[str] = Counter()  # why the run is not complete
         self.nothing: CrawlError | None = None  # why the first page without rows had none
-        self.first_page: Evidence | None = None
+        self.first_page: FailedResponse | None = None
 
-    def fail(self, error: CrawlError, evidence: Evidence | None = None) -> None:
+    def fail(self, error: CrawlError, evidence: FailedResponse | None = None) -> None:
         """The first failure is the run's cause."""
         self.report.complete = False
         self.report.counts["failures"] += 1
@@ -97,9 +97,11 @@ class Account:
             self.report.evidence = self.first_page
 
 
-def evidence_of(page: Page, status: int = 200) -> Evidence:
+def evidence_of(page: Page, status: int = 200) -> FailedResponse:
     body = mask(printable(page.text[:EVIDENCE_LENGTH]))
-    return Evidence(url=mask(page.url), status=status, content_type=page.content_type, body=body)
+    return FailedResponse(
+        url=mask(page.url), status=status, content_type=page.content_type, body=body
+    )
 
 
 def _is_own_id(external_id: str | None) -> bool:

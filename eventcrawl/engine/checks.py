@@ -7,20 +7,20 @@ from collections.abc import Iterator
 import jmespath
 
 from eventcrawl.extract.dom import is_selector
-from eventcrawl.recipe.catalog import Catalog, Location
-from eventcrawl.recipe.document import Path, Problem
+from eventcrawl.recipe.catalog import Catalog, RecipeFile
+from eventcrawl.recipe.document import Path, RecipeProblem
 from eventcrawl.recipe.endpoint_schema import Endpoint
 from eventcrawl.recipe.items_schema import Rows
 from eventcrawl.recipe.loading import Loaded, load_recipe
 
 
-def load_checked(location: Location, catalog: Catalog) -> Loaded:
+def load_checked(location: RecipeFile, catalog: Catalog) -> Loaded:
     loaded = load_recipe(location, catalog)
     loaded.refuse(selector_problems(loaded))
     return loaded
 
 
-def selector_problems(loaded: Loaded) -> Iterator[Problem]:
+def selector_problems(loaded: Loaded) -> Iterator[RecipeProblem]:
     for name, endpoint in loaded.recipe.endpoints.items():
         for path, selector in () if name in loaded.methods else _selectors(endpoint):
             if selector and not (_is_jmespath if endpoint.is_json else is_selector)(selector):
@@ -29,7 +29,7 @@ def selector_problems(loaded: Loaded) -> Iterator[Problem]:
                     if endpoint.is_json
                     else _css_fix(selector)
                 )
-                yield Problem(("endpoints", name, *path), f"{selector!r} is not {fix}")
+                yield RecipeProblem(("endpoints", name, *path), f"{selector!r} is not {fix}")
 
 
 def _css_fix(selector: str) -> str:

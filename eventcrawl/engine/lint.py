@@ -9,8 +9,8 @@ from typing import NamedTuple
 from eventcrawl.engine.checks import selector_problems
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.parsing.places import zone_of_country
-from eventcrawl.recipe.catalog import Catalog, Location
-from eventcrawl.recipe.document import Problem
+from eventcrawl.recipe.catalog import Catalog, RecipeFile
+from eventcrawl.recipe.document import RecipeProblem
 from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe
 from eventcrawl.recipe.plan import gives_listings, make_plan
 
@@ -20,7 +20,7 @@ class Findings(NamedTuple):
     warnings: list[str]
 
 
-def lint(location: Location, catalog: Catalog) -> Findings:
+def lint(location: RecipeFile, catalog: Catalog) -> Findings:
     """Each finding reads `file:line: key: fix`."""
     try:
         loaded = load_recipe(location, catalog)
@@ -30,19 +30,19 @@ def lint(location: Location, catalog: Catalog) -> Findings:
     return Findings(loaded.describe(errors), loaded.describe(_doubts(loaded, location)))
 
 
-def _schedule_problems(loaded: Loaded) -> Iterator[Problem]:
+def _schedule_problems(loaded: Loaded) -> Iterator[RecipeProblem]:
     secrets = {name: f"lint-{name}" for name in loaded.recipe.secrets}
     for number, arguments in enumerate(loaded.recipe.schedule):
         try:
             make_plan(loaded, arguments, datetime.now(UTC), secrets)
         except CrawlError as error:
-            yield Problem(("schedule", number), error.message)
+            yield RecipeProblem(("schedule", number), error.message)
 
 
-def _doubts(loaded: Loaded, location: Location) -> Iterator[Problem]:
+def _doubts(loaded: Loaded, location: RecipeFile) -> Iterator[RecipeProblem]:
     recipe = loaded.recipe
     if location.folder and recipe.slug != location.slug:
-        yield Problem(
+        yield RecipeProblem(
             ("slug",), f"it is run as {location.slug} but stored as {recipe.slug}; rename one"
         )
     for name, endpoint in recipe.endpoints.items():
@@ -52,7 +52,7 @@ def _doubts(loaded: Loaded, location: Location) -> Iterator[Problem]:
         lacking = {"cursor": "cursor" not in endpoint.request_names, "next_link": False}
         if lacking.get(pagination.type, not endpoint.is_numbered):
             word = "{cursor}" if pagination.type == "cursor" else "{page}"
-            yield Problem(
+            yield RecipeProblem(
                 ("endpoints", name, "pagination"),
                 f"the request has no {word}, so only one page is read",
             )
@@ -60,10 +60,10 @@ def _doubts(loaded: Loaded, location: Location) -> Iterator[Problem]:
     settable = str(recipe.all_params())
     zone = recipe.timezone or (recipe.country and zone_of_country(recipe.country))
     if not zone and "timezone" not in settable and not all("timezone" in event for event in events):
-        yield Problem((), "add timezone, or times without an offset will be rejected")
+        yield RecipeProblem((), "add timezone, or times without an offset will be rejected")
     if (
         not recipe.city
         and "city" not in settable
         and not all("city" in str(event) for event in events)
     ):
-        yield Problem((), "add city, or rows that name none will be rejected")
+        yield RecipeProblem((), "add city, or rows that name none will be rejected")

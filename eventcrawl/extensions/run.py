@@ -16,7 +16,7 @@ from eventcrawl.engine.account import Account
 from eventcrawl.engine.outcome import judge
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.model.run import Evidence, RunStart, Settlement
+from eventcrawl.model.run import FailedResponse, RunStart, Settlement
 from eventcrawl.recipe.secrets import mask
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Run:
         """Run a blocking function on the one thread that writes to the database."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
 
-    def stop(self, error: CrawlError, evidence: Evidence | None = None) -> None:
+    def stop(self, error: CrawlError, evidence: FailedResponse | None = None) -> None:
         """Fail, and send no further request."""
         self.account.fail(error, evidence)
         self._stopper = self._stopper or asyncio.create_task(self._stop())

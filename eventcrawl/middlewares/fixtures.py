@@ -11,13 +11,13 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 if TYPE_CHECKING:
-    from eventcrawl.recipe.fixture import Tape
+    from eventcrawl.recipe.fixture import FixtureFolder
 
 
 class FixtureMiddleware:
     """Active when the spider has a `tape`; its requests then say what they ask in `meta`."""
 
-    def __init__(self, tape: Tape) -> None:
+    def __init__(self, tape: FixtureFolder) -> None:
         self._tape = tape
 
     @classmethod

@@ -33,7 +33,7 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
+class FailedResponse:
     """The response that a run failed on, shortened, with secrets masked."""
 
     url: str
@@ -70,7 +70,7 @@ class RunReport:
     start_hours: Counter[int] = field(default_factory=Counter)  # timed listings by local hour
     shifts: Counter[int] = field(default_factory=Counter)  # moved starts, by minutes moved
     furthest: datetime | None = None
-    evidence: Evidence | None = None
+    evidence: FailedResponse | None = None
     fetches: list[Fetch] = field(default_factory=list)
 
     @property

@@ -10,7 +10,7 @@ from statistics import median, median_low
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.operations.timetable import window_days
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 
 BASELINE = 5
 """How many sound runs a run is compared with."""
@@ -36,15 +36,15 @@ class Finding:
     message: str
 
 
-def drift(runs: list[Run]) -> list[Finding]:
+def drift(runs: list[StoredRun]) -> list[Finding]:
     """Compare the newest of a series' healthy runs with the sound ones before it.
 
     Odd runs stay out of the baseline, or a source that stayed broken would soon look well.
     """
     newest = runs[0]
     kind = (newest.report.complete, window_days(newest.window))
-    sound: list[Run] = []
-    odd: list[Run] = []
+    sound: list[StoredRun] = []
+    odd: list[StoredRun] = []
     findings: list[Finding] = []
     for run in reversed(runs):
         if run.outcome != "ok" or (run.report.complete, window_days(run.window)) != kind:
@@ -63,11 +63,11 @@ def drift(runs: list[Run]) -> list[Finding]:
     return findings
 
 
-def _found(run: Run) -> int:
+def _found(run: StoredRun) -> int:
     return run.report.counts["processed"]
 
 
-def _fewer(run: Run, before: list[Run]) -> Iterator[Finding]:
+def _fewer(run: StoredRun, before: list[StoredRun]) -> Iterator[Finding]:
     usual, found = median_low(map(_found, before)), _found(run)
     promised = before[-1].report.furthest
     if run.report.cause is Cause.EMPTY:
@@ -79,7 +79,7 @@ def _fewer(run: Run, before: list[Run]) -> Iterator[Finding]:
         yield Finding("fewer_rows", f"found {found} listings, against a usual {usual}")
 
 
-def _still_expected(earlier: Run, run: Run) -> float:
+def _still_expected(earlier: StoredRun, run: StoredRun) -> float:
     """How many of an earlier run's listings are still to come, were they evenly spread."""
     if (horizon := _horizon(earlier)) <= 0:
         return 0
@@ -87,7 +87,7 @@ def _still_expected(earlier: Run, run: Run) -> float:
     return _found(earlier) * (1 - passed)
 
 
-def _emptier(run: Run, before: list[Run]) -> Iterator[Finding]:
+def _emptier(run: StoredRun, before: list[StoredRun]) -> Iterator[Finding]:
     earlier = [_shares(each) for each in before if _found(each) >= FEW]
     if _found(run) < FEW or not earlier:
         return
@@ -100,18 +100,18 @@ def _emptier(run: Run, before: list[Run]) -> Iterator[Finding]:
         yield Finding("field_missing", "; ".join(lost))
 
 
-def _shares(run: Run) -> dict[str, float]:
+def _shares(run: StoredRun) -> dict[str, float]:
     counts = {name: run.report.filled[name] for name in _WATCHED}
     counts["a start time"] = run.report.start_hours.total()
     return {name: count / _found(run) for name, count in counts.items()}
 
 
-def _horizon(run: Run) -> float:
+def _horizon(run: StoredRun) -> float:
     furthest = run.report.furthest
     return (furthest - run.started_at) / timedelta(days=1) if furthest else 0
 
 
-def _nearer(run: Run, before: list[Run]) -> Iterator[Finding]:
+def _nearer(run: StoredRun, before: list[StoredRun]) -> Iterator[Finding]:
     furthest = run.report.furthest
     earlier = [each.report.furthest for each in before if each.report.furthest]
     if not furthest or not earlier or _found(before[-1]) < FEW:
@@ -122,7 +122,7 @@ def _nearer(run: Run, before: list[Run]) -> Iterator[Finding]:
         yield Finding("horizon_shrank", message)
 
 
-def _has_moved(run: Run) -> tuple[int, int] | None:
+def _has_moved(run: StoredRun) -> tuple[int, int] | None:
     """Return the hours by which most stored starts moved together, and how many did."""
     for minutes, count in run.report.shifts.most_common(1):
         if minutes % 60 == 0 and count >= 3 and 2 * count >= run.report.start_hours.total():
@@ -130,7 +130,7 @@ def _has_moved(run: Run) -> tuple[int, int] | None:
     return None
 
 
-def _shifted(run: Run, before: list[Run], had_moved: bool) -> list[Finding]:
+def _shifted(run: StoredRun, before: list[StoredRun], had_moved: bool) -> list[Finding]:
     """Starts move only once, and not at all if ids hold the time, so the hours are compared too."""
     advice = "check the site and the recipe's timezone"
     if not had_moved and (moved := _has_moved(run)):
@@ -150,7 +150,7 @@ def _overlap(hours: Counter[int], usual: Counter[int], by: int) -> float:
     return sum(min(n / total, usual[(hour - by) % 24] / usual_total) for hour, n in hours.items())
 
 
-def _at_night(run: Run, before: list[Run]) -> Iterator[Finding]:
+def _at_night(run: StoredRun, before: list[StoredRun]) -> Iterator[Finding]:
     hours = run.report.start_hours
     # With nothing to compare with, midnight may be a club's real hour.
     night = sum(hours[hour] for hour in (NIGHT if before else NIGHT[1:]))

@@ -15,7 +15,7 @@ from eventcrawl.model.instants import format_instant
 from eventcrawl.operations.drift import Finding, drift
 from eventcrawl.operations.roster import Source
 from eventcrawl.operations.timetable import due_at, failures_in_a_row, runs_of
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 
 State = Literal["broken", "failed", "overdue", "warning", "new", "empty", "ok", "off"]
 STATES: tuple[State, ...] = ("broken", "failed", "overdue", "warning", "new", "empty", "ok", "off")
@@ -38,7 +38,7 @@ class SourceHealth:
     run_id: int | None = None  # the run that the first finding is about
     failures: int = 0  # in a row
     counts: tuple[int, ...] = ()  # listings in each recent run, oldest first
-    last_run: Run | None = None
+    last_run: StoredRun | None = None
     next_run_at: datetime | None = None
     can_run: bool = False  # the schedule answers for it
     running: bool = False
@@ -77,19 +77,19 @@ class SourceHealth:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class SeriesHealth:
     """On one series of runs: those of one set of arguments."""
 
     state: State
     findings: list[Finding] = field(default_factory=list)
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StoredRun] = field(default_factory=list)
 
 
 class Assessment:
     """The part of a source's health that the clock does not change, which is the dear part."""
 
     def __init__(
-        self, slug: str, name: str, source: Source | None, runs: list[Run], backoff: timedelta
+        self, slug: str, name: str, source: Source | None, runs: list[StoredRun], backoff: timedelta
     ) -> None:
         self.source, self.runs = source, runs
         self._slug = slug
@@ -153,20 +153,20 @@ class Assessment:
     def _health(self, late: Finding | None, abandoned: bool, held: list[str]) -> SourceHealth:
         source = self.source
         verdicts = self._verdicts + [
-            Verdict("warning", [_held(self._slug, runs[0])], runs)
+            SeriesHealth("warning", [_held(self._slug, runs[0])], runs)
             for _, runs in self._series
             if runs[0].scope in held and runs[0].settlement.held
         ]
         if late:
-            verdicts.append(Verdict("overdue", [late]))
+            verdicts.append(SeriesHealth("overdue", [late]))
         if source and source.problem:
             finding = Finding(source.problem.cause.value, source.problem.message)
-            verdicts.append(Verdict("broken", [finding]))
+            verdicts.append(SeriesHealth("broken", [finding]))
         why_off = source.why_off if source else "not crawled for a month" * abandoned
         if why_off:
-            verdicts = [Verdict("off")]
+            verdicts = [SeriesHealth("off")]
         verdicts.sort(key=lambda verdict: STATES.index(verdict.state))
-        worst = verdicts[0] if verdicts else Verdict("new")
+        worst = verdicts[0] if verdicts else SeriesHealth("new")
         shown = worst.runs or (self._series[0][1] if self._series else [])
         notes = {"off": why_off, "new": "not run yet"}
         return SourceHealth(
@@ -184,13 +184,15 @@ class Assessment:
         )
 
 
-def _by_hand(runs: list[Run], in_slots: set[int], scheduled: bool) -> list[tuple[str, list[Run]]]:
+def _by_hand(
+    runs: list[StoredRun], in_slots: set[int], scheduled: bool
+) -> list[tuple[str, list[StoredRun]]]:
     """Return the other series that still matter: the latest, and with no schedule, recent ones."""
     by_scope = defaultdict(list)
     for run in runs:
         by_scope[run.scope].append(run)
 
-    def matters(run: Run) -> bool:
+    def matters(run: StoredRun) -> bool:
         # A job that could not begin has no deadline, and no true scope in which to be mended.
         recent = run.deadline_at and runs[0].started_at - run.started_at < timedelta(days=7)
         return run.id not in in_slots and (run is runs[0] or bool(recent and not scheduled))
@@ -202,7 +204,7 @@ def _by_hand(runs: list[Run], in_slots: set[int], scheduled: bool) -> list[tuple
     ]
 
 
-def _judge(label: str, runs: list[Run]) -> Verdict:
+def _judge(label: str, runs: list[StoredRun]) -> SeriesHealth:
     report = runs[0].report
     own = [Finding(report.cause.value, report.message)] if report.cause else []
     state: State
@@ -213,10 +215,12 @@ def _judge(label: str, runs: list[Run]) -> Verdict:
     else:
         state, findings = ("empty" if own else "ok"), own
     lead = f"{label}: " if label else ""
-    return Verdict(state, [Finding(each.cause, lead + each.message) for each in findings], runs)
+    return SeriesHealth(
+        state, [Finding(each.cause, lead + each.message) for each in findings], runs
+    )
 
 
-def _held(slug: str, run: Run) -> Finding:
+def _held(slug: str, run: StoredRun) -> Finding:
     return Finding(
         "listings_held",
         f"{run.settlement.held} listings vanished at once and are still on the calendar;"

@@ -19,7 +19,7 @@ from eventcrawl.operations.roster import Slot, Source
 from eventcrawl.operations.runners import Runner
 from eventcrawl.operations.timetable import slot_key
 from eventcrawl.storage.crawls import liveness
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 
 _OF_NODE = (Cause.LOST, Cause.UNKNOWN_RECIPE)
 
@@ -33,7 +33,7 @@ class Job:
     state: JobState | None = "pending"
     # When its state, or its run's outcome, last changed.
     since: float = field(default_factory=monotonic)
-    run: Run | None = None
+    run: StoredRun | None = None
 
     @property
     def name(self) -> str:
@@ -140,13 +140,13 @@ class Jobs:
         if hung:
             self._monitor.refresh(now)
 
-    def _kill(self, run: Run) -> None:
+    def _kill(self, run: StoredRun) -> None:
         pulse = self._monitor.history.pulses.get(run.id)
         if pulse and (process := processes.find(pulse.process)):
             processes.kill_tree(process)
         self._runner.kill(run.job_id or "")
 
-    def _run_of(self, job: Job) -> Run | None:
+    def _run_of(self, job: Job) -> StoredRun | None:
         runs = self._monitor.history.runs.get(job.source.slug, ())
         return next((run for run in runs if run.job_id == job.id), None)
 

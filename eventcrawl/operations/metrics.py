@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from eventcrawl.operations.health import STATES, SourceHealth
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -26,7 +26,7 @@ _OF_SOURCE: dict[str, tuple[str, Callable[[SourceHealth], float | None]]] = {
     "failures": ("Failed runs in a row", lambda s: s.failures),
     "next_run_timestamp_seconds": ("When it is due", lambda s: _timestamp(s.next_run_at)),
 }
-_OF_LAST_RUN: dict[str, tuple[str, Callable[[Run], float | None]]] = {
+_OF_LAST_RUN: dict[str, tuple[str, Callable[[StoredRun], float | None]]] = {
     "timestamp_seconds": ("When it started", lambda run: _timestamp(run.started_at)),
     "duration_seconds": (
         "How long it took",

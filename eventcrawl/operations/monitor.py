@@ -21,7 +21,7 @@ from eventcrawl.operations.timetable import backoff_of, history_depth
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import suggestion
 from eventcrawl.storage.crawls import monitoring
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class _Answer(NamedTuple):
 
     at: datetime
     own: dict[str, Source]
-    runs: dict[str, list[Run]]
+    runs: dict[str, list[StoredRun]]
     holding: list[str]
     state: _State
     rows: list[SourceHealth]
@@ -132,10 +132,10 @@ class Monitor:
         offer = repair and {"file": repair.file, "summary": repair.summary, "diff": repair.diff}
         return health.to_json() | {"repair": offer}
 
-    def runs(self, slug: str, limit: int = 20) -> list[Run]:
+    def runs(self, slug: str, limit: int = 20) -> list[StoredRun]:
         return monitoring.read_runs(self.store, slug, limit)
 
-    def run(self, run_id: int) -> Run | None:
+    def run(self, run_id: int) -> StoredRun | None:
         return monitoring.read_run(self.store, run_id)
 
     def repair(self, slug: str, now: datetime) -> Repair | None:
@@ -220,13 +220,13 @@ class Monitor:
         source = own or self._enrolled(slug, runs)
         return Assessment(slug, self.history.names.get(slug, slug), source, runs, self.backoff)
 
-    def _enrolled(self, slug: str, runs: list[Run]) -> Source | None:
+    def _enrolled(self, slug: str, runs: list[StoredRun]) -> Source | None:
         """A shipped recipe is expected to run once a schedule has been told to run it."""
         was_named = any((run.job_id or "").startswith(DUE_JOB) for run in runs)
         return self.roster.shipped(slug) if was_named else None
 
 
-_NO_RUNS: list[Run] = []
+_NO_RUNS: list[StoredRun] = []
 
 
 def _shipped(assessment: Assessment) -> bool:

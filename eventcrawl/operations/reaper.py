@@ -9,7 +9,7 @@ from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
 from eventcrawl.storage.crawls.liveness import Pulse, read_leases, release_leases
 from eventcrawl.storage.crawls.monitoring import History
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 from eventcrawl.storage.store import Store
 
 DIED = "its process or its machine died; was it killed, or out of memory?"
@@ -23,7 +23,7 @@ def is_dead(process: str, silence: float, lease: float) -> bool:
     return processes.find(process) is None if processes.is_here(process) else silence > lease
 
 
-def is_hung(run: Run, pulse: Pulse | None, lease: float) -> bool:
+def is_hung(run: StoredRun, pulse: Pulse | None, lease: float) -> bool:
     """A run ends itself at its deadline, and gets the time of one lease to do so."""
     if pulse is None or run.deadline_at is None:
         return False

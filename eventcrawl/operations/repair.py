@@ -27,7 +27,7 @@ from eventcrawl.recipe.document import Document
 from eventcrawl.recipe.loading import load_document
 from eventcrawl.recipe.plan import make_plan
 from eventcrawl.storage.crawls.monitoring import scope_listings
-from eventcrawl.storage.crawls.runs import Run
+from eventcrawl.storage.crawls.runs import StoredRun
 from eventcrawl.storage.store import Store
 
 MOST_KNOWN = 500
@@ -62,7 +62,7 @@ class Repair:
         return f"patch --binary {shlex.quote(self.file)}"
 
 
-def offer_repair(store: Store, catalog: Catalog, source: Source, run: Run) -> Repair | None:
+def offer_repair(store: Store, catalog: Catalog, source: Source, run: StoredRun) -> Repair | None:
     """Works on the response that the run kept, so it sends no request."""
     evidence, loaded = run.report.evidence, source.loaded
     slot = next((slot for slot in source.slots if slot.scope == run.scope), None)

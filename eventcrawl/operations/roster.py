@@ -12,7 +12,7 @@ from time import monotonic
 
 from eventcrawl.engine.checks import load_checked
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.recipe.catalog import Catalog, Location, at_path
+from eventcrawl.recipe.catalog import Catalog, RecipeFile, at_path
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, gives_listings, make_plan
 from eventcrawl.storage.crawls.runs import scope_of
@@ -48,7 +48,7 @@ class Slot:
 @dataclass(frozen=True)
 class Source:
     slug: str
-    location: Location
+    location: RecipeFile
     loaded: Loaded | None = None
     slots: list[Slot] = field(default_factory=list)
     problem: CrawlError | None = None  # with the recipe, or with one set of arguments
@@ -62,7 +62,7 @@ class Roster:
     def __init__(self, folders: str | Iterable[str] | None) -> None:
         self.catalog = Catalog(folders)
         self.own: dict[str, Source] = {}
-        self._shipped: dict[str, Location] = {}
+        self._shipped: dict[str, RecipeFile] = {}
         self._read: dict[str, tuple[object, Source]] = {}
         self._folder_stamps: object = None
         self._scanned_at = 0.0
@@ -111,13 +111,13 @@ class Roster:
         except CrawlError as error:
             message = error.message
         problem = CrawlError(Cause.UNKNOWN_RECIPE, message)
-        return Source(name, Location(name, Path(name)), problem=problem)
+        return Source(name, RecipeFile(name, Path(name)), problem=problem)
 
     def at(self, path: str) -> Source | None:
         location = at_path(Path(path))
         return self._source(location) if location else None
 
-    def _source(self, location: Location) -> Source:
+    def _source(self, location: RecipeFile) -> Source:
         stamps, source = self._read.get(str(location.file), (None, None))
         if source is None or stamps != _stamps(source):
             source = _read(location, self.catalog)
@@ -127,7 +127,7 @@ class Roster:
         return source
 
 
-def _read(location: Location, catalog: Catalog) -> Source:
+def _read(location: RecipeFile, catalog: Catalog) -> Source:
     try:
         loaded = load_checked(location, catalog)
     except CrawlError as error:

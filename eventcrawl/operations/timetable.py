@@ -12,7 +12,7 @@ from eventcrawl.extensions.heartbeat import LEASED_JOBS
 from eventcrawl.model.failures import Cause
 from eventcrawl.operations.roster import Slot, Source
 from eventcrawl.parsing.durations import duration_setting
-from eventcrawl.storage.crawls.runs import RUNS_KEPT, Run
+from eventcrawl.storage.crawls.runs import RUNS_KEPT, StoredRun
 
 RUNS_PER_SLOT = 20
 BACKOFF_FACTOR = 4
@@ -37,17 +37,17 @@ def new_job_id(kind: str, slot: Slot) -> str:
     return f"{kind}{slot.key}-{uuid4().hex[:16]}"
 
 
-def slot_key(run: Run) -> str | None:
+def slot_key(run: StoredRun) -> str | None:
     """Return None for a run that the schedule did not start."""
     job = run.job_id or ""
     return job.split("-")[1] if job.startswith(LEASED_JOBS) else None
 
 
-def runs_of(slot: Slot, runs: list[Run]) -> list[Run]:
+def runs_of(slot: Slot, runs: list[StoredRun]) -> list[StoredRun]:
     """Return a slot's finished runs. A run by hand counts if it read the same listings in full."""
     days = window_days(slot.plan.window.span if slot.plan.uses_window else None)
 
-    def counts(run: Run) -> bool:
+    def counts(run: StoredRun) -> bool:
         if key := slot_key(run):
             return key == slot.key
         return run.scope == slot.scope and run.report.complete and window_days(run.window) == days
@@ -55,11 +55,11 @@ def runs_of(slot: Slot, runs: list[Run]) -> list[Run]:
     return [run for run in runs if run.outcome != "running" and counts(run)]
 
 
-def failures_in_a_row(runs: list[Run]) -> int:
+def failures_in_a_row(runs: list[StoredRun]) -> int:
     return len(list(takewhile(lambda run: run.outcome == "failed", runs)))
 
 
-def due_at(slot: Slot, runs: list[Run], backoff: timedelta) -> datetime | None:
+def due_at(slot: Slot, runs: list[StoredRun], backoff: timedelta) -> datetime | None:
     """`runs` are the slot's own, newest first. None means that it has never run."""
     if not runs:
         return None

@@ -14,12 +14,12 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.pipelines.base import EntryPipeline
 
 
-class Start(NamedTuple):
+class _Start(NamedTuple):
     instant: datetime
     day: date
     all_day: bool
 
-    def agrees_with(self, other: Start) -> bool:
+    def agrees_with(self, other: _Start) -> bool:
         vague = self.all_day or other.all_day
         return self.day == other.day if vague else self.instant == other.instant
 
@@ -27,13 +27,13 @@ class Start(NamedTuple):
 class RepeatsPipeline(EntryPipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._starts: dict[str, Start] = {}
+        self._starts: dict[str, _Start] = {}
 
     def process_item(self, item: Any) -> Any:
         if (entry := self.entry(item)) is None:
             return item
         listing: Listing = entry["listing"]
-        start = Start(listing.starts_at, listing.local_start.date(), listing.all_day)
+        start = _Start(listing.starts_at, listing.local_start.date(), listing.all_day)
         first = self._starts.get(listing.external_id)
         if first and not first.agrees_with(start):
             if not listing.external_id.startswith(DERIVED):

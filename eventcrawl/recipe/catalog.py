@@ -14,7 +14,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 FILE_NAMES = ("recipe.yaml", "recipe.yml")
 
 
-class Location(NamedTuple):
+class RecipeFile(NamedTuple):
     slug: str
     file: Traversable
     folder: Traversable | None = None  # None for a lone file, which has no scraper.py
@@ -28,20 +28,20 @@ class Catalog:
         paths = folders.split(os.pathsep) if isinstance(folders, str) else folders or ()
         self.folders = [Path(path).expanduser() for path in paths if path]
 
-    def recipes(self) -> dict[str, Location]:
+    def recipes(self) -> dict[str, RecipeFile]:
         """Map each slug to its file. No file is read, so a broken recipe hides no other."""
         found = _list(_shipped(), shipped=True)
         for folder in reversed(self.folders):
             found |= _list(folder)
         return dict(sorted(found.items()))
 
-    def platforms(self) -> dict[str, Location]:
+    def platforms(self) -> dict[str, RecipeFile]:
         found = _list(_shipped() / "_platforms", shipped=True)
         for folder in reversed(self.folders):
             found |= _list(folder / "_platforms")
         return found
 
-    def find(self, name: str) -> Location:
+    def find(self, name: str) -> RecipeFile:
         """Find a recipe by slug, or by the path of its file or folder."""
         recipes = self.recipes()
         if location := recipes.get(name.lower()) or at_path(Path(name)):
@@ -58,7 +58,7 @@ class Catalog:
             f"no recipe is named {name!r}{absent}; {suggestion(name, recipes)}",
         )
 
-    def parents_for(self, child: Location) -> dict[str, Location]:
+    def parents_for(self, child: RecipeFile) -> dict[str, RecipeFile]:
         """What a recipe may extend. One that hides a shipped recipe may extend that one."""
         others = {
             slug: at for slug, at in self.recipes().items() if str(at.file) != str(child.file)
@@ -67,17 +67,17 @@ class Catalog:
         return shipped | others | self.platforms()
 
 
-def at_path(path: Path) -> Location | None:
+def at_path(path: Path) -> RecipeFile | None:
     if not os.path.exists(path):  # noqa: PTH110 (unlike Path.exists, it takes any text)
         return None
     if path.is_dir():
         return _in_folder(path.resolve())
     if path.name in FILE_NAMES:
-        return Location(path.resolve().parent.name.lower(), path, path.parent)
-    return Location(path.stem.lower(), path)
+        return RecipeFile(path.resolve().parent.name.lower(), path, path.parent)
+    return RecipeFile(path.stem.lower(), path)
 
 
-def recipes_in(folder: Path) -> list[Location]:
+def recipes_in(folder: Path) -> list[RecipeFile]:
     """The recipes of a folder that holds several; none if it is itself a recipe."""
     return [] if _in_folder(folder) else sorted(_list(folder).values(), key=lambda at: at.slug)
 
@@ -87,7 +87,7 @@ def _shipped() -> Traversable:
     return packaged if packaged.is_dir() else Path(__file__).parents[2] / "recipes"
 
 
-def _list(folder: Traversable, shipped: bool = False) -> dict[str, Location]:
+def _list(folder: Traversable, shipped: bool = False) -> dict[str, RecipeFile]:
     found = {}
     for entry in folder.iterdir() if folder.is_dir() else ():
         stem, _, suffix = entry.name.lower().rpartition(".")
@@ -96,10 +96,10 @@ def _list(folder: Traversable, shipped: bool = False) -> dict[str, Location]:
         if entry.is_dir() and (location := _in_folder(entry, shipped)):
             found[location.slug] = location
         elif suffix in ("yaml", "yml"):
-            found[stem] = Location(stem, entry, None, shipped)
+            found[stem] = RecipeFile(stem, entry, None, shipped)
     return found
 
 
-def _in_folder(folder: Traversable, shipped: bool = False) -> Location | None:
+def _in_folder(folder: Traversable, shipped: bool = False) -> RecipeFile | None:
     present = (folder / name for name in FILE_NAMES if (folder / name).is_file())
-    return next((Location(folder.name.lower(), file, folder, shipped) for file in present), None)
+    return next((RecipeFile(folder.name.lower(), file, folder, shipped) for file in present), None)

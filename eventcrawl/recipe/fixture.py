@@ -54,7 +54,7 @@ class Fixture(BaseModel):
         return {exchange.key: exchange for exchange in self.responses}
 
 
-class Tape:
+class FixtureFolder:
     """A fixture folder, being replayed or being recorded."""
 
     def __init__(self, folder: Path, fixture: Fixture, *, recording: bool = False) -> None:
@@ -63,7 +63,7 @@ class Tape:
         self.recording = recording
 
     @classmethod
-    def open(cls, folder: Path) -> Tape:
+    def open(cls, folder: Path) -> FixtureFolder:
         index = folder / INDEX
         try:
             return cls(folder, Fixture.model_validate_json(index.read_text(encoding="utf-8-sig")))

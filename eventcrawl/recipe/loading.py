@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.block import spell_key
-from eventcrawl.recipe.catalog import Catalog, Location
-from eventcrawl.recipe.document import Document, Problem, suggestion
+from eventcrawl.recipe.catalog import Catalog, RecipeFile
+from eventcrawl.recipe.document import Document, RecipeProblem, suggestion
 from eventcrawl.recipe.references import reference_problems
 from eventcrawl.recipe.schema import Recipe
 from eventcrawl.recipe.scraper import Method, load_methods
@@ -48,25 +48,27 @@ class Loaded:
         written = json.dumps([self.data, self.code], sort_keys=True)
         return blake2b(written.encode(), digest_size=8).hexdigest()
 
-    def refuse(self, problems: Iterable[Problem]) -> None:
+    def refuse(self, problems: Iterable[RecipeProblem]) -> None:
         _refuse(problems, self.documents)
 
-    def describe(self, problems: Iterable[Problem]) -> list[str]:
+    def describe(self, problems: Iterable[RecipeProblem]) -> list[str]:
         return _describe(problems, self.documents)
 
 
-def load_recipe(location: Location, catalog: Catalog) -> Loaded:
+def load_recipe(location: RecipeFile, catalog: Catalog) -> Loaded:
     """Raise CrawlError, naming file, line and fix, for a recipe that cannot run."""
     return load_document(Document.read(location.file), location, catalog)
 
 
-def load_document(document: Document, location: Location, catalog: Catalog) -> Loaded:
+def load_document(document: Document, location: RecipeFile, catalog: Catalog) -> Loaded:
     documents, locations = [document], [location]
     while (name := _top(documents[-1]).get("extends")) is not None:
         parents = catalog.parents_for(locations[-1])
         if (parent := parents.get(str(name).lower())) is None or len(documents) > MAX_PARENTS:
             fix = "the parents form a loop" if parent else suggestion(name, parents)
-            raise _error([Problem(("extends",), f"cannot extend {name!r}; {fix}")], documents[-1:])
+            raise _error(
+                [RecipeProblem(("extends",), f"cannot extend {name!r}; {fix}")], documents[-1:]
+            )
         documents.append(Document.read(parent.file))
         locations.append(parent)
 
@@ -125,16 +127,16 @@ def _validate(data: dict[str, Any], documents: list[Document]) -> Recipe:
         raise _error(problems_of(error), documents) from None
 
 
-def _refuse(problems: Iterable[Problem], documents: list[Document]) -> None:
+def _refuse(problems: Iterable[RecipeProblem], documents: list[Document]) -> None:
     if found := list(problems):
         raise _error(found, documents)
 
 
-def _error(problems: list[Problem], documents: list[Document]) -> RecipeError:
+def _error(problems: list[RecipeProblem], documents: list[Document]) -> RecipeError:
     return RecipeError(_describe(problems, documents))
 
 
-def _describe(problems: Iterable[Problem], documents: list[Document]) -> list[str]:
+def _describe(problems: Iterable[RecipeProblem], documents: list[Document]) -> list[str]:
     lines = []
     for problem in problems:
         path = problem.path

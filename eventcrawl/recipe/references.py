@@ -7,7 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from eventcrawl.model.listing import Listing, Movie, VenueData
-from eventcrawl.recipe.document import Path, Problem, suggestion
+from eventcrawl.recipe.document import Path, RecipeProblem, suggestion
 from eventcrawl.recipe.items_schema import Rows
 from eventcrawl.recipe.placeholders import placeholders_in
 from eventcrawl.recipe.schema import Recipe
@@ -26,15 +26,17 @@ _FILLED_KEYS = _LISTING_KEYS | {f"venue_data.{key}" for key in _INNER_KEYS["venu
 Known = dict[str, set[str] | None]  # each name, and its keys where they are known
 
 
-def reference_problems(recipe: Recipe, scripted: Iterable[str] = ()) -> Iterator[Problem]:
+def reference_problems(recipe: Recipe, scripted: Iterable[str] = ()) -> Iterator[RecipeProblem]:
     """`scripted` names the endpoints that scraper.py reads, whose fields cannot be known."""
     for key in recipe.expect.filled.keys() - _FILLED_KEYS:
-        yield Problem(("expect", "filled", key), f"unknown field; {suggestion(key, _FILLED_KEYS)}")
+        yield RecipeProblem(
+            ("expect", "filled", key), f"unknown field; {suggestion(key, _FILLED_KEYS)}"
+        )
     shared = _shared_names(recipe)
     yield from _unknown(recipe.headers, shared, ("headers",))
     for name in recipe.endpoints:
         for problem in _endpoint_problems(recipe, name, shared, set(scripted)):
-            yield Problem(("endpoints", name, *problem.path), problem.message)
+            yield RecipeProblem(("endpoints", name, *problem.path), problem.message)
 
 
 def _shared_names(recipe: Recipe) -> Known:
@@ -47,12 +49,12 @@ def _shared_names(recipe: Recipe) -> Known:
 
 def _endpoint_problems(
     recipe: Recipe, name: str, shared: Known, scripted: set[str]
-) -> Iterator[Problem]:
+) -> Iterator[RecipeProblem]:
     endpoint = recipe.endpoints[name]
     for key, source in endpoint.for_each.items():
         sources = [*recipe.endpoints, "days", "months"]
         if isinstance(source, str) and source not in sources:
-            yield Problem(
+            yield RecipeProblem(
                 ("for_each", key), f"{source!r} is unknown; {suggestion(source, sources)}"
             )
         elif (
@@ -60,7 +62,9 @@ def _endpoint_problems(
             and source in recipe.endpoints
             and name in recipe.lineage(source)
         ):
-            yield Problem(("for_each", key), f"{name} would wait for its own rows; break the loop")
+            yield RecipeProblem(
+                ("for_each", key), f"{name} would wait for its own rows; break the loop"
+            )
 
     known = dict(shared)
     for ancestor in reversed(recipe.lineage(name)):
@@ -91,14 +95,14 @@ def _field_names(rows: Rows | None) -> set[str] | None:
     return set(rows.fields) if rows and rows.fields else None
 
 
-def _where_problems(rows: Rows, known: Known, path: Path) -> Iterator[Problem]:
+def _where_problems(rows: Rows, known: Known, path: Path) -> Iterator[RecipeProblem]:
     for key in (*rows.where, *getattr(rows, "unless", ())):
         if rows.fields and key.partition(".")[0] not in rows.fields:
-            yield Problem((*path, key), f"no such field; {suggestion(key, rows.fields)}")
+            yield RecipeProblem((*path, key), f"no such field; {suggestion(key, rows.fields)}")
     yield from _unknown(rows.where, known, path)
 
 
-def _unknown(value: Any, known: Known, path: Path) -> Iterator[Problem]:
+def _unknown(value: Any, known: Known, path: Path) -> Iterator[RecipeProblem]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _unknown(inner, known, (*path, key))
@@ -106,20 +110,22 @@ def _unknown(value: Any, known: Known, path: Path) -> Iterator[Problem]:
     for placeholder in placeholders_in(value):
         head, *rest = placeholder.path
         if head not in known:
-            yield Problem(path, f"{placeholder} is unknown here; {suggestion(head, known)}")
+            yield RecipeProblem(path, f"{placeholder} is unknown here; {suggestion(head, known)}")
         elif rest and (keys := known[head]) and rest[0] not in keys:
-            yield Problem(path, f"{placeholder} is no field of {head}; {suggestion(rest[0], keys)}")
+            yield RecipeProblem(
+                path, f"{placeholder} is no field of {head}; {suggestion(rest[0], keys)}"
+            )
 
 
-def _event_problems(event: dict[str, Any], has_rows: bool) -> Iterator[Problem]:
+def _event_problems(event: dict[str, Any], has_rows: bool) -> Iterator[RecipeProblem]:
     yield from _rule_problems(event, _LISTING_KEYS | {"when", "price"}, ("event",))
     if has_rows and "title" not in event:
-        yield Problem(("event",), "add title")
+        yield RecipeProblem(("event",), "add title")
     if has_rows and not event.keys() & {"when", "starts_at"}:
-        yield Problem(("event",), "add when, or starts_at")
+        yield RecipeProblem(("event",), "add when, or starts_at")
 
 
-def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[Problem]:
+def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[RecipeProblem]:
     if isinstance(rule, list):
         for number, inner in enumerate(rule):
             yield from _rule_problems(inner, keys, (*path, number))
@@ -127,16 +133,16 @@ def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[Pro
         return
     elif "first_of" in rule:
         if len(rule) > 1 or not isinstance(rule["first_of"], list):
-            yield Problem(path, 'write it as {first_of: ["{item.a}", "{item.b}"]}')
+            yield RecipeProblem(path, 'write it as {first_of: ["{item.a}", "{item.b}"]}')
         else:
             yield from _rule_problems(rule["first_of"], keys, (*path, "first_of"))
     elif "lookup" in rule:
         if rule.keys() - {"default"} != {"value", "lookup"} or not isinstance(rule["lookup"], dict):
-            yield Problem(path, 'write it as {value: "{item.a}", lookup: {from: to}}')
+            yield RecipeProblem(path, 'write it as {value: "{item.a}", lookup: {from: to}}')
     elif keys is not None:
         for key, inner in rule.items():
             if key not in keys:
-                yield Problem(
+                yield RecipeProblem(
                     (*path, key), f"unknown key; {suggestion(key, keys or ('first_of', 'lookup'))}"
                 )
             elif key not in ("metadata", "performers") and not key.endswith("_translations"):

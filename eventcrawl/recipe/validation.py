@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from eventcrawl.parsing.text import shorten
-from eventcrawl.recipe.document import Path, Problem, suggestion
+from eventcrawl.recipe.document import Path, RecipeProblem, suggestion
 from eventcrawl.recipe.schema import Recipe
 
 _WANTS = {
@@ -22,12 +22,12 @@ _WANTS = {
 }
 
 
-def problems_of(error: ValidationError) -> list[Problem]:
+def problems_of(error: ValidationError) -> list[RecipeProblem]:
     """One problem for each key; a union reports a key once for every type that it tried."""
-    problems: dict[Path, Problem] = {}
+    problems: dict[Path, RecipeProblem] = {}
     for detail in error.errors():
         path, model = _follow(detail["loc"])
-        problems.setdefault(path, Problem(path, _message(detail, model)))
+        problems.setdefault(path, RecipeProblem(path, _message(detail, model)))
     return list(problems.values())
 
 

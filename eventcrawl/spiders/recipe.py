@@ -31,7 +31,7 @@ from eventcrawl.spiders import setup
 from eventcrawl.spiders.recall import Recall
 
 if TYPE_CHECKING:
-    from eventcrawl.recipe.fixture import Tape
+    from eventcrawl.recipe.fixture import FixtureFolder
     from eventcrawl.storage.store import Store
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class RecipeSpider(Spider):
     plan: Plan
     run: Run
     walk: Walk
-    tape: Tape | None
+    tape: FixtureFolder | None
     store: Store | None
     rate_limit: timedelta
     _recall: Recall
@@ -68,9 +68,9 @@ class RecipeSpider(Spider):
         arguments: dict[str, Any] = {"name": kwargs.get("_recipe", cls.recipe_name)} | kwargs
         tape = arguments.pop("_tape", None)
         if folder := arguments.pop("replay", None):
-            from eventcrawl.recipe.fixture import Tape
+            from eventcrawl.recipe.fixture import FixtureFolder
 
-            tape = Tape.open(Path(folder))
+            tape = FixtureFolder.open(Path(folder))
         plan = setup.plan_from(
             {k: v for k, v in arguments.items() if v is not None}, settings, tape
         )

@@ -25,11 +25,13 @@ from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
 
 if TYPE_CHECKING:
-    from eventcrawl.recipe.fixture import Tape
+    from eventcrawl.recipe.fixture import FixtureFolder
     from eventcrawl.storage.store import Store
 
 
-def plan_from(arguments: Mapping[str, Any], settings: BaseSettings, tape: Tape | None) -> Plan:
+def plan_from(
+    arguments: Mapping[str, Any], settings: BaseSettings, tape: FixtureFolder | None
+) -> Plan:
     given = dict(arguments)
     replaying = tape is not None and not tape.recording
     if tape and replaying:
@@ -61,7 +63,7 @@ def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:
 
 
 def begin_run(
-    crawler: Crawler, plan: Plan, tape: Tape | None, *, keep: bool, job: str | None
+    crawler: Crawler, plan: Plan, tape: FixtureFolder | None, *, keep: bool, job: str | None
 ) -> Run:
     recipe, now = plan.recipe, plan.context.now
     start = RunStart(

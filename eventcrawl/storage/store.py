@@ -14,7 +14,7 @@ from eventcrawl.storage.crawls import hosts, runs
 from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
 from eventcrawl.storage.groups.derivation import Derivation, read_priorities
 from eventcrawl.storage.groups.rebuild import is_outdated, rebuild
-from eventcrawl.storage.listings.writing import Batch
+from eventcrawl.storage.listings.writing import ListingBatch
 from eventcrawl.storage.sql import upgrades
 from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.sql.database import Database
@@ -77,7 +77,7 @@ class Store:
         """
         if not listings:
             return []
-        batch = Batch(listings, replayed)
+        batch = ListingBatch(listings, replayed)
         return self.database.write(
             lambda db: batch.write(db, self._deriver(db, now), run_id, now),
             bulk=len(listings) >= BULK,

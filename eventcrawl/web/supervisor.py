@@ -24,7 +24,7 @@ from eventcrawl.storage.crawls.jobs import StoredJob
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service
-from eventcrawl.web.webhooks import Courier
+from eventcrawl.web.webhooks import WebhookSender
 from eventcrawl.web.workers.tasks import run_job
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class Supervisor:
         self._nodes = Nodes.from_settings(settings)
         self._lease = lease_seconds(settings)
         backoff = service.duration("EVENTCRAWL_RETRY_BACKOFF").total_seconds()
-        self._courier = Courier(self._jobs, service.policy, settings["USER_AGENT"], backoff)
+        self._courier = WebhookSender(self._jobs, service.policy, settings["USER_AGENT"], backoff)
         self._launches: dict[str, asyncio.Task[None]] = {}  # by job
         self._chores: dict[str, asyncio.Task[None]] = {}
         self._heard: dict[str, tuple[int, float]] = {}  # a job's beats, and since when

@@ -46,7 +46,7 @@ def describe(stored: dict[str, Any]) -> Any:
     return {name: stored[name] for name in Webhook.__annotations__}
 
 
-class Courier:
+class WebhookSender:
     """`backoff` is the first pause between attempts, in seconds; each is three times the last."""
 
     def __init__(self, jobs: Jobs, policy: AddressPolicy, user_agent: str, backoff: float) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from eventcrawl.model.failures import Cause
-from eventcrawl.model.run import Evidence, Fetch, Rejection, RunReport, Settlement
+from eventcrawl.model.run import FailedResponse, Fetch, Rejection, RunReport, Settlement
 from eventcrawl.storage.crawls import runs
 from tests.support.listings import DAY, NOW, begin, crawl
 
@@ -21,7 +21,9 @@ REPORT = RunReport(
     start_hours=Counter({20: 2}),
     shifts=Counter({-60: 1}),
     furthest=NOW + DAY,
-    evidence=Evidence(url="https://a.example", status=403, content_type="text/html", body="No"),
+    evidence=FailedResponse(
+        url="https://a.example", status=403, content_type="text/html", body="No"
+    ),
 )
 
 

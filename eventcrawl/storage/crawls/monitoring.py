@@ -13,7 +13,7 @@ from sqlalchemy import Connection, func, or_, select
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.crawls.liveness import Pulse, read_pulses
-from eventcrawl.storage.crawls.runs import Run, find_runs, run_from_row
+from eventcrawl.storage.crawls.runs import StoredRun, find_runs, run_from_row
 from eventcrawl.storage.listings.sources import slug_of
 from eventcrawl.storage.sql.bulk import among, upsert
 from eventcrawl.storage.sql.encoding import load
@@ -35,14 +35,14 @@ class History:
     """
 
     store: Store
-    runs: dict[str, list[Run]] = field(default_factory=dict)
+    runs: dict[str, list[StoredRun]] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     pulses: dict[int, Pulse] = field(default_factory=dict)
     _last_id: int | None = None
-    _open: dict[int, Run] = field(default_factory=dict)  # those whose row may still change
+    _open: dict[int, StoredRun] = field(default_factory=dict)  # those whose row may still change
 
     @property
-    def running(self) -> list[Run]:
+    def running(self) -> list[StoredRun]:
         return [run for run in self._open.values() if run.outcome == "running"]
 
     def refresh(self, depth_of: Callable[[str], int]) -> None:
@@ -96,7 +96,7 @@ class History:
         }
 
 
-def read_run(store: Store, run_id: int) -> Run | None:
+def read_run(store: Store, run_id: int) -> StoredRun | None:
     """With its rejected rows and the response that it failed on."""
     if not 0 < run_id <= _LARGEST_ID:
         return None
@@ -104,7 +104,7 @@ def read_run(store: Store, run_id: int) -> Run | None:
     return next(iter(found), None)
 
 
-def read_runs(store: Store, source: str, limit: int) -> list[Run]:
+def read_runs(store: Store, source: str, limit: int) -> list[StoredRun]:
     wanted = runs.c.source == slug_of(source)
     return store.database.read(lambda db: find_runs(db, wanted, limit=limit))
 

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.run import Evidence, Fetch, Rejection, RunReport, RunStart, Settlement
+from eventcrawl.model.run import FailedResponse, Fetch, Rejection, RunReport, RunStart, Settlement
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.listings.lifecycle import settle
 from eventcrawl.storage.listings.sources import describe_source, slug_of
@@ -29,7 +29,7 @@ _NUMBER_COUNTERS = ("start_hours", "shifts")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Run:
+class StoredRun:
     """A stored run. Its report has no fetches, and no rows or evidence once it is old."""
 
     id: int
@@ -106,14 +106,14 @@ def finish_run(
 
 def find_runs(
     connection: Connection, *conditions: ColumnElement[bool], limit: int, detail: bool = False
-) -> list[Run]:
+) -> list[StoredRun]:
     """Return runs, newest first; with `detail`, their rejected rows and evidence too."""
     columns = [column for column in runs.c if detail or column.name != "detail"]
     query = select(*columns).where(*conditions).order_by(runs.c.id.desc()).limit(limit)
     return [run_from_row(row) for row in connection.execute(query)]
 
 
-def run_from_row(row: Row[Any]) -> Run:
+def run_from_row(row: Row[Any]) -> StoredRun:
     """Read a row of `runs`, which may lack `detail`."""
     figures, detail = row.report or {}, getattr(row, "detail", None) or {}
     report = RunReport(
@@ -123,13 +123,13 @@ def run_from_row(row: Row[Any]) -> Run:
         furthest=figures.get("furthest") and datetime.fromisoformat(figures["furthest"]),
         rejections=[Rejection(**each) for each in detail.get("rejections", ())],
         unreadable_ids=set(detail.get("unreadable_ids", ())),
-        evidence=detail.get("evidence") and Evidence(**detail["evidence"]),
+        evidence=detail.get("evidence") and FailedResponse(**detail["evidence"]),
     )
     for name in _TEXT_COUNTERS:
         setattr(report, name, Counter(figures.get(name)))
     for name in _NUMBER_COUNTERS:
         setattr(report, name, Counter({int(k): n for k, n in figures.get(name, {}).items()}))
-    return Run(
+    return StoredRun(
         id=row.id,
         source=row.source,
         scope=row.scope,
@@ -179,5 +179,5 @@ def _prune(connection: Connection, source: str) -> None:
     connection.execute(runs.update().where(beyond(DETAILS_KEPT), detailed).values(detail=None))
 
 
-def _shallow(record: Rejection | Evidence | Fetch) -> dict[str, Any]:
+def _shallow(record: Rejection | FailedResponse | Fetch) -> dict[str, Any]:
     return {name: getattr(record, name) for name in record.__slots__}

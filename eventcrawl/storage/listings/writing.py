@@ -38,7 +38,7 @@ class _Entry:
     hash: str
 
 
-class Batch:
+class ListingBatch:
     """Listings encoded for storing, which is done before the writer lock is taken.
 
     If one comes twice, the later version is stored.

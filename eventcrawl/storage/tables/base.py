@@ -27,7 +27,7 @@ class Instant(TypeDecorator[datetime]):
         return None if value is None else _EPOCH + timedelta(seconds=value)
 
 
-class Document(TypeDecorator[Any]):
+class JsonText(TypeDecorator[Any]):
     """Any JSON value, stored as text. None is NULL."""
 
     impl = Text

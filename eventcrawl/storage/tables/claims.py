@@ -6,7 +6,7 @@ A listing's or venue listing's `id` gives the order of storing. A group is known
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, text
 
-from eventcrawl.storage.tables.base import Document, Instant, metadata
+from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 listings = Table(
     "listings",
@@ -84,9 +84,9 @@ movies = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("source", Text, nullable=False),
-    Column("film", Document, nullable=False),  # as the source describes it
+    Column("film", JsonText, nullable=False),  # as the source describes it
     Column("tmdb_id", Integer),
-    Column("tmdb", Document),
+    Column("tmdb", JsonText),
 )
 
 Index("listings_by_movie", listings.c.movie_id, sqlite_where=text("movie_id IS NOT NULL"))
@@ -97,9 +97,9 @@ decisions = Table(
     Column("position", Integer, primary_key=True),
     Column("id", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("targets", Document, nullable=False),
-    Column("others", Document, nullable=False),
-    Column("fields", Document, nullable=False),
+    Column("targets", JsonText, nullable=False),
+    Column("others", JsonText, nullable=False),
+    Column("fields", JsonText, nullable=False),
     Column("about", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("made_at", Instant, nullable=False),

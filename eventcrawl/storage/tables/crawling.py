@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Double, Index, Integer, Table, Text, text
 
-from eventcrawl.storage.tables.base import Document, Instant, metadata
+from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 sources = Table(
     "sources",
@@ -18,7 +18,7 @@ runs = Table(
     Column("id", Integer, primary_key=True),
     Column("source", Text, nullable=False),
     Column("scope", Text, nullable=False),  # a digest of the source and the params
-    Column("params", Document, nullable=False),
+    Column("params", JsonText, nullable=False),
     Column("window_start", Instant),
     Column("window_end", Instant),
     Column("job_id", Text),
@@ -28,9 +28,9 @@ runs = Table(
     Column("outcome", Text, nullable=False),  # running, ok or failed
     Column("cause", Text),
     Column("message", Text),
-    Column("settlement", Document),
-    Column("report", Document),  # the counts
-    Column("detail", Document),  # rejected rows and evidence; recent runs only
+    Column("settlement", JsonText),
+    Column("report", JsonText),  # the counts
+    Column("detail", JsonText),  # rejected rows and evidence; recent runs only
     Index("runs_by_source", "source", "id"),
     Index("runs_by_outcome", "outcome"),
 )
@@ -56,7 +56,7 @@ fetches = Table(
     Column("reported_at", Instant, nullable=False),
     Column("etag", Text),
     Column("last_modified", Text),
-    Column("external_ids", Document, nullable=False),
+    Column("external_ids", JsonText, nullable=False),
 )
 
 hosts = Table(

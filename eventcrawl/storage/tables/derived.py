@@ -13,7 +13,7 @@ from sqlalchemy import (
     event,
 )
 
-from eventcrawl.storage.tables.base import Document, Instant, metadata
+from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 
 def _keys(name: str) -> Table:
@@ -38,7 +38,7 @@ def _pairs(name: str) -> Table:
         Column("same", Boolean, nullable=False),
         Column("apart", Boolean, nullable=False),  # they ended in different groups
         Column("score", Double, nullable=False),
-        Column("reasons", Document, nullable=False),
+        Column("reasons", JsonText, nullable=False),
         Index(f"{name}_by_b", "b"),
         Index(f"{name}_in_doubt", "apart", "score"),
         sqlite_with_rowid=False,

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
 
-from eventcrawl.storage.tables.base import Document, Instant, metadata
+from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 jobs = Table(
     "jobs",
@@ -10,14 +10,14 @@ jobs = Table(
     Column("id", Text, primary_key=True),
     Column("owner", Text, nullable=False),  # a token's name; empty without tokens
     Column("status", Text, nullable=False),
-    Column("options", Document, nullable=False),
-    Column("stats", Document, nullable=False),
+    Column("options", JsonText, nullable=False),
+    Column("stats", JsonText, nullable=False),
     Column("page_count", Integer, nullable=False),
     Column("beats", Integer, nullable=False),  # rises while its process lives
     Column("process", Text),  # see extensions.processes
     Column("created_at", Instant, nullable=False),
     Column("finished_at", Instant),
-    Column("webhook", Document),
+    Column("webhook", JsonText),
     Column("webhook_due", Double),  # of the next attempt, on the real clock
     Index("jobs_by_status", "status"),
     Index("jobs_by_end", "finished_at"),

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Double, Index, Table, Text
 
-from eventcrawl.storage.tables.base import Document, Instant, metadata
+from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 lookups = Table(
     "lookups",
@@ -10,7 +10,7 @@ lookups = Table(
     Column("service", Text, primary_key=True),
     Column("question", Text, primary_key=True),  # a digest
     Column("outcome", Text, nullable=False),  # found, no_match or failed
-    Column("answer", Document),
+    Column("answer", JsonText),
     Column("asked_at", Instant, nullable=False),
     Column("expires_at", Instant),
     Index("lookups_by_expiry", "expires_at"),

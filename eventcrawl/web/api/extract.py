@@ -57,7 +57,7 @@ class ProposeRequest(Place):
     url: Url
 
 
-class Batch:
+class ExtractionBatch:
     """Gives every address exactly one answer, however it was spelt and whatever became of it."""
 
     def __init__(self, urls: list[str], asked: _Wanted) -> None:
@@ -126,14 +126,16 @@ class Batch:
 @router.post("/extract", response_model=Extraction)
 async def extract(asked: ExtractRequest, request: Request, caller: Asker) -> Response:
     """One page. If it cannot be had, the answer is still 200, and `error` says why."""
-    (answer,) = await while_connected(request, Batch([asked.url], asked).gather(request, caller))
+    (answer,) = await while_connected(
+        request, ExtractionBatch([asked.url], asked).gather(request, caller)
+    )
     return Json(answer)
 
 
 @router.post("/extract/batch", response_model=list[Extraction])
 async def extract_batch(asked: BatchRequest, request: Request, caller: Asker) -> Response:
     """An array in the order asked, or a stream in the order ready."""
-    batch = Batch(asked.urls, asked)
+    batch = ExtractionBatch(asked.urls, asked)
     if asked.result_mode == "pages" or not (asked.result_mode or accepts_stream(request)):
         return Json(await while_connected(request, batch.gather(request, caller)))
     if not batch.options.seeds:

@@ -23,7 +23,7 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class FieldRow:
     field: Field
     chosen: str
     values: list[str]  # one for each listing
@@ -82,7 +82,7 @@ _FIELDS: dict[Subject, Sequence[Field]] = {
 }
 
 
-def compare(found: Explanation) -> list[Row]:
+def compare(found: Explanation) -> list[FieldRow]:
     """Return a row for each field that anyone filled."""
     line, rows = found.line, []
     for field in _FIELDS[found.subject]:
@@ -95,7 +95,7 @@ def compare(found: Explanation) -> list[Row]:
         giver = _giver(found.members, values, origins[0], chosen) if was_chosen else None
         disputed = field.conflict in line.get("conflicts", {})
         if chosen or any(values):
-            rows.append(Row(field, chosen, values, giver, by_hand, disputed))
+            rows.append(FieldRow(field, chosen, values, giver, by_hand, disputed))
     return rows
 
 

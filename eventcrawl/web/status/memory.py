@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Shelf(Generic[T]):
+class RecentValues(Generic[T]):
     """The newest values, each under a key that cannot be guessed."""
 
     def __init__(self, size: int) -> None:
@@ -42,16 +42,16 @@ class Shelf(Generic[T]):
             return self._values.pop(key, None)
 
 
-class Memory:
+class StatusState:
     """Browsers hold only keys: a cookie must not carry a token, nor a form a recipe."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
         self.monitor = Monitor(service.store, service.settings)
-        self.tokens = Shelf[str](1000)
+        self.tokens = RecentValues[str](1000)
         self.place: dict[str, str] = {}  # of the source that was added last
-        self.trials = Shelf[dict[str, Any]](50)
-        self.notices = Shelf[dict[str, str]](1000)
+        self.trials = RecentValues[dict[str, Any]](50)
+        self.notices = RecentValues[dict[str, str]](1000)
 
     @asynccontextmanager
     async def kept_fresh(self, _: object) -> AsyncIterator[None]:

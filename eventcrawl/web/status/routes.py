@@ -17,7 +17,7 @@ from eventcrawl.operations import metrics
 from eventcrawl.web.access import token_in
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.status import adding, calendar, review, signing, sources
-from eventcrawl.web.status.memory import Memory
+from eventcrawl.web.status.memory import StatusState
 from eventcrawl.web.status.rendering import assets
 from eventcrawl.web.status.visit import Visit, refusal
 
@@ -71,7 +71,7 @@ _OPEN = (signing.sign_in, signing.sign_out)
 
 
 def add_routes(app: FastAPI) -> None:
-    memory = app.state.site = Memory(app.state.service)
+    memory = app.state.site = StatusState(app.state.service)
     app.include_router(APIRouter(lifespan=memory.kept_fresh))
     app.add_route("/metrics", _metrics, include_in_schema=False)
     app.add_route("/site/static/{name}", _asset, include_in_schema=False)
@@ -123,7 +123,7 @@ async def _asset(request: Request) -> Response:
 
 
 async def _metrics(request: Request) -> Response:
-    memory: Memory = request.app.state.site
+    memory: StatusState = request.app.state.site
     memory.service.access.identify(request, token_in(request))
     text = await run_in_threadpool(metrics.metrics_text, memory.monitor, memory.service.now())
     return Response(text, media_type=metrics.CONTENT_TYPE)

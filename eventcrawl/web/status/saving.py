@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 
 from eventcrawl.engine.checks import load_checked
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.recipe.catalog import FILE_NAMES, Catalog, Location
+from eventcrawl.recipe.catalog import FILE_NAMES, Catalog, RecipeFile
 
 
 def obstacle(catalog: Catalog, slug: str) -> str | None:
@@ -46,7 +46,7 @@ def save_recipe(catalog: Catalog, slug: str, recipe: str) -> Path:
         draft.mkdir(parents=True)
         file = draft / FILE_NAMES[0]
         file.write_text(recipe, encoding="utf-8")
-        load_checked(Location(slug, file), catalog)
+        load_checked(RecipeFile(slug, file), catalog)
         draft.rename(folder)  # fails if a folder with anything in it got there first
     except OSError as error:
         raise CrawlError(Cause.BAD_INPUT, f"Cannot write {folder}: {error.strerror}.") from None

@@ -13,7 +13,7 @@ from eventcrawl.operations.drift import Finding
 from eventcrawl.operations.health import SourceHealth
 from eventcrawl.operations.roster import SHIPPED_NOTE
 from eventcrawl.parsing.text import fold, printable, shorten
-from eventcrawl.storage.crawls.runs import DETAILS_KEPT, Run
+from eventcrawl.storage.crawls.runs import DETAILS_KEPT, StoredRun
 from eventcrawl.web.status import wording
 from eventcrawl.web.status.rendering import address
 from eventcrawl.web.status.visit import Visit, refusal
@@ -136,7 +136,7 @@ def _source(visit: Visit) -> SourceHealth:
     raise refusal(404, f"No source is named {shorten(slug)!r}.")
 
 
-def _run(visit: Visit) -> Run:
+def _run(visit: Visit) -> StoredRun:
     number = visit.path("id")
     if re.fullmatch("[0-9]{1,10}", number) and (run := visit.monitor.run(int(number))):
         return run

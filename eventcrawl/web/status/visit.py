@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.web.access import refuse_foreign, token_in
 from eventcrawl.web.errors import Refusal
-from eventcrawl.web.status.memory import Memory
+from eventcrawl.web.status.memory import StatusState
 from eventcrawl.web.status.rendering import render
 
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ def refusal(status: int, message: str) -> Refusal:
     return Refusal(status, "", message)
 
 
-class Paging(NamedTuple):
+class ListPage(NamedTuple):
     number: int
     size: int
     offset: int
 
 
 class Visit:
-    def __init__(self, request: Request, memory: Memory) -> None:
+    def __init__(self, request: Request, memory: StatusState) -> None:
         self.request, self.memory = request, memory
         self.store, self.monitor = memory.service.store, memory.monitor
         self.now = memory.service.now()
@@ -79,13 +79,13 @@ class Visit:
             return value
         raise refusal(400, f"The form's field {name!r} is empty. Fill it in and try again.")
 
-    def paging(self, size: int, total: int) -> Paging:
+    def paging(self, size: int, total: int) -> ListPage:
         """A page past the end is the last one, as lists shrink while they are read."""
         text = self.query("page") or "1"
         if not re.fullmatch("[1-9][0-9]{0,8}", text):
             raise refusal(400, f"The page is {shorten(text)!r}; give a number from 1.")
         number = min(int(text), max(1, -(-total // size)))
-        return Paging(number, size, (number - 1) * size)
+        return ListPage(number, size, (number - 1) * size)
 
     @property
     def here(self) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Performer
-from eventcrawl.model.run import Evidence, Rejection, RunReport
+from eventcrawl.model.run import FailedResponse, Rejection, RunReport
 from eventcrawl.storage.decisions import corrections
 from eventcrawl.web.status.routes import ROUTES
 from tests.support.listings import NOW, begin, listing, put, venue
@@ -73,7 +73,9 @@ def test_scraped_and_typed_text_and_links_stay_inert(visitor, town_store):
         message=MARKUP,
         rejected=Counter([MARKUP]),
         rejections=[Rejection(reason=MARKUP, detail=MARKUP, url=SCRIPT_LINK, row={MARKUP: MARKUP})],
-        evidence=Evidence(url=SCRIPT_LINK, status=200, content_type=MARKUP, body=f"</pre>{MARKUP}"),
+        evidence=FailedResponse(
+            url=SCRIPT_LINK, status=200, content_type=MARKUP, body=f"</pre>{MARKUP}"
+        ),
     )
     town_store.finish_run(run_id, report, now=NOW)
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 from eventcrawl.extensions.heartbeat import DUE_JOB
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Performer
-from eventcrawl.model.run import Evidence, Rejection, RunReport
+from eventcrawl.model.run import FailedResponse, Rejection, RunReport
 from eventcrawl.operations.roster import Roster
 from eventcrawl.operations.timetable import new_job_id
 from eventcrawl.storage.sql.encoding import listing_id
@@ -24,7 +24,7 @@ BLOCKED = RunReport(
     cause=Cause.BLOCKED,
     message="the site answered 403 with a bot challenge; ask its owner for a feed",
     complete=False,
-    evidence=Evidence(
+    evidence=FailedResponse(
         url="https://tickets.example/krakow",
         status=403,
         content_type="text/html",
