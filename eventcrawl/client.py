@@ -13,7 +13,7 @@ from urllib.parse import quote
 import httpx
 from typing_extensions import TypedDict
 
-from eventcrawl.model.page import CrawledPage, Extraction, Job, JobResults, Proposal, SpiderResult
+from eventcrawl.model.api import CrawledPage, Extraction, Job, JobResults, Proposal, SpiderResult
 from eventcrawl.parsing.retry_after import parse_retry_after
 
 Strings = str | Sequence[str]

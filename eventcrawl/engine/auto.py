@@ -23,9 +23,8 @@ from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold
-from eventcrawl.recipe.mapping import apply_mapping
-from eventcrawl.recipe.placeholders import is_missing
 from eventcrawl.recipe.plan import Plan
+from eventcrawl.recipe.templates import apply_mapping, is_missing
 
 MAX_FEEDS = 3
 

@@ -13,9 +13,9 @@ from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.links import origin, web_url
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Pagination
-from eventcrawl.recipe.placeholders import Placeholder, as_text, fill, fill_data, fill_url, split
 from eventcrawl.recipe.plan import Plan
 from eventcrawl.recipe.secrets import holds_secret, mask
+from eventcrawl.recipe.templates import Placeholder, as_text, fill, fill_data, fill_url, split
 
 
 @dataclass(frozen=True, slots=True)

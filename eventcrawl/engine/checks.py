@@ -9,8 +9,7 @@ import jmespath
 from eventcrawl.extract.dom import is_selector
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
 from eventcrawl.recipe.document import Path, RecipeProblem
-from eventcrawl.recipe.endpoint_schema import Endpoint
-from eventcrawl.recipe.items_schema import Rows
+from eventcrawl.recipe.endpoint_schema import Endpoint, Rows
 from eventcrawl.recipe.loading import Loaded, load_recipe
 
 

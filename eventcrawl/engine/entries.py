@@ -13,7 +13,7 @@ from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.dates import parse_when_rows
-from eventcrawl.recipe.mapping import apply_mapping
+from eventcrawl.recipe.templates import apply_mapping
 
 
 def entries_of(

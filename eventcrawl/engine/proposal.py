@@ -16,7 +16,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.links import web_url
 from eventcrawl.recipe.plan import Plan
-from eventcrawl.recipe.references import PLACE_NAMES
+from eventcrawl.recipe.schema import PLACE_NAMES
 
 _WATCHED_FIELDS = ("source_url", "image_url", "description", "min_price")
 

@@ -13,9 +13,8 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold, shorten
-from eventcrawl.recipe.endpoint_schema import Endpoint
-from eventcrawl.recipe.items_schema import Items, Join, Rows
-from eventcrawl.recipe.placeholders import Placeholder, as_text, fill
+from eventcrawl.recipe.endpoint_schema import Endpoint, Items, Join, Rows
+from eventcrawl.recipe.templates import Placeholder, as_text, fill
 
 
 @dataclass(slots=True)

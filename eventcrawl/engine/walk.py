@@ -21,9 +21,9 @@ from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.recipe.placeholders import fill_data
 from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import mask
+from eventcrawl.recipe.templates import fill_data
 
 if TYPE_CHECKING:
     from eventcrawl.engine.auto import AutoReader, Found

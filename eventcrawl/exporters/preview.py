@@ -16,8 +16,8 @@ from eventcrawl.engine.steps import Entry
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection
 from eventcrawl.parsing.text import shorten
-from eventcrawl.recipe.placeholders import is_missing
 from eventcrawl.recipe.secrets import mask
+from eventcrawl.recipe.templates import is_missing
 
 WIDTH_IN_FILES = 160
 

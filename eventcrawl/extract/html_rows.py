@@ -18,7 +18,7 @@ from eventcrawl.extract.dom import (
     visible_text,
 )
 from eventcrawl.extract.page import Page
-from eventcrawl.recipe.items_schema import ItemField, Rows
+from eventcrawl.recipe.endpoint_schema import ItemField, Rows
 
 
 class HtmlRow(NamedTuple):

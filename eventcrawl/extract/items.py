@@ -15,7 +15,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.parsing.transforms import apply_transform
-from eventcrawl.recipe.items_schema import ItemField, Rows
+from eventcrawl.recipe.endpoint_schema import ItemField, Rows
 
 logger = logging.getLogger(__name__)
 

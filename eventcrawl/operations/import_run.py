@@ -20,7 +20,7 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection, RunReport, RunStart
 from eventcrawl.operations.import_lines import read_draft
 from eventcrawl.parsing.text import fold, shorten
-from eventcrawl.storage.listings.imports import name_and_priority
+from eventcrawl.storage.listings.sources import name_and_priority
 from eventcrawl.storage.store import Store
 
 MAX_SOURCES = 1000

@@ -18,12 +18,12 @@ from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
-from eventcrawl.operations.recipe_edits import diff_of, edited
 from eventcrawl.operations.repair_drafts import drafts_for
 from eventcrawl.operations.roster import Slot, Source
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import Document
+from eventcrawl.recipe.editing import diff_of, edited
 from eventcrawl.recipe.loading import load_document
 from eventcrawl.recipe.plan import make_plan
 from eventcrawl.storage.crawls.monitoring import scope_listings

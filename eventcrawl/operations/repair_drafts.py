@@ -15,9 +15,9 @@ from eventcrawl.extract.plain import Induced, induce
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.recipe.block import spell_keys
-from eventcrawl.recipe.items_schema import Items
-from eventcrawl.recipe.placeholders import placeholders_in
+from eventcrawl.recipe.endpoint_schema import Items
 from eventcrawl.recipe.plan import Plan
+from eventcrawl.recipe.templates import placeholders_in
 
 Data = dict[str, Any]
 

@@ -17,10 +17,9 @@ from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.block import spell_key
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
 from eventcrawl.recipe.document import Document, RecipeProblem, suggestion
-from eventcrawl.recipe.references import reference_problems
+from eventcrawl.recipe.problems import problems_of, reference_problems
 from eventcrawl.recipe.schema import Recipe
 from eventcrawl.recipe.scraper import Method, load_methods
-from eventcrawl.recipe.validation import problems_of
 
 MAX_PARENTS = 3
 _OWN_KEYS = ("slug", "name", "description", "enabled", "schedule")  # never inherited

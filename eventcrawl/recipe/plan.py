@@ -21,12 +21,11 @@ from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.document import suggestion
 from eventcrawl.recipe.loading import Loaded, load_data
 from eventcrawl.recipe.params import resolve_params
-from eventcrawl.recipe.placeholders import placeholders_in
-from eventcrawl.recipe.references import PLACE_NAMES, WINDOW_NAMES
-from eventcrawl.recipe.schema import Recipe
+from eventcrawl.recipe.problems import problems_of
+from eventcrawl.recipe.schema import PLACE_NAMES, Recipe
 from eventcrawl.recipe.secrets import read_secrets
-from eventcrawl.recipe.validation import problems_of
-from eventcrawl.recipe.window import Window
+from eventcrawl.recipe.templates import placeholders_in
+from eventcrawl.recipe.window import WINDOW_NAMES, Window
 
 POLICY_ARGUMENTS = ("base_url", "rate_limit", "max_pages", "days_ahead", "freshness", "deadline")
 CHOICE_ARGUMENTS = ("endpoint", "page", "q")

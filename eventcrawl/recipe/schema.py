@@ -14,6 +14,8 @@ from eventcrawl.parsing.places import country_code, zone_name
 from eventcrawl.recipe.block import Block, Duration
 from eventcrawl.recipe.endpoint_schema import Endpoint, Params, Scalar
 
+PLACE_NAMES = ("timezone", "language", "city", "country", "venue")
+
 
 def _slug(text: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", slug := text.strip().lower()):

@@ -8,6 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
+WINDOW_NAMES = frozenset(("first_day", "last_day", "window_start", "window_end"))
 
 
 class Period(date):

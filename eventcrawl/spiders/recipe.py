@@ -24,9 +24,9 @@ from eventcrawl.engine.walk import Walk
 from eventcrawl.extensions.run import Run
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.recipe.placeholders import fill
 from eventcrawl.recipe.plan import Plan
 from eventcrawl.recipe.secrets import mask
+from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
 from eventcrawl.spiders.recall import Recall
 

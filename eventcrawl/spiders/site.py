@@ -22,9 +22,9 @@ from eventcrawl.engine.site.frontier import Frontier
 from eventcrawl.engine.site.options import SiteOptions
 from eventcrawl.engine.site.reading import PageReader, failure_of, without
 from eventcrawl.engine.site.tally import Tally
+from eventcrawl.model.api import CrawledPage, CrawlStats
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.model.page import CrawledPage, CrawlStats
 from eventcrawl.spiders import site_responses, site_setup
 
 if TYPE_CHECKING:

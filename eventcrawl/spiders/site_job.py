@@ -11,9 +11,9 @@ from scrapy import signals
 
 from eventcrawl.download.guard import install_guard
 from eventcrawl.extensions.processes import own_name
+from eventcrawl.model.api import CrawledPage, JobStatus
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.model.page import CrawledPage, JobStatus
 from eventcrawl.storage.crawls.jobs import Jobs
 from eventcrawl.storage.store import Store
 

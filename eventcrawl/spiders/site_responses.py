@@ -9,8 +9,8 @@ from w3lib.encoding import html_to_unicode
 
 from eventcrawl.download.causes import error_for_status
 from eventcrawl.extract.page import MAX_BYTES, Page
+from eventcrawl.model.api import CrawledPage
 from eventcrawl.model.failures import Cause
-from eventcrawl.model.page import CrawledPage
 from eventcrawl.parsing.text import shorten
 
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")

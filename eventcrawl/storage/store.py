@@ -12,8 +12,7 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch, RunReport, RunStart, Settlement, Written
 from eventcrawl.storage.crawls import hosts, runs
 from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
-from eventcrawl.storage.groups.derivation import Derivation, read_priorities
-from eventcrawl.storage.groups.rebuild import is_outdated, rebuild
+from eventcrawl.storage.groups.derivation import Derivation, is_outdated, read_priorities, rebuild
 from eventcrawl.storage.listings.writing import ListingBatch
 from eventcrawl.storage.sql import upgrades
 from eventcrawl.storage.sql.bulk import among

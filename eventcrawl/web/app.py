@@ -11,12 +11,12 @@ from scrapy.settings import BaseSettings
 from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
 
 from eventcrawl import __version__
-from eventcrawl.model.page import API_VERSION
-from eventcrawl.web import status as site
+from eventcrawl.model.api import API_VERSION
 from eventcrawl.web.access import Gate
 from eventcrawl.web.api import calendar, extract, jobs, recipes, spider
 from eventcrawl.web.errors import Json, report_errors
 from eventcrawl.web.service import Service
+from eventcrawl.web.status.routes import add_status_routes
 from eventcrawl.web.supervisor import Supervisor
 
 MAX_BODY_BYTES = 2 * 1024 * 1024
@@ -61,5 +61,5 @@ def create_app(settings: BaseSettings) -> FastAPI:
 
     for module in (spider, jobs, extract, recipes, calendar):
         app.include_router(module.router)
-    site.mount(app)
+    add_status_routes(app)
     return app

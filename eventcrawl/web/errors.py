@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from eventcrawl.engine.site.options import describe
+from eventcrawl.model.api import API_VERSION, Problem
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import API_VERSION, Problem
 
 RETRY_SECONDS = 5
 

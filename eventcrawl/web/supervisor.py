@@ -16,15 +16,15 @@ from typing import Any
 
 from eventcrawl.extensions import processes
 from eventcrawl.extensions.heartbeat import lease_seconds
+from eventcrawl.model.api import Problem
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import Problem
 from eventcrawl.operations.nodes import Node, Nodes
 from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.crawls.jobs import StoredJob
+from eventcrawl.web.api.webhooks import WebhookSender
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service
-from eventcrawl.web.webhooks import WebhookSender
 from eventcrawl.web.workers.tasks import run_job
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.web.access import Caller, note
-from eventcrawl.web.api.waiting import while_connected
+from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.service import service_of
 from eventcrawl.web.workers import tasks
 from eventcrawl.web.workers.process import Task

@@ -2,7 +2,7 @@ import pytest
 
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
-from eventcrawl.recipe.items_schema import Items
+from eventcrawl.recipe.endpoint_schema import Items
 
 HTML = b"""<!-- synthetic --><h1>Hall</h1><h2>May</h2>
 <section data-room="A">

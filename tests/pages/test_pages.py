@@ -5,8 +5,8 @@ import json
 import pytest
 
 from eventcrawl.extract.items import extract_items
-from eventcrawl.recipe.items_schema import Items
-from eventcrawl.recipe.mapping import apply_mapping
+from eventcrawl.recipe.endpoint_schema import Items
+from eventcrawl.recipe.templates import apply_mapping
 from tests.support.page_cases import all_cases
 
 CASES = all_cases()

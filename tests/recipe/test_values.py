@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.recipe.document import Document
 from eventcrawl.recipe.endpoint_schema import Param
-from eventcrawl.recipe.mapping import apply_mapping
 from eventcrawl.recipe.params import resolve_params
-from eventcrawl.recipe.placeholders import fill, fill_url
+from eventcrawl.recipe.templates import apply_mapping, fill, fill_url
 from eventcrawl.recipe.window import Window
 
 SCOPE = {

@@ -19,8 +19,8 @@ from pydantic import (
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from eventcrawl.engine.site.addresses import normal_url
+from eventcrawl.model.api import OPTIONAL_FIELDS, CrawledPage
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import OPTIONAL_FIELDS, CrawledPage
 from eventcrawl.parsing.links import MAX_URL_LENGTH
 from eventcrawl.parsing.places import country_code, zone_name
 from eventcrawl.parsing.text import shorten

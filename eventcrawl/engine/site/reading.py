@@ -13,9 +13,9 @@ from eventcrawl.engine.site.options import Place, SiteOptions, matcher
 from eventcrawl.extract import head
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.page import Page
+from eventcrawl.model.api import CrawledPage
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import CrawledPage
 from eventcrawl.parsing.text import shorten
 
 if TYPE_CHECKING:

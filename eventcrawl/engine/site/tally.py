@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from time import monotonic
 
+from eventcrawl.model.api import CrawledPage, CrawlStats
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.model.page import CrawledPage, CrawlStats
 
 MAX_DOMAINS = 1000
 

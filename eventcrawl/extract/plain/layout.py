@@ -10,8 +10,8 @@ from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.columns import Rule
 from eventcrawl.extract.plain.digits import joint_before
-from eventcrawl.recipe.items_schema import Items
-from eventcrawl.recipe.mapping import apply_mapping
+from eventcrawl.recipe.endpoint_schema import Items
+from eventcrawl.recipe.templates import apply_mapping
 
 _EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
 _EVENT_KEYS |= {"venue": "venue_data", "notice": "status", "end": "ends_at"}

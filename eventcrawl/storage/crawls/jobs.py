@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from eventcrawl.model.page import CrawledPage, CrawlStats, JobStatus, Problem
+from eventcrawl.model.api import CrawledPage, CrawlStats, JobStatus, Problem
 from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.sql.bulk import is_sqlite
 from eventcrawl.storage.sql.database import Database
 from eventcrawl.storage.sql.encoding import dump, load, scrub
-from eventcrawl.storage.tables.jobs import jobs, pages
+from eventcrawl.storage.tables.operations import jobs, pages
 
 T = TypeVar("T")
 

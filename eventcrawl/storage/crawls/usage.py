@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, select, text
 
-from eventcrawl.storage.tables.jobs import page_usage
+from eventcrawl.storage.tables.operations import page_usage
 
 _CHARGE = text(
     "INSERT INTO page_usage (owner, day, pages) VALUES (:owner, :day, :pages)"

@@ -1,6 +1,6 @@
 """A person's corrections. Each is stored as a decision, applied at once, and can be undone.
 
-Events, venues and listings are named as `references.Finder` reads them. A wrong request raises
+Events, venues and listings are named as `finder.Finder` reads them. A wrong request raises
 CrawlError(Cause.BAD_INPUT) and changes nothing.
 """
 
@@ -19,7 +19,7 @@ from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.storage.decisions.in_force import Decision, Kind, Rulebook, stored_decisions
 from eventcrawl.storage.decisions.overrides import read_typed_fields
 from eventcrawl.storage.events.explanation import line_of, members_of
-from eventcrawl.storage.events.references import Finder, describe
+from eventcrawl.storage.events.finder import Finder, describe
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.groups.graph import Node
 from eventcrawl.storage.sql.bulk import among

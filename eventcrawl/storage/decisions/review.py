@@ -16,7 +16,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.decisions.in_force import Decision
 from eventcrawl.storage.events.explanation import Link, members_of
-from eventcrawl.storage.events.references import Finder, Subject
+from eventcrawl.storage.events.finder import Finder, Subject
 from eventcrawl.storage.groups.graph import Graph
 from eventcrawl.storage.listings.lifecycle import HOLD_TIME, held_listings, release_held
 from eventcrawl.storage.sql.bulk import among

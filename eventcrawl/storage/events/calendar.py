@@ -16,8 +16,8 @@ from sqlalchemy import Connection, Row, select, text
 from eventcrawl.matching.categories import category_of
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
-from eventcrawl.storage.events import positions
-from eventcrawl.storage.events.terms import (
+from eventcrawl.storage.events import sort_keys
+from eventcrawl.storage.events.search_terms import (
     city_terms,
     name_term,
     pair_term,
@@ -94,7 +94,7 @@ class Snapshot:
         if cursor and not re.fullmatch("[0-9a-f]{1,15}", cursor):
             raise CrawlError(Cause.BAD_INPUT, "the cursor is not one that an earlier page gave")
         orders = self._find(wanted, now, int(cursor or "0", 16), limit + 1)
-        ids = [order & positions.ID_MASK for order in orders[:limit]]
+        ids = [order & sort_keys.ID_MASK for order in orders[:limit]]
         query = _LINE.where(among(self._connection, table.c.id, ids))
         lines = {row.id: self._line(row) for row in self._connection.execute(query).all()}
         next_cursor = f"{orders[limit]:x}" if len(orders) > limit else None
@@ -143,7 +143,7 @@ class Snapshot:
         if terms := self._terms(wanted):
             if is_sqlite(self._connection):
                 position = "event_terms.rowid"
-                source = f"event_terms CROSS JOIN events ON id = ({position} & {positions.ID_MASK})"
+                source = f"event_terms CROSS JOIN events ON id = ({position} & {sort_keys.ID_MASK})"
                 conditions.append("event_terms MATCH :terms")
                 values["terms"] = " AND ".join(f"({' OR '.join(choice)})" for choice in terms)
             else:
@@ -156,11 +156,11 @@ class Snapshot:
             f" ORDER BY {position} LIMIT {limit:d}"
         )
         found: list[int] = []
-        for base, low, high in positions.ranges(on_after, _second(wanted.end, _DAY + _MAX_OFFSET)):
+        for base, low, high in sort_keys.ranges(on_after, _second(wanted.end, _DAY + _MAX_OFFSET)):
             last = found[-1] if len(found) == limit else high
             bounds = {"low": base + max(low, first), "high": base + last}
             rows = self._connection.scalars(query, values | bounds).all()
-            found = sorted([*found, *(row & positions.ORDER_MASK for row in rows)])[:limit]
+            found = sorted([*found, *(row & sort_keys.ORDER_MASK for row in rows)])[:limit]
         return found
 
     def _terms(self, wanted: EventFilter) -> list[set[str]]:
@@ -243,7 +243,7 @@ def page(
 
 def cursor_at(instant: datetime) -> str:
     """Return the cursor of a page that begins with the events starting at an instant."""
-    return f"{positions.position_of(0, instant, instant):x}"
+    return f"{sort_keys.position_of(0, instant, instant):x}"
 
 
 def changes_page(store: Store, since: int, *, limit: int) -> EventPage:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Text, or_, select, type_coerce
 from eventcrawl.matching import Verdict
 from eventcrawl.storage.decisions.in_force import Decision
 from eventcrawl.storage.events.calendar import Line, Snapshot
-from eventcrawl.storage.events.references import Finder, Subject, Target, describe, reference_of
+from eventcrawl.storage.events.finder import Finder, Subject, Target, describe, reference_of
 from eventcrawl.storage.groups.graph import Graph, Node
 from eventcrawl.storage.groups.listing_graph import ListingNode
 from eventcrawl.storage.groups.venue_graph import VenueNode

@@ -1,4 +1,4 @@
-"""After any change, bring venues and events back in line with what is stored."""
+"""Bring venues and events in line with what is stored: after a change, or all afresh."""
 
 from __future__ import annotations
 
@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
+from eventcrawl.matching import KEYS_VERSION
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.groups.listing_graph import ListingGraph
 from eventcrawl.storage.groups.revisions import Publisher
 from eventcrawl.storage.groups.venue_graph import VenueGraph
-from eventcrawl.storage.sql.bulk import columns
+from eventcrawl.storage.sql.bulk import columns, next_id, upsert
 from eventcrawl.storage.tables.crawling import sources
+from eventcrawl.storage.tables.derived import state
 
 
 @dataclass(slots=True)
@@ -91,3 +93,33 @@ class Derivation:
 def read_priorities(connection: Connection) -> dict[str, int]:
     rows = connection.execute(columns(sources, "slug", "priority")).all()
     return {slug: priority for slug, priority in rows}  # noqa: C416
+
+
+def rebuild(derivation: Derivation) -> int:
+    """Return the number of events that changed; the others keep their revisions."""
+    connection, rulebook = derivation.connection, derivation.rulebook
+    priorities = read_priorities(connection)
+    venues = VenueGraph(connection, rulebook)
+    for venue_groups in venues.regroup(_relink_all(venues)):
+        venues.publish(venue_groups, priorities)
+    listings = ListingGraph(connection, rulebook, venues.rulings())
+    changed = sum(
+        Publisher(connection, rulebook, priorities, groups).publish(derivation.now)
+        for groups in listings.regroup(_relink_all(listings))
+    )
+    upsert(connection, state, [{"name": "keys_version", "value": KEYS_VERSION}])
+    return changed
+
+
+def is_outdated(connection: Connection) -> bool:
+    """Whether the stored keys are an earlier release's, which this one's probes would miss."""
+    query = select(state.c.value).where(state.c.name == "keys_version")
+    return (connection.scalar(query) or 0) < KEYS_VERSION
+
+
+def _relink_all(graph: VenueGraph | ListingGraph) -> range:
+    graph.connection.execute(graph.keys.delete())
+    graph.connection.execute(graph.pairs.delete())
+    ids = range(1, next_id(graph.connection, graph.table.c.id))  # rows are never deleted
+    graph.link(ids)
+    return ids

@@ -14,8 +14,8 @@ from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.decisions.in_force import Rulebook
-from eventcrawl.storage.events.positions import position_of
-from eventcrawl.storage.events.terms import reindex, terms_of
+from eventcrawl.storage.events.search_terms import reindex, terms_of
+from eventcrawl.storage.events.sort_keys import position_of
 from eventcrawl.storage.groups.listing_graph import ListingNode
 from eventcrawl.storage.groups.venue_graph import BY_HAND
 from eventcrawl.storage.sql.bulk import columns, next_id, run_among, upsert

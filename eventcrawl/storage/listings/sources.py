@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, select
 
@@ -11,6 +12,9 @@ from eventcrawl.storage.sql.bulk import insert_rows, upsert
 from eventcrawl.storage.sql.encoding import scrub
 from eventcrawl.storage.tables.claims import listings, venue_listings
 from eventcrawl.storage.tables.crawling import sources
+
+if TYPE_CHECKING:
+    from eventcrawl.storage.store import Store
 
 DEFAULT_PRIORITY = 50
 _MAX_SLUG_LENGTH = 500  # PostgreSQL limits the size of an index entry
@@ -38,3 +42,10 @@ def describe_source(
             query = select(table.c.id).where(table.c.source == slug)
             touched.affected.update(connection.scalars(query))
         derivation.run()
+
+
+def name_and_priority(store: Store, source: str) -> tuple[str, int]:
+    """Return those of a known source, or the defaults for a new one."""
+    query = select(sources.c.name, sources.c.priority).where(sources.c.slug == slug_of(source))
+    row = store.database.read(lambda connection: connection.execute(query).first())
+    return (row.name, row.priority) if row else (source, DEFAULT_PRIORITY)

@@ -15,7 +15,7 @@ from pydantic import Field
 from eventcrawl import __version__
 from eventcrawl.engine.site.options import Name, Options, Whole
 from eventcrawl.exporters.ical import write_calendar
-from eventcrawl.model.page import API_VERSION
+from eventcrawl.model.api import API_VERSION
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
 from eventcrawl.web.access import token_in

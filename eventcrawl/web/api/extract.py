@@ -11,8 +11,7 @@ from pydantic import Field
 
 from eventcrawl.engine.site import options as kinds
 from eventcrawl.engine.site.options import PageOptions, Place, SiteOptions, Url, checked_url
-from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import (
+from eventcrawl.model.api import (
     API_VERSION,
     OPTIONAL_FIELDS,
     CrawledPage,
@@ -20,11 +19,11 @@ from eventcrawl.model.page import (
     Problem,
     Proposal,
 )
+from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.web.access import Caller
-from eventcrawl.web.api.live import LiveCrawl, crawling
+from eventcrawl.web.api.live import CrawlStream, LiveCrawl, accepts_stream, crawling
 from eventcrawl.web.api.parameters import api_router
-from eventcrawl.web.api.streams import CrawlStream, accepts_stream
-from eventcrawl.web.api.waiting import while_connected
+from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, invalid
 from eventcrawl.web.service import Asker
 from eventcrawl.web.trials import try_address

@@ -12,11 +12,11 @@ from pydantic import Field
 
 from eventcrawl.engine.site.options import FieldNames, Options, SiteOptions, Url, Whole
 from eventcrawl.engine.site.reading import without
+from eventcrawl.model.api import API_VERSION, OPTIONAL_FIELDS, Job, JobResults
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.page import API_VERSION, OPTIONAL_FIELDS, Job, JobResults
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.crawls.jobs import OPEN, StoredJob
-from eventcrawl.web import webhooks
+from eventcrawl.web.api import webhooks
 from eventcrawl.web.api.parameters import api_router
 from eventcrawl.web.errors import Json, Refusal, invalid
 from eventcrawl.web.service import Asker, Served

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
-from eventcrawl.model.page import Problem
+from eventcrawl.model.api import Problem
 from eventcrawl.web.access import token_in
 from eventcrawl.web.errors import invalid
 from eventcrawl.web.service import service_of

@@ -12,9 +12,9 @@ from fastapi import Query, Request, Response
 
 from eventcrawl.engine.checks import load_checked
 from eventcrawl.engine.steps import Paging
+from eventcrawl.model.api import API_VERSION
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.page import API_VERSION
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import suggestion

@@ -12,13 +12,12 @@ from pydantic import Field
 from eventcrawl.engine.site.options import AnyCase, CrawlOptions, Pattern, SiteOptions
 from eventcrawl.engine.site.reading import without
 from eventcrawl.engine.site.tally import Tally
-from eventcrawl.model.page import API_VERSION, Job, SpiderResult
+from eventcrawl.model.api import API_VERSION, Job, SpiderResult
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.api.jobs import describe_job
-from eventcrawl.web.api.live import LiveCrawl, admit, crawling
+from eventcrawl.web.api.live import CrawlStream, LiveCrawl, accepts_stream, admit, crawling
 from eventcrawl.web.api.parameters import api_router
-from eventcrawl.web.api.streams import CrawlStream, accepts_stream
-from eventcrawl.web.api.waiting import while_connected
+from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, invalid, overloaded
 from eventcrawl.web.service import Asker, service_of
 

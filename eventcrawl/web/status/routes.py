@@ -16,9 +16,9 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations import metrics
 from eventcrawl.web.access import token_in
 from eventcrawl.web.errors import Refusal
-from eventcrawl.web.status import adding, calendar, review, signing, sources
-from eventcrawl.web.status.memory import StatusState
+from eventcrawl.web.status import adding, calendar, review, sign_in, sources
 from eventcrawl.web.status.rendering import assets
+from eventcrawl.web.status.state import StatusState
 from eventcrawl.web.status.visit import Visit, refusal
 
 logger = logging.getLogger(__name__)
@@ -63,16 +63,16 @@ ROUTES: tuple[tuple[str, str, View], ...] = (
     ("POST", "/site/add", adding.try_it),
     ("GET", "/site/add/{trial}", adding.show_trial),
     ("POST", "/site/add/{trial}", adding.save),
-    ("POST", "/site/sign-in", signing.sign_in),
-    ("POST", "/site/sign-out", signing.sign_out),
+    ("POST", "/site/sign-in", sign_in.sign_in),
+    ("POST", "/site/sign-out", sign_in.sign_out),
     ("GET", "/site/{rest:path}", _no_such_page),
 )
-_OPEN = (signing.sign_in, signing.sign_out)
+_OPEN = (sign_in.sign_in, sign_in.sign_out)
 
 
-def add_routes(app: FastAPI) -> None:
-    memory = app.state.site = StatusState(app.state.service)
-    app.include_router(APIRouter(lifespan=memory.kept_fresh))
+def add_status_routes(app: FastAPI) -> None:
+    state = app.state.status = StatusState(app.state.service)
+    app.include_router(APIRouter(lifespan=state.kept_fresh))
     app.add_route("/metrics", _metrics, include_in_schema=False)
     app.add_route("/site/static/{name}", _asset, include_in_schema=False)
     for method, path, view in ROUTES:
@@ -81,7 +81,7 @@ def add_routes(app: FastAPI) -> None:
 
 def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
-        visit = Visit(request, request.app.state.site)
+        visit = Visit(request, request.app.state.status)
         try:
             response = await _answer(visit, view)
         except Refusal as error:
@@ -109,7 +109,7 @@ async def _answer(visit: Visit, view: View) -> Response:
 
 def _explain(visit: Visit, status: int, message: str) -> Response:
     if status == 401:
-        return signing.ask_for_token(visit)
+        return sign_in.ask_for_token(visit)
     heading = _HEADINGS.get(status, "Something went wrong")
     return visit.page("error.html", status=status, heading=heading, message=message)
 
@@ -123,7 +123,7 @@ async def _asset(request: Request) -> Response:
 
 
 async def _metrics(request: Request) -> Response:
-    memory: StatusState = request.app.state.site
-    memory.service.access.identify(request, token_in(request))
-    text = await run_in_threadpool(metrics.metrics_text, memory.monitor, memory.service.now())
+    state: StatusState = request.app.state.status
+    state.service.access.identify(request, token_in(request))
+    text = await run_in_threadpool(metrics.metrics_text, state.monitor, state.service.now())
     return Response(text, media_type=metrics.CONTENT_TYPE)

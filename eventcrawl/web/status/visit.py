@@ -13,8 +13,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.web.access import refuse_foreign, token_in
 from eventcrawl.web.errors import Refusal
-from eventcrawl.web.status.memory import StatusState
 from eventcrawl.web.status.rendering import render
+from eventcrawl.web.status.state import StatusState
 
 if TYPE_CHECKING:
     from eventcrawl.web.access import Caller
@@ -35,10 +35,10 @@ class ListPage(NamedTuple):
 
 
 class Visit:
-    def __init__(self, request: Request, memory: StatusState) -> None:
-        self.request, self.memory = request, memory
-        self.store, self.monitor = memory.service.store, memory.monitor
-        self.now = memory.service.now()
+    def __init__(self, request: Request, state: StatusState) -> None:
+        self.request, self.state = request, state
+        self.store, self.monitor = state.service.store, state.monitor
+        self.now = state.service.now()
         self.caller: Caller | None = None
         self.signed_in = False
         self._form: dict[str, str] = {}
@@ -51,10 +51,10 @@ class Visit:
 
     def admit(self) -> None:
         """Apply the API's access rules, to the request's own token or the one signed in with."""
-        remembered = self.memory.tokens.get(self.cookie("session"))
+        remembered = self.state.tokens.get(self.cookie("session"))
         token = token_in(self.request)
         self.signed_in = bool(remembered and not token)
-        self.caller = self.memory.service.access.identify(self.request, token or remembered)
+        self.caller = self.state.service.access.identify(self.request, token or remembered)
 
     async def read_form(self) -> None:
         """Refuse a form that no page of this site gave to this browser."""
@@ -103,7 +103,7 @@ class Visit:
         return quote(self.request.scope["path"]) + (query and f"?{query}")
 
     def page(self, template: str, *, status: int = 200, **values: Any) -> Response:
-        notice = self.memory.notices.pop(self.cookie("notice"))
+        notice = self.state.notices.pop(self.cookie("notice"))
         text = render(template, {"visit": self, "notice": notice, **values})
         response = HTMLResponse(text, status)
         if self.csrf != self.cookie("csrf"):
@@ -114,7 +114,7 @@ class Visit:
         """The next page shows the notice once, with a button for the decision `undo`."""
         response = RedirectResponse(to, 303)
         if notice:
-            key = self.memory.notices.put({"text": notice, "undo": undo})
+            key = self.state.notices.put({"text": notice, "undo": undo})
             self.set_cookie(response, "notice", key)
         return response
 

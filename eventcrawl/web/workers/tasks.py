@@ -10,8 +10,8 @@ from scrapy import signals as scrapy_signals
 from eventcrawl.engine.proposal import propose
 from eventcrawl.engine.steps import Entry, Paging
 from eventcrawl.model import signals
+from eventcrawl.model.api import CrawlStats
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.model.page import CrawlStats
 from eventcrawl.spiders.recipe import RecipeSpider
 from eventcrawl.spiders.site import SiteSpider
 from eventcrawl.web.workers.process import Workplace

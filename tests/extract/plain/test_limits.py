@@ -10,8 +10,8 @@ from eventcrawl.extract.plain import induce
 from eventcrawl.extract.plain.effort import MAX_ELEMENTS, MAX_ROWS
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.recipe.items_schema import Items
-from eventcrawl.recipe.mapping import apply_mapping
+from eventcrawl.recipe.endpoint_schema import Items
+from eventcrawl.recipe.templates import apply_mapping
 from tests.extract.plain.synthetic import PROGRAMME, SHOWS, each, page, starts
 from tests.support.page_cases import NOW, context
 

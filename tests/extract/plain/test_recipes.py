@@ -6,7 +6,7 @@ import pytest
 
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.plain import induce
-from eventcrawl.recipe.items_schema import Items
+from eventcrawl.recipe.endpoint_schema import Items
 from tests.extract.plain.synthetic import SHOWS, each, page
 from tests.support.cli import read_lines
 from tests.support.page_cases import NOW, PageCase, context

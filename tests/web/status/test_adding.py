@@ -3,7 +3,7 @@ from ruamel.yaml import YAML
 
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.recipe.catalog import Catalog
-from eventcrawl.web.status.saving import save_recipe
+from eventcrawl.web.status.adding import save_recipe
 from tests.support.site import Reply
 from tests.web.status.town import whats_on
 

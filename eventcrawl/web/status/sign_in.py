@@ -21,14 +21,14 @@ def sign_in(visit: Visit) -> Response:
     # Judged as a GET, so that a token which may only read can sign in too.
     reading = Request({**visit.request.scope, "method": "GET"})
     try:
-        visit.memory.service.access.identify(reading, token)
+        visit.state.service.access.identify(reading, token)
     except Refusal:
         return ask_for_token(visit, "That is not one of this server's tokens.")
     response = visit.redirect(visit.back)
-    visit.set_cookie(response, "session", visit.memory.tokens.put(token))
+    visit.set_cookie(response, "session", visit.state.tokens.put(token))
     return response
 
 
 def sign_out(visit: Visit) -> Response:
-    visit.memory.tokens.pop(visit.cookie("session"))
+    visit.state.tokens.pop(visit.cookie("session"))
     return visit.redirect("/", "You are signed out.")

@@ -10,8 +10,8 @@ from typing import Any
 import httpx
 
 from eventcrawl.download.guard.resolving import connect, permitted_addresses
+from eventcrawl.model.api import API_VERSION, Webhook
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.page import API_VERSION, Webhook
 from eventcrawl.parsing.networks import AddressPolicy
 from eventcrawl.recipe.secrets import silence_httpx
 from eventcrawl.storage.crawls.jobs import Jobs, StoredJob

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from difflib import unified_diff
 from typing import Any
 
@@ -19,6 +20,17 @@ _INLINE_FROM = 5  # the depth of a field's options
 
 def edited(text: str, loaded: Loaded, wanted: dict[str, Any]) -> str:
     """Return the text of `loaded`'s own file, changed so that it loads as `wanted`."""
+    parents = [each.data for each in loaded.documents[1:]]
+    return _rewritten(text, lambda tree: _change(tree, loaded.data, wanted, parents, 1))
+
+
+def renamed(text: str, name: str) -> str:
+    """Return a recipe's text with another display name, which is always one YAML string."""
+    return _rewritten(text, lambda tree: tree.update(name=name))
+
+
+def _rewritten(text: str, change: Callable[[CommentedMap], None]) -> str:
+    """Apply `change`, keeping comments, quotes, indentation and line ends."""
     yaml, written = YAML(), io.StringIO()
     yaml.preserve_quotes, yaml.width = True, 1000
     lines = [line for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
@@ -27,7 +39,7 @@ def edited(text: str, loaded: Loaded, wanted: dict[str, Any]) -> str:
     yaml.indent(mapping=step, sequence=step + 2, offset=step)
     try:
         tree = yaml.load(text.removeprefix(_BOM).replace("\r\n", "\n"))
-        _change(tree, loaded.data, wanted, [each.data for each in loaded.documents[1:]], 1)
+        change(tree)
         yaml.dump(tree, written)
     except YAMLError as error:
         raise CrawlError(Cause.BAD_RECIPE, str(error)) from None
