@@ -1,11 +1,10 @@
-"""Measure `eventcrawl serve` on a generated event site, beside Crawl4AI.
+"""Measure `eventcrawl serve` on a synthetic event site, beside Crawl4AI.
 
-    python -m venv peer && peer/bin/pip install crawl4ai
-    python bench/api.py --site event_site.py --crawl4ai peer/bin/python [speed] [first] [memory]
+    python bench/api.py [speed] [first] [memory]
 
-`event_site.py --events N` must print its address and serve /events/0 to /events/N-1, all reachable
-from the first. Crawl4AI is given the addresses and timed after its start-up, as the server is;
-eventcrawl must also find them. Memory is the peak resident size of the server and its workers.
+It needs no outside data. Crawl4AI is installed under bench/.envs when it is first needed. It is
+given the addresses and timed after its start-up, as the server is; eventcrawl must also find them.
+Memory is the peak resident size of the server and its workers. See bench/README.md.
 """
 
 import argparse
@@ -22,6 +21,7 @@ from statistics import median, quantiles
 
 import httpx
 import psutil
+from crawl.contenders import ENVIRONMENTS_FOLDER, SITE, Peers
 
 from eventcrawl import Client
 
@@ -107,6 +107,9 @@ def largest(process):
 
 def speed(options):
     ours, theirs, gaps = [], [], []
+    crawl4ai = not options.no_peers and (
+        options.crawl4ai or Peers(options.peers).python("crawl4ai")
+    )
     with event_site(options.site, options.pages) as site, server() as (process, _, client):
         for _ in range(options.rounds):
             wall, cpu, urls = time.perf_counter(), cpu_seconds(process), set()
@@ -121,8 +124,8 @@ def speed(options):
             assert len(urls) == line["data"]["pages_crawled"] == options.pages
             wall, cpu = time.perf_counter() - wall, cpu_seconds(process) - cpu
             ours.append((options.pages / wall, 1000 * cpu / options.pages))
-            if options.crawl4ai:
-                theirs.append(peer(options.crawl4ai, site, min(options.pages, 200)))
+            if crawl4ai:
+                theirs.append(peer(crawl4ai, site, min(options.pages, 200)))
     rate, cpu = map(median, zip(*ours, strict=True))
     print(f"stream with markdown: {rate:.0f} pages/s, {cpu:.1f} CPU ms a page")
     print(f"  between lines: median {median(gaps):.1f} ms, 95% {quantiles(gaps, n=20)[-1]:.1f} ms")
@@ -196,13 +199,25 @@ def stored(seed, count):
 
 def main():
     parts = {"speed": speed, "first": first, "memory": memory}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; default all")
-    parser.add_argument("--site", type=Path, required=True, help="the site generator")
+    parser.add_argument(
+        "--site", type=Path, default=SITE, help="another program that serves the site"
+    )
     parser.add_argument("--crawl4ai", metavar="PYTHON", help="an interpreter that has Crawl4AI")
+    parser.add_argument("--no-peers", action="store_true", help="leave Crawl4AI out")
+    parser.add_argument(
+        "--peers", type=Path, default=ENVIRONMENTS_FOLDER, help="where to install it"
+    )
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(
+            f"no part is named {', '.join(sorted(unknown))}; choose from {', '.join(parts)}"
+        )
     for name in options.parts or parts:
         parts[name](options)
 

@@ -2,7 +2,10 @@
 
     python bench/matching.py FOLDER [--weights]
 
-FOLDER holds events.jsonl and venues.jsonl, one labelled pair a line: {"a", "b", "same", "set"}.
+It needs outside data: labelled pairs, which are not ours to publish. FOLDER holds events.jsonl and
+venues.jsonl, with a pair on each line: {"a", "b", "same", "set"}. `a` and `b` are feed lines, or
+their `venue_data`; `same` is the label, and `set` the region. See bench/README.md.
+
 Every record is grouped with all the others, as an import would, and a pair counts as joined when
 its two records end in one group. `--weights` prints the weights fitted on every pair.
 """
@@ -179,11 +182,19 @@ def report(task):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, nargs="?", help="the labelled pairs")
     parser.add_argument("--weights", action="store_true")
     arguments = parser.parse_args()
-    for task in read_tasks(arguments.folder):
+    folder = arguments.folder
+    if not (folder and all((folder / f"{name}.jsonl").is_file() for name in HAND_SET)):
+        parser.error(
+            "this needs labelled pairs, which are not in the repository: give a folder that holds"
+            " events.jsonl and venues.jsonl; --help has their format"
+        )
+    for task in read_tasks(folder):
         report(task)
         if arguments.weights:
             print(json.dumps(fit(task, task.pairs), indent=4))

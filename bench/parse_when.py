@@ -1,6 +1,6 @@
 """Time `parse_when` against dateparser on generated event dates.
 
-    pip install dateparser
+    pip install -e '.[bench]'
     python bench/parse_when.py
 
 Both read the same texts, are told the language, and are warmed up first. No two texts are alike,

@@ -1,10 +1,13 @@
 """Compare `read_events` with extruct on saved pages that hold structured data.
 
-    pip install extruct
+    pip install -e '.[bench]'
     python bench/read_events.py FOLDER
 
-FOLDER holds a folder for each page, with `input.html` and a `case.json` that gives `kind`, `url`,
-`content_type`, `timezone`, `language`, `city`, `country`, `now` and the `expected` events.
+It needs outside data: real pages, which belong to their publishers. FOLDER holds a folder for each,
+with `input.html` and a `case.json` that gives `"kind": "structured"`, `url`, `content_type`,
+`timezone`, `language`, `city`, `country`, `now`, and the `expected` events, each with a `title` and
+a `starts_at` or a `date`.
+
 extruct only lifts JSON-LD and microdata out of the page; `read_events` goes on to finished
 listings. The column `parse` is the HTML parse alone, which is part of `read_events`.
 """
@@ -65,19 +68,24 @@ def compare(path, case, rounds, syntaxes):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("folder", type=Path)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, nargs="?", help="the saved pages")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--all-syntaxes", action="store_true", help="run extruct as by default")
     options = parser.parse_args()
     syntaxes = extruct.SYNTAXES if options.all_syntaxes else ["json-ld", "microdata"]
     results = {}
-    for path in sorted(options.folder.glob("*/input.html")):
+    for path in sorted(options.folder.glob("*/input.html")) if options.folder else ():
         case = json.loads(path.with_name("case.json").read_text("utf-8"))
         if case["kind"] == "structured":
             results[path.parent.name] = compare(path, case, options.rounds, syntaxes)
     if not results:
-        parser.error(f"{options.folder} holds no structured pages")
+        parser.error(
+            "this needs saved pages with structured data, which are not in the repository: give a"
+            " folder of NAME/input.html and NAME/case.json; --help has their format"
+        )
     ratios = [theirs / ours for _, ours, theirs in results.values()]
     results["all pages"] = tuple(map(sum, zip(*results.values(), strict=True)))
     print(f"{'CPU ms':40}{'parse':>8}{'read_events':>12}{'extruct':>10}{'ratio':>8}")

@@ -7,17 +7,21 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE / "peers"
+SITE = HERE / "synthetic_site.py"
+ENVIRONMENTS_FOLDER = HERE.parent / ".envs"
 ENVIRONMENTS = {
     "scrapy": [f"scrapy=={version('scrapy')}"],
     "crawlee": ["crawlee[parsel,playwright]", "selectolax"],
     "bare": ["aiohttp", "selectolax", "playwright"],
+    "crawl4ai": ["crawl4ai"],
 }
 SCRAPY_OUTPUT = ["-O", "out.jsonl", "-s", 'ADDONS={"timing.Addon":0}']
 
 
 def ours(spider: str, **arguments: object) -> list[str]:
+    """Give the arguments for any interpreter that has eventcrawl."""
     words = [word for name, value in arguments.items() for word in ("-a", f"{name}={value}")]
-    return [sys.executable, "-m", "eventcrawl", "crawl", spider, *words, *SCRAPY_OUTPUT]
+    return ["-m", "eventcrawl", "crawl", spider, *words, *SCRAPY_OUTPUT]
 
 
 def our_follower(base: str) -> list[str]:
@@ -43,6 +47,7 @@ class Peers:
     def python(self, name: str) -> str:
         python, ready = (self.folder / name / file for file in ("bin/python", "ready"))
         if not ready.exists():
+            print(f"Installing {', '.join(ENVIRONMENTS[name])} in {ready.parent}", flush=True)
             subprocess.run([sys.executable, "-m", "venv", self.folder / name], check=True)
             subprocess.run([python, "-m", "pip", "install", "-q", *ENVIRONMENTS[name]], check=True)
             ready.touch()

@@ -57,7 +57,7 @@ def race(title: str, entrants: dict[str, tuple[list[str], Work]], runs: int) -> 
             results[name].append(_run(name, command, work))
     print(f"\n{title}")
     columns = ("seconds", "pages/s", "CPU ms/pg", "p50 ms", "p95 ms", "peak MB", "time", "memory")
-    print(f"  {'':30}" + "".join(f"{column:>10}" for column in columns))
+    print(f"  {'':40}" + "".join(f"{column:>10}" for column in columns))
     first = None
     for name, (_, work) in entrants.items():
         middle = sorted(results[name], key=lambda result: result.usage.seconds)[runs // 2]
@@ -65,7 +65,7 @@ def race(title: str, entrants: dict[str, tuple[list[str], Work]], runs: int) -> 
         cells = [f"{usage.seconds:.2f}", *_per_page(middle, work.pages), f"{usage.megabytes:.0f}"]
         cells += [f"{usage.seconds / first.seconds:.2f}x"]
         cells += [f"{usage.megabytes / first.megabytes:.2f}x"]
-        print(f"  {name:30}" + "".join(f"{cell:>10}" for cell in cells), flush=True)
+        print(f"  {name:40}" + "".join(f"{cell:>10}" for cell in cells), flush=True)
 
 
 def _per_page(result: Result, pages: int) -> list[str]:

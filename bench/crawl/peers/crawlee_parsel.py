@@ -9,16 +9,7 @@ import timing
 from crawlee import Glob
 from crawlee.crawlers import ParselCrawler
 from crawlee.storage_clients import MemoryStorageClient
-
-FIELDS = {
-    "title": "h1.event-title::text",
-    "starts_at": "time.event-start::attr(datetime)",
-    "venue": ".event-venue::text",
-    "city": ".event-city::text",
-    "price": ".event-price::text",
-    "image": "img.event-image::attr(src)",
-    "summary": ".event-summary::text",
-}
+from fields import EVENT_PAGE
 
 
 async def crawl(base: str, output) -> None:
@@ -30,7 +21,7 @@ async def crawl(base: str, output) -> None:
 
     @crawler.router.default_handler
     async def handle(context) -> None:
-        line = {name: context.selector.css(query).get() for name, query in FIELDS.items()}
+        line = {name: context.selector.css(query).get() for name, query in EVENT_PAGE.items()}
         output.write(json.dumps(line | {"url": context.request.url}) + "\n")
         timing.end(context.request.url)
         await context.enqueue_links(include=[Glob(f"{base}/events/*")])

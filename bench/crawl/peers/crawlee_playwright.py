@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import timing
-from cards import FIELDS
 from crawlee import ConcurrencySettings
 from crawlee.crawlers import PlaywrightCrawler
 from crawlee.storage_clients import MemoryStorageClient
+from fields import CARD
 from selectolax.lexbor import LexborHTMLParser
 
 
@@ -37,7 +37,7 @@ async def crawl(urls: list[str], output) -> None:
         for card in LexborHTMLParser(await context.page.content()).css(".card"):
             line = {
                 name: node.attrs[attribute] if attribute else node.text()
-                for name, (selector, attribute) in FIELDS.items()
+                for name, (selector, attribute) in CARD.items()
                 for node in [card.css_first(selector)]
             }
             output.write(json.dumps(line) + "\n")

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import timing
-from cards import FIELDS
+from fields import CARD
 from playwright.async_api import async_playwright
 
 
@@ -20,7 +20,7 @@ async def crawl(urls, output) -> None:
             await page.wait_for_selector(".card")
             for card in await page.query_selector_all(".card"):
                 line = {}
-                for name, (selector, attribute) in FIELDS.items():
+                for name, (selector, attribute) in CARD.items():
                     node = await card.query_selector(selector)
                     value = node.get_attribute(attribute) if attribute else node.text_content()
                     line[name] = await value
