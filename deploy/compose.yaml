@@ -1,5 +1,5 @@
 # PostgreSQL, two scrapyd nodes, the schedule, and the status site on http://127.0.0.1:8000.
-# It reads deploy/.env, which needs PASSWORD and EVENTCRAWL_API_TOKENS; see docs/deploy.md.
+# It reads deploy/.env, which needs PASSWORD and EVENTCRAWL_API_TOKENS; see docs/schedule.md.
 name: eventcrawl
 
 x-environment: &environment

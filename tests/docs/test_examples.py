@@ -75,5 +75,5 @@ def test_the_example_scraper(site, cli, chromium):
 
 
 def test_the_example_feed_line_is_a_real_one():
-    [(_, text)] = blocks("feed.md", "json")
+    (_, text), _ = blocks("import-export.md", "json")
     assert json.loads(text) in read_lines(ROOT / "fixtures" / "ra" / "expected.jsonl")

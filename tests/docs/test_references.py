@@ -9,7 +9,9 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.recipe.schema import json_schema
 from tests.support.cli import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "bench" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+MADE_LATER = {"bench/.envs"}
 SOURCE = "\n".join(file.read_text() for file in (ROOT / "eventcrawl").rglob("*.py"))
 
 
@@ -19,7 +21,8 @@ def unnamed(names, page):
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(), re.M)
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
@@ -31,17 +34,19 @@ def test_every_recipe_key_is_described():
 
 def test_every_cause_and_feed_key_is_described():
     assert not unnamed(Cause, "runs.md")
-    assert not unnamed(Listing.__slots__, "feed.md")
+    assert not unnamed(Listing.__slots__, "import-export.md")
 
 
 def test_the_settings_page_has_exactly_the_settings():
     pattern = r"\bEVENTCRAWL_[A-Z_]*[A-Z]\b"
     page = (ROOT / "docs" / "settings.md").read_text()
     named = set(re.findall(pattern, page)) - {"EVENTCRAWL_FRESHNESS_SLUG"}
-    assert named == set(re.findall(pattern, SOURCE)) - {"EVENTCRAWL_TMDB"}  # a prefix
+    prefixes = ("EVENTCRAWL_GEOCODER", "EVENTCRAWL_TMDB")  # the code adds their endings
+    built = {f"{prefix}_{ending}" for prefix in prefixes for ending in ("URL", "RATE_LIMIT")}
+    assert named == built | set(re.findall(pattern, SOURCE)) - {"EVENTCRAWL_TMDB"}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
 def test_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.M | re.S)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -50,6 +55,15 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
+@each_page
+def test_named_paths_exist(page):
+    """Capitals and <words> stand for any name. recipes/ and fixtures/ are also a user's folders."""
+    folders = r"(?<![\w./-])(?:eventcrawl|tests|bench|docs|deploy|\.ci)/[\w./*<>-]*[\w/*>]"
+    named = set(re.findall(folders, page.read_text())) - MADE_LATER
+    patterns = {path: re.sub(r"<\w+>|\b(?!README)[A-Z]{2,}\w*", "*", path) for path in named}
+    assert [path for path, pattern in patterns.items() if not any(ROOT.glob(pattern))] == []
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []

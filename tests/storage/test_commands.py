@@ -75,7 +75,7 @@ def test_review_shows_and_releases_held_listings(store, run):
 
 def test_the_manuals_examples_run(store, run):
     put(store, listing(), listing("blog"))
-    example = (ROOT / "docs" / "corrections.md").read_text().split("```")[1]
+    example = (ROOT / "docs" / "matching.md").read_text().split("```")[1]
     for line in example.splitlines()[1:]:
         run(*shlex.split(line, comments=True)[1:])
     assert [line["starts_at"] for line in events(store)] == ["2027-03-05T20:00:00Z"]

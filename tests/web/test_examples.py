@@ -28,7 +28,7 @@ def examples(api, site):
 
 
 def test_the_clients_examples(examples, site, capsys):
-    exec(examples("client.md", "python"), names := {})
+    exec(examples("api.md", "python"), names := {})
     names["client"].close()
     printed = capsys.readouterr().out
     for number, title in SHOWS.items():
