@@ -14,10 +14,9 @@ from eventcrawl.model import signals
 if TYPE_CHECKING:
     from eventcrawl.engine.steps import Entry
     from eventcrawl.spiders.recipe import RecipeSpider
+    from eventcrawl.spiders.trial import Trial
 
 SETTINGS = {"LOG_INSTALL_ROOT_HANDLER": False, "FEEDS": {}}
-TRIAL = {"_trial": 3, "max_pages": 1}
-"""Arguments for a first look: one page of each list, three requests of each kind, no storage."""
 
 
 class Tried(NamedTuple):
@@ -45,7 +44,7 @@ def read_arguments(args: list[str], opts: Namespace) -> dict[str, Any]:
     return {"url" if "://" in args[0] else "name": args[0]} | given
 
 
-def try_crawl(command: ScrapyCommand, arguments: dict[str, Any]) -> Tried:
+def try_crawl(command: ScrapyCommand, trial: Trial, arguments: dict[str, Any]) -> Tried:
     """Run the recipe spider to its end, and set the command's exit status."""
     from eventcrawl.spiders.recipe import RecipeSpider
     from eventcrawl.spiders.running import crawl_to_end, exit_status
@@ -63,7 +62,7 @@ def try_crawl(command: ScrapyCommand, arguments: dict[str, Any]) -> Tried:
     crawler = command.crawler_process.create_crawler(RecipeSpider)
     crawler.signals.connect(keep_entry, signals.entry_accepted)
     crawler.signals.connect(keep_line, scrapy_signals.item_scraped)
-    crawl_to_end(command.crawler_process, crawler, arguments)
+    crawl_to_end(command.crawler_process, crawler, arguments, trial)
     command.exitcode = exit_status(crawler)
     assert isinstance(crawler.spider, RecipeSpider)
     return Tried(crawler.spider, entries, lines)

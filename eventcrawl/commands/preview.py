@@ -27,9 +27,10 @@ class Command(ScrapyCommand):
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.exporters.preview import show_preview
+        from eventcrawl.spiders.trial import FIRST_LOOK, Trial
 
         given = _trying.read_arguments(args, opts)
         # A fixture costs no site anything, and whoever names a number of pages wants them all.
-        limits = {"_trial": True} if given.keys() & {"replay", "max_pages"} else _trying.TRIAL
-        spider, entries, lines = _trying.try_crawl(self, limits | given)
+        trial = Trial() if given.keys() & {"replay", "max_pages"} else FIRST_LOOK
+        spider, entries, lines = _trying.try_crawl(self, trial, given)
         show_preview(entries, lines, spider.run.account.report.rejections, opts.rows, sys.stdout)

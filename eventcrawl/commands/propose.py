@@ -30,12 +30,13 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.engine.proposal import propose
         from eventcrawl.exporters.preview import show_preview
+        from eventcrawl.spiders.trial import FIRST_LOOK
 
         given = _trying.read_arguments(args, opts)
         given["url"] = given.pop("name", args[0])
         if opts.file and opts.file.exists():
             raise CrawlError(Cause.BAD_INPUT, f"{opts.file} exists; remove it or name another file")
-        spider, entries, lines = _trying.try_crawl(self, _trying.TRIAL | given)
+        spider, entries, lines = _trying.try_crawl(self, FIRST_LOOK, given)
         # Only the recipe goes to standard output, so that it can be redirected.
         show_preview(entries, lines, spider.run.account.report.rejections, 0, sys.stderr)
         listings = [entry.listing for entry in entries if entry.listing]

@@ -32,6 +32,7 @@ class Command(ScrapyCommand):
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.recipe.fixture import Fixture, FixtureFolder
+        from eventcrawl.spiders.trial import Trial
 
         assert self.settings is not None
         given = _trying.read_arguments(args, opts)
@@ -40,15 +41,15 @@ class Command(ScrapyCommand):
         fixture = Fixture(note="Recorded.", recipe=given.get("name"), now=now, arguments=kept)
         # Recorded aside, so that a failed crawl leaves the last good fixture as it was.
         with tempfile.TemporaryDirectory() as scratch:
-            tape = FixtureFolder(Path(scratch), fixture, recording=True)
-            spider, _, lines = _trying.try_crawl(self, given | {"_tape": tape})
+            recording = FixtureFolder(Path(scratch), fixture, replaying=False)
+            spider, _, lines = _trying.try_crawl(self, Trial(recording=recording), given)
             if self.exitcode:
                 return
-            tape.save()
+            recording.save()
             expected = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
-            (tape.folder / "expected.jsonl").write_text(expected, encoding="utf-8")
+            (recording.folder / "expected.jsonl").write_text(expected, encoding="utf-8")
             folder = opts.folder or Path("fixtures", spider.name)
-            _replace(folder, tape.folder)
+            _replace(folder, recording.folder)
         print(f"Saved {len(fixture.responses)} responses and {len(lines)} lines in {folder}")
 
 

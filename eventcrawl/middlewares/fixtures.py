@@ -1,4 +1,4 @@
-"""Recording a crawl's responses, and answering from a recording instead of the network."""
+"""FixtureFolder a crawl's responses, and answering from a recording instead of the network."""
 
 from __future__ import annotations
 
@@ -15,29 +15,29 @@ if TYPE_CHECKING:
 
 
 class FixtureMiddleware:
-    """Active when the spider has a `tape`; its requests then say what they ask in `meta`."""
+    """Active when the spider has a `recording`; its requests then say what they ask in `meta`."""
 
-    def __init__(self, tape: FixtureFolder) -> None:
-        self._tape = tape
+    def __init__(self, recording: FixtureFolder) -> None:
+        self._recording = recording
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if (tape := getattr(crawler.spider, "tape", None)) is None:
+        if (recording := getattr(crawler.spider, "recording", None)) is None:
             raise NotConfigured
-        return cls(tape)
+        return cls(recording)
 
     def process_request(self, request: Request) -> Response | None:
-        if self._tape.recording:
+        if not self._recording.replaying:
             return None
-        exchange, body = self._tape.play(request.meta["asked"])
+        exchange, body = self._recording.play(request.meta["asked"])
         request.meta.update(dont_retry=True, dont_redirect=True)
         headers = {"Content-Type": exchange.content_type}
         return Response(exchange.final_url or request.url, exchange.status, headers, body)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if self._tape.recording and "asked" in request.meta:
+        if not self._recording.replaying and "asked" in request.meta:
             moved = "redirect_urls" in request.meta or response.url != request.url
-            self._tape.record(
+            self._recording.record(
                 request.meta["asked"],
                 re.sub(r"\W", "_", request.meta["step"].endpoint),
                 response.body,

@@ -57,10 +57,10 @@ class Fixture(BaseModel):
 class FixtureFolder:
     """A fixture folder, being replayed or being recorded."""
 
-    def __init__(self, folder: Path, fixture: Fixture, *, recording: bool = False) -> None:
+    def __init__(self, folder: Path, fixture: Fixture, *, replaying: bool = True) -> None:
         self.folder = folder
         self.fixture = fixture
-        self.recording = recording
+        self.replaying = replaying
 
     @classmethod
     def open(cls, folder: Path) -> FixtureFolder:

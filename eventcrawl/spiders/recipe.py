@@ -29,6 +29,7 @@ from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
 from eventcrawl.spiders.recall import Recall
+from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:
     from eventcrawl.recipe.fixture import FixtureFolder
@@ -43,10 +44,9 @@ _STOPS = (Cause.BLOCKED, Cause.UNAUTHORIZED, Cause.RATE_LIMITED, Cause.DATABASE)
 class RecipeSpider(Spider):
     """Raises CrawlError as it is built if the recipe, an argument or the database is wrong.
 
-    Arguments that start with `_` are for other parts of the project: `_job` (scrapyd's id),
-    `_recipe` (`name`, which stock scrapyd refuses),
-    `_loaded` (a recipe in memory), `_tape` (to record), `_trial` (store nothing; a number also
-    caps each endpoint's requests) and `_raw` (yield rows rather than listings).
+    A runner adds the arguments `_job` (the job's id), `_recipe` (`name`, which stock scrapyd
+    refuses) and `_source` (the slug to blame if the recipe does not load). A Trial is passed by
+    position, so that no `-a` or request can give one.
     """
 
     name = "recipe"
@@ -55,38 +55,42 @@ class RecipeSpider(Spider):
     plan: Plan
     run: Run
     walk: Walk
-    tape: FixtureFolder | None
+    trial: Trial | None
+    recording: FixtureFolder | None
     store: Store | None
     rate_limit: timedelta
     _recall: Recall
-    _allowance: float
     _sent: Counter[str]
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+    def from_crawler(
+        cls, crawler: Crawler, trial: Trial | None = None, *args: Any, **kwargs: Any
+    ) -> Self:
         settings = crawler.settings
         arguments: dict[str, Any] = {"name": kwargs.get("_recipe", cls.recipe_name)} | kwargs
-        tape = arguments.pop("_tape", None)
+        recording = trial.recording if trial else None
         if folder := arguments.pop("replay", None):
             from eventcrawl.recipe.fixture import FixtureFolder
 
-            tape = FixtureFolder.open(Path(folder))
+            recording = FixtureFolder.open(Path(folder))
         plan = setup.plan_from(
-            {k: v for k, v in arguments.items() if v is not None}, settings, tape
+            {k: v for k, v in arguments.items() if v is not None}, settings, recording, trial
         )
         spider = super().from_crawler(crawler, plan.recipe.slug)
-        spider.plan, spider.tape = plan, tape
+        spider.plan, spider.trial, spider.recording = plan, trial, recording
         spider.rate_limit = setup.policy(plan, "rate_limit", "EVENTCRAWL_RATE_LIMIT", settings)
         setup.tune(settings, plan, spider.rate_limit)
         fresh_for = setup.freshness_of(plan, arguments, settings)
-        trial = arguments.get("_trial")
-        spider._allowance = trial if type(trial) is int else float("inf")
         spider._sent = Counter()
-        spider.run = setup.begin_run(crawler, plan, tape, keep=not trial, job=kwargs.get("_job"))
+        spider.run = setup.begin_run(crawler, plan, recording, trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
-        spider.walk = Walk(plan, spider.run.account, raw=bool(arguments.get("_raw")))
+        spider.walk = Walk(plan, spider.run.account, raw=bool(trial and trial.raw))
         spider._recall = Recall(spider.run, plan.context, fresh_for)
         return spider
+
+    @property
+    def pacing_store(self) -> Store | None:
+        return self.trial.pacing_store if self.trial else None
 
     async def start(self) -> AsyncIterator[Any]:
         if terms := self.plan.recipe.terms:
@@ -158,7 +162,7 @@ class RecipeSpider(Spider):
         """Return the step's request, or the stored listings that make it needless."""
         plan = self.plan
         self._sent[f"{step.endpoint} {step.role}"] += 1
-        if self._sent[f"{step.endpoint} {step.role}"] > self._allowance:
+        if self.trial and self._sent[f"{step.endpoint} {step.role}"] > self.trial.max_requests:
             if step.role == "time":
                 return [*self.walk.auto.timed(step, None)]
             self.run.account.leave_gap("this is a trial of the first few requests")
@@ -174,7 +178,7 @@ class RecipeSpider(Spider):
                 meta["known"], headers = known, headers | known.validators
         if step.render:
             meta["render"] = self._render_job(step)
-        if self.tape:
+        if self.recording:
             meta["asked"] = self._asked(step, call)
         try:
             request = Request(

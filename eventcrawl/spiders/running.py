@@ -19,7 +19,9 @@ from eventcrawl.model.run import RunReport, RunStart
 from eventcrawl.recipe.secrets import mask
 
 
-def crawl_to_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dict[str, Any]) -> None:
+def crawl_to_end(
+    process: CrawlerProcessBase, crawler: Crawler, arguments: dict[str, Any], *trial: object
+) -> None:
     """Raise CrawlError if the crawl could not begin."""
     install_logging(crawler.settings)
     # Most objects made so far live for ever; the collector need not look at them again and again.
@@ -27,7 +29,7 @@ def crawl_to_end(process: CrawlerProcessBase, crawler: Crawler, arguments: dict[
     gc.set_threshold(50_000)
     try:
         _check_feeds(crawler)
-        task = process.crawl(crawler, **arguments)
+        task = process.crawl(crawler, *trial, **arguments)
         process.start()
         if isinstance(task, asyncio.Future) and task.done():
             task.result()

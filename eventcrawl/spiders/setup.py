@@ -23,6 +23,7 @@ from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
+from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:
     from eventcrawl.recipe.fixture import FixtureFolder
@@ -30,19 +31,24 @@ if TYPE_CHECKING:
 
 
 def plan_from(
-    arguments: Mapping[str, Any], settings: BaseSettings, tape: FixtureFolder | None
+    arguments: Mapping[str, Any],
+    settings: BaseSettings,
+    recording: FixtureFolder | None,
+    trial: Trial | None,
 ) -> Plan:
     given = dict(arguments)
-    replaying = tape is not None and not tape.recording
-    if tape and replaying:
-        recorded = {} if "url" in given else {"name": tape.fixture.recipe}
-        given = recorded | tape.fixture.arguments | given
+    if trial and trial.max_pages:
+        given.setdefault("max_pages", trial.max_pages)
+    replaying = recording is not None and recording.replaying
+    if recording and replaying:
+        recorded = {} if "url" in given else {"name": recording.fixture.recipe}
+        given = recorded | recording.fixture.arguments | given
     loaded = _load(given, settings)
-    if not loaded.recipe.enabled and not tape and not arguments.get("_trial"):
+    if not loaded.recipe.enabled and not recording and not trial:
         raise CrawlError(
             Cause.DISABLED, f"{loaded.recipe.slug} is disabled; remove `enabled: false` to run it"
         )
-    now = tape.fixture.now if tape else current_time(settings["EVENTCRAWL_NOW"])
+    now = recording.fixture.now if recording else current_time(settings["EVENTCRAWL_NOW"])
     stand_ins = {name: f"replayed-{name}" for name in loaded.recipe.secrets}
     own = {key: value for key, value in given.items() if not key.startswith("_")}
     return make_plan(loaded, own, now, stand_ins if replaying else os.environ)
@@ -51,9 +57,6 @@ def plan_from(
 def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:
     """Take the arguments that say which recipe out of `given`."""
     name = given.pop("name", None)
-    if loaded := given.pop("_loaded", None):
-        assert isinstance(loaded, Loaded)
-        return loaded
     if name:
         catalog = Catalog(settings["EVENTCRAWL_RECIPES"])
         return load_checked(catalog.find(name), catalog)
@@ -63,7 +66,12 @@ def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:
 
 
 def begin_run(
-    crawler: Crawler, plan: Plan, tape: FixtureFolder | None, *, keep: bool, job: str | None
+    crawler: Crawler,
+    plan: Plan,
+    recording: FixtureFolder | None,
+    trial: Trial | None,
+    *,
+    job: str | None,
 ) -> Run:
     recipe, now = plan.recipe, plan.context.now
     start = RunStart(
@@ -76,12 +84,13 @@ def begin_run(
         deadline_at=now + recipe.deadline,
         job_id=job,
     )
+    keep = trial is None or trial.recording is not None
     store = (
-        open_store(crawler.settings, scratch=tape is not None)
+        open_store(crawler.settings, scratch=recording is not None)
         if keep and plan.gives_listings
         else None
     )
-    run = Run(crawler, start, store, expect=recipe.expect, offline=tape is not None)
+    run = Run(crawler, start, store, expect=recipe.expect, offline=recording is not None)
     run.account.report.complete = plan.page is None
     return run
 

@@ -16,8 +16,6 @@ from eventcrawl.web.workers.process import Task
 
 TRIAL_SECONDS = 120
 
-_FIRST_LOOK = {"_trial": 3, "max_pages": 1}
-
 
 async def try_address(
     request: Request, caller: Caller, arguments: dict[str, Any], summarise: tasks.Summarise
@@ -27,8 +25,7 @@ async def try_address(
     Raises CrawlError for a bad argument or a timeout, and Refusal if there is no room.
     """
     note(request, urls=[arguments["url"].partition("?")[0]])
-    given = _FIRST_LOOK | arguments
-    return await ask_worker(request, caller, TRIAL_SECONDS, tasks.try_recipe, given, summarise)
+    return await ask_worker(request, caller, TRIAL_SECONDS, tasks.try_recipe, arguments, summarise)
 
 
 async def ask_worker(

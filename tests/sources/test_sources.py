@@ -4,6 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from eventcrawl.model.failures import Cause
+from eventcrawl.spiders.trial import Trial
 from tests.sources import standins
 from tests.support.site import Reply
 
@@ -37,7 +38,7 @@ async def test_ticketmaster_splits_its_window_to_reach_every_event(crawls, site)
     standins.ticketmaster(
         site, [standins.tm_event(n, f"Show {n}", str(day)) for n, day in enumerate(days)]
     )
-    result = await crawls.shipped("ticketmaster", _trial=True, **KRAKOW)
+    result = await crawls.shipped("ticketmaster", Trial(), **KRAKOW)
     assert (len(result.lines), result.cause, result.report.complete) == (1100, None, True)
 
 

@@ -58,7 +58,7 @@ class Workplace:
         install_guard(crawler.settings)
         return crawler
 
-    async def crawl(self, crawler: Crawler, arguments: dict[str, Any]) -> None:
+    async def crawl(self, crawler: Crawler, arguments: dict[str, Any], *trial: object) -> None:
         """Run a crawl to its end, or until the server says stop."""
 
         async def watch() -> None:
@@ -69,7 +69,7 @@ class Workplace:
 
         watcher = asyncio.create_task(watch())
         try:
-            await crawler.crawl_async(**arguments)
+            await crawler.crawl_async(*trial, **arguments)
         finally:
             watcher.cancel()
 

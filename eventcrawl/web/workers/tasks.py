@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from scrapy import signals as scrapy_signals
@@ -14,6 +15,7 @@ from eventcrawl.model.api import CrawlStats
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.spiders.recipe import RecipeSpider
 from eventcrawl.spiders.site import SiteSpider
+from eventcrawl.spiders.trial import FIRST_LOOK, Trial
 from eventcrawl.web.workers.process import Workplace
 
 Summarise = Callable[[RecipeSpider, list[Entry]], Any]
@@ -29,7 +31,7 @@ async def run_job(place: Workplace, job_id: str) -> None:
 
 
 async def try_recipe(place: Workplace, arguments: dict[str, Any], summarise: Summarise) -> Any:
-    spider, entries, _ = await _recipe(place, arguments)
+    spider, entries, _ = await _recipe(place, FIRST_LOOK, arguments)
     return summarise(spider, entries)
 
 
@@ -38,9 +40,7 @@ async def scrape(
 ) -> tuple[list[dict[str, Any]], Paging]:
     """Return one page's rows as they were extracted, and what is known of the other pages."""
     # The caller is waiting, and can ask again.
-    spider, _, rows = await _recipe(
-        place, arguments | {"_trial": True, "_raw": True}, RETRY_TIMES=0
-    )
+    spider, _, rows = await _recipe(place, Trial(raw=True), arguments, RETRY_TIMES=0)
     report, plan = spider.run.account.report, spider.plan
     # Any other list may simply be empty, but the first page of a list of events must say so.
     unexplained = report.failed and not rows and plan.is_event_recipe and plan.page == 1
@@ -68,7 +68,7 @@ async def _site(place: Workplace, arguments: dict[str, Any]) -> CrawlStats:
 
 
 async def _recipe(
-    place: Workplace, arguments: dict[str, Any], **settings: Any
+    place: Workplace, trial: Trial, arguments: dict[str, Any], **settings: Any
 ) -> tuple[RecipeSpider, list[Entry], list[dict[str, Any]]]:
     entries: list[Entry] = []
     rows: list[dict[str, Any]] = []
@@ -79,16 +79,9 @@ async def _recipe(
     def keep_row(item: dict[str, Any]) -> None:
         rows.append(item)
 
-    _TrialSpider.pacing_store = place.store
-    crawler = place.crawler(_TrialSpider, **settings)
+    crawler = place.crawler(RecipeSpider, **settings)
     crawler.signals.connect(keep_entry, signals.entry_accepted)
     crawler.signals.connect(keep_row, scrapy_signals.item_scraped)
-    await place.crawl(crawler, arguments)
+    await place.crawl(crawler, arguments, replace(trial, pacing_store=place.store))
     assert isinstance(crawler.spider, RecipeSpider)
     return crawler.spider, entries, rows
-
-
-class _TrialSpider(RecipeSpider):
-    """Stores nothing, but takes its turn at each host with the crawls that do."""
-
-    pacing_store: object = None
