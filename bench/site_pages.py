@@ -26,7 +26,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from bench.import_speed import name
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
-from eventcrawl.operations.roster import RESCAN_SECONDS
+from eventcrawl.operations.schedule.sources import RESCAN_SECONDS
 from eventcrawl.storage.decisions import corrections
 from eventcrawl.storage.events import calendar
 from eventcrawl.storage.sql.encoding import listing_id

@@ -21,8 +21,8 @@ class Command(crawl.Command):
         # It inspects every loaded module as it loads, which is cheapest before the others.
         import scrapy.core.downloader.contextfactory  # noqa: F401
 
-        from eventcrawl.extensions.interrupts import Interrupts
-        from eventcrawl.spiders.running import crawl_to_end, exit_status
+        from eventcrawl.runner.deadline import Interrupts
+        from eventcrawl.runner.launch import crawl_to_end, exit_status
 
         if len(args) != 1:
             raise UsageError

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scrapy.commands import ScrapyCommand
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import (
+from eventcrawl.console.output import (
     ID_HELP,
     opened,
     say,

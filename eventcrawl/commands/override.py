@@ -8,7 +8,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import (
+from eventcrawl.console.output import (
     ID_HELP,
     add_reason,
     opened,

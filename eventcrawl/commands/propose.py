@@ -8,12 +8,13 @@ from pathlib import Path
 
 from scrapy.commands import ScrapyCommand
 
-from eventcrawl.commands import _trying, reports_errors
+from eventcrawl.commands import reports_errors
+from eventcrawl.console import trials
 from eventcrawl.model.failures import Cause, CrawlError
 
 
 class Command(ScrapyCommand):
-    default_settings = _trying.SETTINGS
+    default_settings = trials.SETTINGS
 
     def syntax(self) -> str:
         return "URL [-a timezone=... -a city=... -a country=...] [-o FILE]"
@@ -23,20 +24,20 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
-        _trying.add_arguments_option(parser)
+        trials.add_arguments_option(parser)
         parser.add_argument("-o", dest="file", type=Path, help="also save the recipe as a new file")
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.console.preview import show_preview
         from eventcrawl.engine.proposal import propose
-        from eventcrawl.exporters.preview import show_preview
         from eventcrawl.spiders.trial import FIRST_LOOK
 
-        given = _trying.read_arguments(args, opts)
+        given = trials.read_arguments(args, opts)
         given["url"] = given.pop("name", args[0])
         if opts.file and opts.file.exists():
             raise CrawlError(Cause.BAD_INPUT, f"{opts.file} exists; remove it or name another file")
-        spider, entries, lines = _trying.try_crawl(self, FIRST_LOOK, given)
+        spider, entries, lines = trials.try_crawl(self, FIRST_LOOK, given)
         # Only the recipe goes to standard output, so that it can be redirected.
         show_preview(entries, lines, spider.run.account.report.rejections, 0, sys.stderr)
         listings = [entry.listing for entry in entries if entry.listing]

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from scrapy.commands import ScrapyCommand
 
-from eventcrawl.commands import _trying, reports_errors
+from eventcrawl.commands import reports_errors
+from eventcrawl.console import trials
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 
 
 class Command(ScrapyCommand):
-    default_settings = _trying.SETTINGS
+    default_settings = trials.SETTINGS
 
     def syntax(self) -> str:
         return "RECIPE|URL [-a NAME=VALUE...] [-o FOLDER]"
@@ -26,7 +27,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: ArgumentParser) -> None:
         super().add_options(parser)
-        _trying.add_arguments_option(parser)
+        trials.add_arguments_option(parser)
         parser.add_argument("-o", dest="folder", type=Path, help="default: fixtures/SLUG")
 
     @reports_errors
@@ -35,14 +36,14 @@ class Command(ScrapyCommand):
         from eventcrawl.spiders.trial import Trial
 
         assert self.settings is not None
-        given = _trying.read_arguments(args, opts)
+        given = trials.read_arguments(args, opts)
         now = current_time(self.settings["EVENTCRAWL_NOW"]).replace(microsecond=0)
         kept = {key: value for key, value in given.items() if key not in ("name", "rate_limit")}
         fixture = Fixture(note="Recorded.", recipe=given.get("name"), now=now, arguments=kept)
         # Recorded aside, so that a failed crawl leaves the last good fixture as it was.
         with tempfile.TemporaryDirectory() as scratch:
             recording = FixtureFolder(Path(scratch), fixture, replaying=False)
-            spider, _, lines = _trying.try_crawl(self, Trial(recording=recording), given)
+            spider, _, lines = trials.try_crawl(self, Trial(recording=recording), given)
             if self.exitcode:
                 return
             recording.save()

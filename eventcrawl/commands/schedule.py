@@ -8,7 +8,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import opened
+from eventcrawl.console.output import opened
 
 
 class Command(ScrapyCommand):
@@ -31,9 +31,9 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.extensions.logs import install_logging
         from eventcrawl.operations.monitor import Monitor
-        from eventcrawl.operations.shift import Shift
+        from eventcrawl.operations.schedule.loop import SchedulerLoop
+        from eventcrawl.runner.logs import install_logging
 
         if unknown := [word for word in args if word.startswith("-")]:
             raise UsageError(f"unknown option {unknown[0]}")
@@ -41,10 +41,10 @@ class Command(ScrapyCommand):
         install_logging(self.settings)
         with opened(self, []) as (store, _):
             monitor = Monitor(store, self.settings)
-            shift = Shift(
+            loop = SchedulerLoop(
                 monitor,
                 self.settings,
                 args,
                 "now" if opts.now else "once" if opts.once else "daemon",
             )
-            self.exitcode = int(not shift.work())
+            self.exitcode = int(not loop.work())

@@ -9,7 +9,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import opened, say
+from eventcrawl.console.output import opened, say
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.durations import parse_duration

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from scrapy.commands import ScrapyCommand
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import (
+from eventcrawl.console.output import (
     ID_HELP,
     add_reason,
     opened,

@@ -11,7 +11,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from eventcrawl.commands import reports_errors
-from eventcrawl.commands._correcting import opened, say_json
+from eventcrawl.console.output import opened, say_json
 from eventcrawl.model.failures import Cause, CrawlError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.commands import _health
+        from eventcrawl.console import health
         from eventcrawl.operations.monitor import Monitor
 
         if not args and (opts.diff or opts.response):
@@ -56,13 +56,13 @@ class Command(ScrapyCommand):
             if opts.json:
                 say_json([monitor.describe(row) for row in rows])
             elif named:
-                _health.say_source(monitor, rows[0], named[0], now)
+                health.say_source(monitor, rows[0], named[0], now)
             else:
-                _health.say_sources(monitor, rows, now)
+                health.say_sources(monitor, rows, now)
             self.exitcode = int(any(row.needs_attention for row in rows))
             if opts.notify:
                 self._notify(monitor, now)
-            if problem := monitor.roster.folder_problem():
+            if problem := monitor.finder.folder_problem():
                 raise CrawlError(Cause.BAD_INPUT, problem)
 
     def _notify(self, monitor: Monitor, now: datetime) -> None:

@@ -12,9 +12,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.run import Run, run_of
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.spiders.run import Run, run_of
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
@@ -38,8 +38,8 @@ class HeartbeatExtension:
     """Also ends a run that the schedule has given up, since its source may be running elsewhere."""
 
     def __init__(self, crawler: Crawler, run: Run, store: Store, run_id: int) -> None:
-        from eventcrawl.extensions.processes import own_name
         from eventcrawl.storage.crawls.liveness import begin_pulse
+        from eventcrawl.storage.crawls.processes import own_name
 
         self._run, self._store, self._id = run, store, run_id
         self._interval = lease_seconds(crawler.settings) / BEATS_PER_LEASE

@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from twisted.python.failure import Failure
 
-from eventcrawl.extensions.run import run_of
 from eventcrawl.extensions.summary import log_summary
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
+from eventcrawl.spiders.run import run_of
 
 # Scrapy reports a feed's trouble, and any signal handler's, only by logging it here.
 _WATCHED = [

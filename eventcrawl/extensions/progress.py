@@ -11,16 +11,18 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
-from eventcrawl.extensions.logs import ERASE_LINE, logs_to_terminal
-from eventcrawl.extensions.run import run_of
+from eventcrawl.spiders.run import run_of
 
 logger = logging.getLogger(__name__)
+
+ERASE_LINE = "\r\x1b[K"
 
 
 class ProgressExtension:
     def __init__(self, crawler: Crawler) -> None:
         self._run = run_of(crawler)
-        self._terminal = logs_to_terminal(crawler.settings)
+        logs_here = crawler.settings.getbool("LOG_ENABLED") and not crawler.settings["LOG_FILE"]
+        self._terminal = logs_here and sys.stderr.isatty()
         self._began = monotonic()
         self._timer = create_looping_call(self._show)
         crawler.signals.connect(self._start, signals.spider_opened)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 
-from eventcrawl.extensions.run import Run
+from eventcrawl.spiders.run import Run
 
 logger = logging.getLogger(__name__)
 

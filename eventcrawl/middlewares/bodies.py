@@ -13,8 +13,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.encoding import http_content_type_encoding, read_bom
 
-from eventcrawl.extensions.run import Run, run_of
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.spiders.run import Run, run_of
 
 _TEXT_TYPE = re.compile(r"^$|text/|json|xml", re.I)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")

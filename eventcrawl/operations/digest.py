@@ -10,16 +10,16 @@ from uuid import uuid4
 import httpx
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.processes import own_name
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.operations.health import SourceHealth
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.operations.reaper import drop_dead_leases
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.secrets import silence_httpx
+from eventcrawl.runner.liveness import drop_dead_leases
 from eventcrawl.storage.crawls import liveness, monitoring
+from eventcrawl.storage.crawls.processes import own_name
 
 SETTING = "EVENTCRAWL_WEBHOOK_URL"
 REMIND_AFTER = timedelta(days=7)

@@ -9,7 +9,7 @@ from datetime import timedelta
 from statistics import median, median_low
 
 from eventcrawl.model.failures import Cause
-from eventcrawl.operations.timetable import window_days
+from eventcrawl.operations.schedule.timetable import window_days
 from eventcrawl.storage.crawls.runs import StoredRun
 
 BASELINE = 5

@@ -13,8 +13,8 @@ from typing import Any, Literal
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.instants import format_instant
 from eventcrawl.operations.drift import Finding, drift
-from eventcrawl.operations.roster import Source
-from eventcrawl.operations.timetable import due_at, failures_in_a_row, runs_of
+from eventcrawl.operations.schedule.sources import Source
+from eventcrawl.operations.schedule.timetable import due_at, failures_in_a_row, runs_of
 from eventcrawl.storage.crawls.runs import StoredRun
 
 State = Literal["broken", "failed", "overdue", "warning", "new", "empty", "ok", "off"]

@@ -15,11 +15,11 @@ from scrapy.settings import BaseSettings
 from eventcrawl.extensions.heartbeat import DUE_JOB, lease_seconds
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.health import STATES, Assessment, SourceHealth
-from eventcrawl.operations.reaper import is_hung, reap
-from eventcrawl.operations.roster import RESCAN_SECONDS, Roster, Source
-from eventcrawl.operations.timetable import backoff_of, history_depth
+from eventcrawl.operations.schedule.sources import RESCAN_SECONDS, Source, SourceFinder
+from eventcrawl.operations.schedule.timetable import backoff_of, history_depth
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import suggestion
+from eventcrawl.runner.liveness import is_hung, reap
 from eventcrawl.storage.crawls import monitoring
 from eventcrawl.storage.crawls.runs import StoredRun
 from eventcrawl.storage.store import Store
@@ -59,7 +59,7 @@ class Monitor:
     def __init__(self, store: Store, settings: BaseSettings) -> None:
         self.store = store
         self.database = store.database.name
-        self.roster = Roster(settings.get("EVENTCRAWL_RECIPES"))
+        self.finder = SourceFinder(settings.get("EVENTCRAWL_RECIPES"))
         self.history = monitoring.History(store)
         self.lease = lease_seconds(settings)
         self.backoff = backoff_of(settings)
@@ -74,7 +74,7 @@ class Monitor:
     def refresh(self, now: datetime) -> None:
         """Catch up with the recipes and the runs, and mark runs whose process died as failed."""
         with self._lock:
-            self.roster.refresh()
+            self.finder.refresh()
             self.history.refresh(self._depth)
             if reap(self.history, now, self.lease):
                 self.history.refresh(self._depth)
@@ -82,13 +82,13 @@ class Monitor:
     def reload(self) -> None:
         """Look at every recipe file now, rather than within a few seconds."""
         with self._lock:
-            self.roster.refresh(force=True)
+            self.finder.refresh(force=True)
 
     def sources(self, now: datetime) -> list[SourceHealth]:
         """Those that need attention come first, the worst at the top; the rest go by slug."""
         with self._lock:
             self.refresh(now)
-            own, runs, last = self.roster.own, self.history.runs, self._last
+            own, runs, last = self.finder.own, self.history.runs, self._last
             # Both are replaced when they change, so while they stand only the clock has moved.
             stands = last and last.own is own and last.runs is runs
             recent = last and 0 <= (now - last.at).total_seconds() < RESCAN_SECONDS
@@ -105,7 +105,7 @@ class Monitor:
     def source(self, slug: str, now: datetime) -> SourceHealth | None:
         with self._lock:
             self.refresh(now)
-            if slug not in self.roster.own and slug not in self.history.runs:
+            if slug not in self.finder.own and slug not in self.history.runs:
                 return None
             assessment = self._assessments[slug] = self._assess(slug)
             return self._state(assessment.holding, now).health(slug, assessment, now)
@@ -121,7 +121,7 @@ class Monitor:
     def slug_for(self, name: str) -> str:
         """A recipe's path stands for its source, and lets a repair be offered for that file."""
         is_path = os.sep in name or name.lower().endswith((".yaml", ".yml"))
-        if not (is_path and (source := self.roster.at(name))):
+        if not (is_path and (source := self.finder.at(name))):
             return name
         self._by_path[source.slug] = source
         return source.slug
@@ -155,7 +155,7 @@ class Monitor:
         known = self._repairs.get(health.slug)
         if known is None or known[0] != key:
             run = self.run(health.run_id)
-            repair = offer_repair(self.store, self.roster.catalog, source, run) if run else None
+            repair = offer_repair(self.store, self.finder.catalog, source, run) if run else None
             known = self._repairs[health.slug] = key, repair
         return known[1]
 
@@ -209,12 +209,12 @@ class Monitor:
         return history_depth(self._recipe_of(slug))
 
     def _recipe_of(self, slug: str) -> Source | None:
-        return self.roster.own.get(slug) or self.roster.shipped(slug)
+        return self.finder.own.get(slug) or self.finder.shipped(slug)
 
     def _assess(self, slug: str) -> Assessment:
         runs = self.history.runs.get(slug, _NO_RUNS)
         known = self._assessments.get(slug)
-        own = self.roster.own.get(slug)
+        own = self.finder.own.get(slug)
         if known and known.runs is runs and (known.source is own or (not own and _shipped(known))):
             return known
         source = own or self._enrolled(slug, runs)
@@ -223,7 +223,7 @@ class Monitor:
     def _enrolled(self, slug: str, runs: list[StoredRun]) -> Source | None:
         """A shipped recipe is expected to run once a schedule has been told to run it."""
         was_named = any((run.job_id or "").startswith(DUE_JOB) for run in runs)
-        return self.roster.shipped(slug) if was_named else None
+        return self.finder.shipped(slug) if was_named else None
 
 
 _NO_RUNS: list[StoredRun] = []

@@ -19,7 +19,7 @@ from eventcrawl.extract.validate import validate
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.operations.repair_drafts import drafts_for
-from eventcrawl.operations.roster import Slot, Source
+from eventcrawl.operations.schedule.sources import Slot, Source
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import Document

@@ -8,8 +8,8 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from eventcrawl.extensions.run import run_of
 from eventcrawl.model.failures import Rejected
+from eventcrawl.spiders.run import run_of
 
 
 class EntryPipeline:

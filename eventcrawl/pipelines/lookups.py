@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from eventcrawl.extensions.run import run_of
 from eventcrawl.model.failures import CrawlError
+from eventcrawl.spiders.run import run_of
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store

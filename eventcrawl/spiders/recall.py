@@ -9,10 +9,10 @@ from typing import NamedTuple
 from scrapy.http import Response
 
 from eventcrawl.engine.steps import Entry, Output, Step
-from eventcrawl.extensions.run import Run
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
+from eventcrawl.spiders.run import Run
 
 
 class Known(NamedTuple):

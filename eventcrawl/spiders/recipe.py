@@ -21,7 +21,6 @@ from eventcrawl.engine.account import evidence_of
 from eventcrawl.engine.calls import Call, build_call, fetch_key, scope_of
 from eventcrawl.engine.steps import Output, Step
 from eventcrawl.engine.walk import Walk
-from eventcrawl.extensions.run import Run
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.recipe.plan import Plan
@@ -29,6 +28,7 @@ from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
 from eventcrawl.spiders.recall import Recall
+from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:

@@ -15,7 +15,6 @@ from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from eventcrawl.engine.checks import load_checked
-from eventcrawl.extensions.run import Run
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunStart
@@ -23,6 +22,7 @@ from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
+from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:

@@ -28,7 +28,7 @@ from eventcrawl.model.instants import current_time
 from eventcrawl.spiders import site_responses, site_setup
 
 if TYPE_CHECKING:
-    from eventcrawl.extensions.run import Run
+    from eventcrawl.spiders.run import Run
     from eventcrawl.spiders.site_job import JobRecorder
     from eventcrawl.spiders.site_saving import Saver
     from eventcrawl.storage.store import Store

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from scrapy import signals
 
 from eventcrawl.download.guard import install_guard
-from eventcrawl.extensions.processes import own_name
 from eventcrawl.model.api import CrawledPage, JobStatus
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.storage.crawls.jobs import Jobs
+from eventcrawl.storage.crawls.jobs import StoredJobs
+from eventcrawl.storage.crawls.processes import own_name
 from eventcrawl.storage.store import Store
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class JobRecorder:
         self._spider = spider
         self._settings = spider.crawler.settings
         self.store = spider.store or Store.open(self._settings["EVENTCRAWL_DATABASE_URL"])
-        self._jobs = Jobs(self.store.database)
+        self._jobs = StoredJobs(self.store.database)
         if (job := self._jobs.claim(job_id, own_name())) is None:
             raise CrawlError(Cause.BAD_INPUT, f"job: {job_id} is not a queued job")
         self.options = job.options

@@ -10,7 +10,6 @@ from scrapy.crawler import Crawler
 
 from eventcrawl.engine.site.options import Place, SiteOptions
 from eventcrawl.engine.steps import Entry
-from eventcrawl.extensions.run import Run
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import read_page
 from eventcrawl.extract.page_subject import own_listings
@@ -18,6 +17,7 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.run import RunStart
 from eventcrawl.recipe.plan import recipe_for_url
+from eventcrawl.spiders.run import Run
 from eventcrawl.storage.store import Store
 
 DEADLINE = timedelta(days=2)

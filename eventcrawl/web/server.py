@@ -9,8 +9,8 @@ import uvicorn
 from fastapi import FastAPI
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.logs import install_logging
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.runner.logs import install_logging
 from eventcrawl.web.access import Access, audit, is_loopback
 from eventcrawl.web.app import create_app
 

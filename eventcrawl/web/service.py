@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
@@ -13,12 +15,15 @@ from scrapy.settings import BaseSettings
 from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.parsing.networks import AddressPolicy
+from eventcrawl.runner.nodes import NoRoom
+from eventcrawl.runner.pool import Pool, Worker
+from eventcrawl.runner.worker import Task
 from eventcrawl.spiders.setup import open_store
 from eventcrawl.spiders.site_setup import count_setting, most_pages
-from eventcrawl.storage.crawls.jobs import Jobs
+from eventcrawl.storage.crawls.jobs import StoredJobs
 from eventcrawl.web.access import Access, Caller, token_in
+from eventcrawl.web.errors import overloaded
 from eventcrawl.web.quotas import Quotas
-from eventcrawl.web.workers.pool import Pool
 
 
 class Service:
@@ -39,9 +44,18 @@ class Service:
         self.pool = Pool(settings, count_setting(settings, "EVENTCRAWL_WORKERS", 8))
         crawls = count_setting(settings, "EVENTCRAWL_TOKEN_CRAWLS", 4)
         self.store = open_store(settings)
-        self.jobs = Jobs(self.store.database)
+        self.jobs = StoredJobs(self.store.database)
         self.jobs_changed = asyncio.Event()
         self.quotas = Quotas(self.store.database, crawls, self.now)
+
+    @asynccontextmanager
+    async def worker(self, task: Task, *arguments: Any, browser: bool) -> AsyncIterator[Worker]:
+        """Run a task for the length of the block. Raise Refusal if no worker comes free."""
+        try:
+            async with self.pool.run(task, *arguments, browser=browser) as worker:
+                yield worker
+        except NoRoom as error:
+            raise overloaded(error.message) from None
 
     def now(self) -> datetime:
         return current_time(self.settings["EVENTCRAWL_NOW"])

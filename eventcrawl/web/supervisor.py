@@ -14,18 +14,17 @@ from datetime import timedelta
 from time import monotonic, time
 from typing import Any
 
-from eventcrawl.extensions import processes
 from eventcrawl.extensions.heartbeat import lease_seconds
 from eventcrawl.model.api import Problem
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.operations.nodes import Node, Nodes
-from eventcrawl.storage.crawls import usage
+from eventcrawl.runner.nodes import Nodes, ScrapydNode
+from eventcrawl.runner.tasks import run_job
+from eventcrawl.storage.crawls import processes, usage
 from eventcrawl.storage.crawls.jobs import StoredJob
 from eventcrawl.web.api.webhooks import WebhookSender
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service
-from eventcrawl.web.workers.tasks import run_job
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ class Supervisor:
         self._nodes = Nodes.from_settings(settings)
         self._lease = lease_seconds(settings)
         backoff = service.duration("EVENTCRAWL_RETRY_BACKOFF").total_seconds()
-        self._courier = WebhookSender(self._jobs, service.policy, settings["USER_AGENT"], backoff)
+        self._webhooks = WebhookSender(self._jobs, service.policy, settings["USER_AGENT"], backoff)
         self._launches: dict[str, asyncio.Task[None]] = {}  # by job
         self._chores: dict[str, asyncio.Task[None]] = {}
         self._heard: dict[str, tuple[int, float]] = {}  # a job's beats, and since when
@@ -80,7 +79,7 @@ class Supervisor:
             self._start(self._launches, job.id, self._launch(job))
         for job in await asyncio.to_thread(self._jobs.webhooks_due, time()):
             if len(self._chores) < MAX_DELIVERIES:
-                self._start(self._chores, job.id, self._courier.deliver(job))
+                self._start(self._chores, job.id, self._webhooks.deliver(job))
         if monotonic() >= self._next_expiry:
             interval = min(EXPIRY_SECONDS, self._service.retention.total_seconds())
             self._next_expiry = monotonic() + interval
@@ -115,13 +114,13 @@ class Supervisor:
         self._service.jobs_changed.set()
 
     async def _on_worker(self, job: StoredJob) -> None:
-        async with self._service.pool.run(run_job, job.id, browser=job.options["render"]) as worker:
+        async with self._service.worker(run_job, job.id, browser=job.options["render"]) as worker:
             await worker.result()
 
     async def _on_node(self, job: StoredJob) -> None:
         """Follow the job until it runs. From then on its own beats tell whether it lives."""
         settings = {name: self._service.settings[name] or "" for name in _NODE_SETTINGS}
-        node: Node | None = None
+        node: ScrapydNode | None = None
         give_up_at = monotonic() + self._lease
         while (now := await asyncio.to_thread(self._jobs.get, job.id)) and now.status == "queued":
             try:

@@ -8,11 +8,11 @@ from typing import Any
 from starlette.requests import Request
 
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.runner import tasks
+from eventcrawl.runner.worker import Task
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.service import service_of
-from eventcrawl.web.workers import tasks
-from eventcrawl.web.workers.process import Task
 
 TRIAL_SECONDS = 120
 
@@ -37,7 +37,7 @@ async def ask_worker(
     async def ask() -> Any:
         await service.quotas.allowance(caller, 1)
         with service.quotas.crawling(caller):
-            async with service.pool.run(task, *arguments, browser=True) as worker:
+            async with service.worker(task, *arguments, browser=True) as worker:
                 await service.quotas.charge(caller, 1)
                 try:
                     async with asyncio.timeout(seconds):

@@ -4,7 +4,7 @@ from itertools import pairwise
 import psutil
 import pytest
 
-from eventcrawl.extensions import processes
+from eventcrawl.storage.crawls import processes
 from eventcrawl.storage.crawls.liveness import read_pulses
 from eventcrawl.storage.store import Store
 from tests.support.pages import list_recipe, shows
@@ -79,7 +79,7 @@ def test_a_shipped_recipe_is_scheduled_only_if_extended(cli, site, sources):
 def test_a_wrong_name_or_setting_is_refused_before_any_run(
     monkeypatch, site, sources, words, settings, said
 ):
-    monkeypatch.setattr("eventcrawl.extensions.logs.install_logging", lambda settings: None)
+    monkeypatch.setattr("eventcrawl.runner.logs.install_logging", lambda settings: None)
     sources.add("daily", shows([1]))
     result = sources.commands("schedule", "--once", *words, **settings)
     assert (result.returncode, said in result.stderr, site.hits) == (1, True, [])

@@ -43,7 +43,7 @@ class StoredJob:
 _COLUMNS = [jobs.c[field.name] for field in fields(StoredJob)]
 
 
-class Jobs:
+class StoredJobs:
     """Calls block. None waits for the calendar's writer lock on PostgreSQL."""
 
     def __init__(self, database: Database) -> None:

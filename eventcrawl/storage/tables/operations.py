@@ -47,7 +47,7 @@ jobs = Table(
     Column("stats", JsonText, nullable=False),
     Column("page_count", Integer, nullable=False),
     Column("beats", Integer, nullable=False),  # rises while its process lives
-    Column("process", Text),  # see extensions.processes
+    Column("process", Text),  # see crawls.processes
     Column("created_at", Instant, nullable=False),
     Column("finished_at", Instant),
     Column("webhook", JsonText),

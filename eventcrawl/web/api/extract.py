@@ -20,6 +20,7 @@ from eventcrawl.model.api import (
     Proposal,
 )
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.runner.tasks import proposal_of
 from eventcrawl.web.access import Caller
 from eventcrawl.web.api.live import CrawlStream, LiveCrawl, accepts_stream, crawling
 from eventcrawl.web.api.parameters import api_router
@@ -27,7 +28,6 @@ from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, invalid
 from eventcrawl.web.service import Asker
 from eventcrawl.web.trials import try_address
-from eventcrawl.web.workers.tasks import proposal_of
 
 router = api_router("extracting")
 

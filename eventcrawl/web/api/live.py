@@ -14,13 +14,13 @@ from starlette.types import Receive, Scope, Send
 from eventcrawl.engine.site.options import SiteOptions
 from eventcrawl.engine.site.tally import Tally
 from eventcrawl.model.api import API_VERSION, CrawledPage, CrawlStats, Problem
+from eventcrawl.runner.pool import Worker
+from eventcrawl.runner.tasks import crawl_site
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Refusal, encode
 from eventcrawl.web.quotas import Quotas, used_up
 from eventcrawl.web.service import service_of
-from eventcrawl.web.workers.pool import Worker
-from eventcrawl.web.workers.tasks import crawl_site
 
 MAX_RESPONSE_BYTES = 64 * 1024 * 1024
 
@@ -104,7 +104,7 @@ async def crawling(
     service = service_of(request)
     arguments = (await admit(request, caller, options)).model_dump()
     with service.quotas.crawling(caller):
-        async with service.pool.run(crawl_site, arguments, browser=options.render) as worker:
+        async with service.worker(crawl_site, arguments, browser=options.render) as worker:
             crawl = LiveCrawl(worker, caller, service.quotas)
             try:
                 yield crawl

@@ -20,12 +20,12 @@ from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import suggestion
 from eventcrawl.recipe.plan import make_plan
 from eventcrawl.recipe.schema import Recipe
+from eventcrawl.runner.tasks import scrape
 from eventcrawl.web.access import Caller
 from eventcrawl.web.api.parameters import api_router
 from eventcrawl.web.errors import Json, Refusal, invalid
 from eventcrawl.web.service import Asker, Served, Service, service_of
 from eventcrawl.web.trials import ask_worker
-from eventcrawl.web.workers.tasks import scrape
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from eventcrawl.model.api import API_VERSION, Webhook
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.networks import AddressPolicy
 from eventcrawl.recipe.secrets import silence_httpx
-from eventcrawl.storage.crawls.jobs import Jobs, StoredJob
+from eventcrawl.storage.crawls.jobs import StoredJob, StoredJobs
 from eventcrawl.web.errors import encode, invalid
 
 SIGNATURE_HEADER = "X-Eventcrawl-Signature"
@@ -32,7 +32,7 @@ async def check_address(policy: AddressPolicy, url: str) -> None:
         raise invalid("url", str(error)) from None
 
 
-def register(jobs: Jobs, job_id: str, url: str, secret: str) -> None:
+def register(jobs: StoredJobs, job_id: str, url: str, secret: str) -> None:
     """A job can end in three ways. All are signed now, so the secret need not be kept."""
     signatures = {
         status: hmac.new(secret.encode(), _message(job_id, status), "sha256").hexdigest()
@@ -49,7 +49,9 @@ def describe(stored: dict[str, Any]) -> Any:
 class WebhookSender:
     """`backoff` is the first pause between attempts, in seconds; each is three times the last."""
 
-    def __init__(self, jobs: Jobs, policy: AddressPolicy, user_agent: str, backoff: float) -> None:
+    def __init__(
+        self, jobs: StoredJobs, policy: AddressPolicy, user_agent: str, backoff: float
+    ) -> None:
         self._jobs, self._policy, self._backoff = jobs, policy, backoff
         self._user_agent = user_agent
 

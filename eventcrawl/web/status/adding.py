@@ -44,7 +44,7 @@ async def try_it(visit: Visit) -> Response:
 
 def show_trial(visit: Visit) -> Response:
     found = _trial(visit)
-    obstacle = _obstacle(visit.monitor.roster.catalog, found["slug"])
+    obstacle = _obstacle(visit.monitor.finder.catalog, found["slug"])
     return _page(visit, found["asked"], found=found, obstacle=obstacle)
 
 
@@ -54,7 +54,7 @@ def save(visit: Visit) -> Response:
         raise refusal(400, "No events were found at that address, so there is no recipe to save.")
     name = shorten(visit.field("name") or found["name"], 200)
     recipe = renamed(found["recipe"], name)
-    file = save_recipe(visit.monitor.roster.catalog, found["slug"], recipe)
+    file = save_recipe(visit.monitor.finder.catalog, found["slug"], recipe)
     visit.monitor.reload()
     notice = f"Saved as {file}."
     if visit.field("run"):

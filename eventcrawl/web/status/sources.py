@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from eventcrawl.operations.drift import Finding
 from eventcrawl.operations.health import SourceHealth
-from eventcrawl.operations.roster import SHIPPED_NOTE
+from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
 from eventcrawl.parsing.text import fold, printable, shorten
 from eventcrawl.storage.crawls.runs import DETAILS_KEPT, StoredRun
 from eventcrawl.web.status import wording
@@ -42,7 +42,7 @@ def show_sources(visit: Visit) -> Response:
         paging=paging,
         show=show,
         q=wanted,
-        problem=visit.monitor.roster.folder_problem(),
+        problem=visit.monitor.finder.folder_problem(),
         shipped_note=SHIPPED_NOTE,
     )
 

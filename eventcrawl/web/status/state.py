@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.operations.roster import RESCAN_SECONDS
+from eventcrawl.operations.schedule.sources import RESCAN_SECONDS
 
 if TYPE_CHECKING:
     from eventcrawl.web.service import Service

@@ -11,8 +11,8 @@ from eventcrawl.extensions.heartbeat import DUE_JOB
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Performer
 from eventcrawl.model.run import FailedResponse, Rejection, RunReport
-from eventcrawl.operations.roster import Roster
-from eventcrawl.operations.timetable import new_job_id
+from eventcrawl.operations.schedule.sources import SourceFinder
+from eventcrawl.operations.schedule.timetable import new_job_id
 from eventcrawl.storage.sql.encoding import listing_id
 from eventcrawl.storage.store import Store
 from tests.support.listings import DAY, FRIDAY, NOW, begin, listing, venue
@@ -51,12 +51,12 @@ SOURCES = {
 def build(cli, base_url):
     """Fill the folder and the database of a server that has not started yet."""
     top = f"base_url: {base_url}\ntimezone: Europe/Warsaw\ncity: Kraków\ncountry: PL\n"
-    roster = Roster(cli.env["EVENTCRAWL_RECIPES"])
+    finder = SourceFinder(cli.env["EVENTCRAWL_RECIPES"])
     with Store.open(database_of(cli)) as store:
         for place, (slug, (name, counts)) in enumerate(SOURCES.items()):
             cli.recipe(slug, list_recipe(f"/{slug}", f"name: {name}\n{top}"))
-            roster.refresh(force=True)
-            job_id = new_job_id(DUE_JOB, roster.find(slug).slots[0])
+            finder.refresh(force=True)
+            job_id = new_job_id(DUE_JOB, finder.find(slug).slots[0])
             for age, count in zip(reversed(range(len(counts))), counts, strict=True):
                 started = NOW - age * DAY - (place + 2) * HOUR
                 run_id = begin(store, slug, started, name=name, job_id=job_id)

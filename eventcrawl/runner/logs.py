@@ -7,11 +7,10 @@ import sys
 
 from scrapy.settings import BaseSettings
 
+from eventcrawl.extensions.progress import ERASE_LINE
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import printable
 from eventcrawl.recipe.secrets import mask
-
-ERASE_LINE = "\r\x1b[K"
 
 
 class _Formatter(logging.Formatter):
@@ -28,10 +27,6 @@ class _BriefFormatter(_Formatter):
 def _is_news(record: logging.LogRecord) -> bool:
     """A dead Playwright driver fails calls that nothing awaits any more. The retry is logged."""
     return not (record.exc_info and "while reading from the driver" in str(record.exc_info[1]))
-
-
-def logs_to_terminal(settings: BaseSettings) -> bool:
-    return sys.stderr.isatty() and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]
 
 
 def install_logging(settings: BaseSettings) -> None:

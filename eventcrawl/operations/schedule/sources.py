@@ -56,7 +56,7 @@ class Source:
     saved_at: float = 0.0  # on the real clock
 
 
-class Roster:
+class SourceFinder:
     """The user's recipes, and shipped ones that are asked for. Files are read as they change."""
 
     def __init__(self, folders: str | Iterable[str] | None) -> None:

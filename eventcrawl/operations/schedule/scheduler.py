@@ -14,13 +14,13 @@ from scrapy.settings import BaseSettings
 from eventcrawl.extensions.heartbeat import ASKED_JOB, DUE_JOB
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
-from eventcrawl.operations.jobs import Job, Jobs
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.operations.nodes import Refused
-from eventcrawl.operations.reaper import drop_dead_leases
-from eventcrawl.operations.roster import Slot, Source
-from eventcrawl.operations.runners import Runner
-from eventcrawl.operations.timetable import CUT_SHORT, due_at, new_job_id, runs_of
+from eventcrawl.operations.schedule.jobs import OpenJobs, ScheduledJob
+from eventcrawl.operations.schedule.sources import Slot, Source
+from eventcrawl.operations.schedule.timetable import CUT_SHORT, due_at, new_job_id, runs_of
+from eventcrawl.runner.jobs import Runner
+from eventcrawl.runner.liveness import drop_dead_leases
+from eventcrawl.runner.nodes import NoRoom
 from eventcrawl.spiders.setup import policy
 
 logger = logging.getLogger(__name__)
@@ -44,15 +44,15 @@ class Scheduler:
         names: Sequence[str] = (),
         mode: Mode = "daemon",
     ) -> None:
-        self.ended: dict[tuple[str, str], Job] = {}  # each slot's last job that had a run
-        self.refusal: Refused | None = None  # why the last job found no node
+        self.ended: dict[tuple[str, str], ScheduledJob] = {}  # each slot's last job that had a run
+        self.refusal: NoRoom | None = None  # why the last job found no node
         self.busy: set[str] = set()  # sources that are due, but running elsewhere
         self._monitor, self._runner, self._settings = monitor, runner, settings
         self._names, self._mode = names, mode
         self._capacity = _jobs_setting(settings) * runner.machines
         self._tries: Counter[tuple[str, str]] = Counter()
         self._moved = False  # a job failed to start, and may be due again
-        self.jobs = Jobs(monitor, runner)
+        self.jobs = OpenJobs(monitor, runner)
 
     @property
     def now(self) -> datetime:
@@ -63,8 +63,8 @@ class Scheduler:
         return bool(self.jobs.open) or self._moved
 
     def sources(self) -> list[Source]:
-        roster = self._monitor.roster
-        chosen = map(roster.find, self._names) if self._names else roster.own.values()
+        finder = self._monitor.finder
+        chosen = map(finder.find, self._names) if self._names else finder.own.values()
         return list({source.slug: source for source in chosen}.values())
 
     def step(self) -> None:
@@ -80,7 +80,7 @@ class Scheduler:
             if source.slug in self.jobs.open or self._crowds_its_host(slot):
                 continue
             kind = ASKED_JOB if self._mode == "now" else DUE_JOB
-            job = Job(new_job_id(kind, slot), source, slot)
+            job = ScheduledJob(new_job_id(kind, slot), source, slot)
             if source.slug in leased or self._is_running(source) or not self.jobs.claim(job):
                 self.busy.add(source.slug)
             else:
@@ -90,7 +90,7 @@ class Scheduler:
         for job in self.jobs.collect(self.now):
             self._note(job)
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: ScheduledJob) -> None:
         # Another scheduler may have run it between the last look and the claim.
         self._monitor.refresh(self.now)
         if self._is_running(job.source) or not self._due_since(job.source, job.slot):
@@ -99,7 +99,7 @@ class Scheduler:
         try:
             self.jobs.start(job)
         except CrawlError as error:
-            if isinstance(error, Refused):
+            if isinstance(error, NoRoom):
                 self.refusal = error
             else:
                 # A node that fell silent may have the job, and is cut off by the lease's end.
@@ -111,7 +111,7 @@ class Scheduler:
         else:
             logger.info("%s: started on %s", job.name, job.place)
 
-    def _note(self, job: Job) -> None:
+    def _note(self, job: ScheduledJob) -> None:
         key, run = (job.source.slug, job.slot.key), job.run
         if run is None:
             logger.warning("%s: its job was lost before it began, and is due still", job.name)

@@ -18,25 +18,25 @@ from scrapy.settings import Settings
 from scrapy.utils.reactor import install_reactor
 
 from eventcrawl.download.guard import install_guard
-from eventcrawl.extensions.logs import install_logging
-from eventcrawl.extensions.processes import kill_tree
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.runner.channel import Channel, Ended
+from eventcrawl.runner.logs import install_logging
 from eventcrawl.spiders.setup import open_store
-from eventcrawl.web.workers.channel import Channel, Ended
+from eventcrawl.storage.crawls.processes import kill_tree
 
 logger = logging.getLogger(__name__)
 
 Task = Callable[..., Awaitable[Any]]
-"""A module-level coroutine function. It gets the Workplace, and then the server's arguments."""
+"""A module-level coroutine function. It gets the WorkerProcess, and then the server's arguments."""
 
 STOP = "stop"
 STOP_SECONDS = 5
 """How long a task has to end once it is told to."""
 
-_ROBOTS_CACHE = "eventcrawl.web.workers.robots_cache.RobotsCacheMiddleware"
+_ROBOTS_CACHE = "eventcrawl.middlewares.robots_cache.RobotsCacheMiddleware"
 
 
-class Workplace:
+class WorkerProcess:
     """What a task has to work with."""
 
     def __init__(self, settings: Settings, channel: Channel) -> None:
@@ -115,7 +115,7 @@ def main(end: socket.socket, values: dict[str, Any]) -> None:
 
     async def live() -> None:
         try:
-            await Workplace(settings, await Channel.open(end)).serve()
+            await WorkerProcess(settings, await Channel.open(end)).serve()
         except Exception:
             logger.exception("A worker failed")
         for child in psutil.Process().children():

@@ -13,11 +13,11 @@ from typing import Any, Self
 import psutil
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.processes import kill_tree
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.web.errors import overloaded
-from eventcrawl.web.workers.channel import Channel, Ended
-from eventcrawl.web.workers.process import STOP, STOP_SECONDS, Task, main
+from eventcrawl.runner.channel import Channel, Ended
+from eventcrawl.runner.nodes import NoRoom
+from eventcrawl.runner.worker import STOP, STOP_SECONDS, Task, main
+from eventcrawl.storage.crawls.processes import kill_tree
 
 SPARES = 2
 WAIT_SECONDS = 5
@@ -27,11 +27,11 @@ MAX_TASKS = 1000
 
 # Workers are forked from a process that has imported these and done nothing else.
 _PRELOADED = [
-    "eventcrawl.operations.preloaded",
+    "eventcrawl.runner.preload",
     "eventcrawl.download.guard.handler",
     "eventcrawl.extract.markdown",
     "eventcrawl.spiders.site_job",
-    "eventcrawl.web.workers.tasks",
+    "eventcrawl.runner.tasks",
 ]
 
 
@@ -133,7 +133,7 @@ class Pool:
 
     @asynccontextmanager
     async def run(self, task: Task, *arguments: Any, browser: bool) -> AsyncIterator[Worker]:
-        """Raise Refusal if no worker comes free. Leaving the block stops the task."""
+        """Raise NoRoom if no worker comes free. Leaving the block stops the task."""
         worker = await self._take(browser)
         try:
             worker.begin(task, arguments)
@@ -158,7 +158,9 @@ class Pool:
             async with asyncio.timeout(WAIT_SECONDS):
                 await self._places.acquire()
         except TimeoutError:
-            raise overloaded(f"all {self.size} workers are busy (EVENTCRAWL_WORKERS)") from None
+            raise NoRoom(
+                Cause.INTERNAL, f"all {self.size} workers are busy (EVENTCRAWL_WORKERS)"
+            ) from None
         try:
             while not self.closing:
                 if living := [worker for worker in reversed(self._idle) if worker.is_alive]:
@@ -169,7 +171,7 @@ class Pool:
                     return worker
                 self._starting += 1
                 await asyncio.shield(self._soon(self._add_spare()))
-            raise overloaded("the server is stopping")
+            raise NoRoom(Cause.INTERNAL, "the server is stopping")
         except BaseException:
             self._places.release()
             raise

@@ -13,34 +13,34 @@ from eventcrawl.engine.steps import Entry, Paging
 from eventcrawl.model import signals
 from eventcrawl.model.api import CrawlStats
 from eventcrawl.model.failures import CrawlError
+from eventcrawl.runner.worker import WorkerProcess
 from eventcrawl.spiders.recipe import RecipeSpider
 from eventcrawl.spiders.site import SiteSpider
 from eventcrawl.spiders.trial import FIRST_LOOK, Trial
-from eventcrawl.web.workers.process import Workplace
 
 Summarise = Callable[[RecipeSpider, list[Entry]], Any]
 
 
-async def crawl_site(place: Workplace, options: dict[str, Any]) -> CrawlStats:
+async def crawl_site(worker: WorkerProcess, options: dict[str, Any]) -> CrawlStats:
     """Emit each page."""
-    return await _site(place, options | {"_deliver": place.emit})
+    return await _site(worker, options | {"_deliver": worker.emit})
 
 
-async def run_job(place: Workplace, job_id: str) -> None:
-    await _site(place, {"job": job_id})
+async def run_job(worker: WorkerProcess, job_id: str) -> None:
+    await _site(worker, {"job": job_id})
 
 
-async def try_recipe(place: Workplace, arguments: dict[str, Any], summarise: Summarise) -> Any:
-    spider, entries, _ = await _recipe(place, FIRST_LOOK, arguments)
+async def try_recipe(worker: WorkerProcess, arguments: dict[str, Any], summarise: Summarise) -> Any:
+    spider, entries, _ = await _recipe(worker, FIRST_LOOK, arguments)
     return summarise(spider, entries)
 
 
 async def scrape(
-    place: Workplace, arguments: dict[str, Any]
+    worker: WorkerProcess, arguments: dict[str, Any]
 ) -> tuple[list[dict[str, Any]], Paging]:
     """Return one page's rows as they were extracted, and what is known of the other pages."""
     # The caller is waiting, and can ask again.
-    spider, _, rows = await _recipe(place, Trial(raw=True), arguments, RETRY_TIMES=0)
+    spider, _, rows = await _recipe(worker, Trial(raw=True), arguments, RETRY_TIMES=0)
     report, plan = spider.run.account.report, spider.plan
     # Any other list may simply be empty, but the first page of a list of events must say so.
     unexplained = report.failed and not rows and plan.is_event_recipe and plan.page == 1
@@ -60,15 +60,15 @@ def proposal_of(spider: RecipeSpider, entries: list[Entry]) -> dict[str, Any]:
     }
 
 
-async def _site(place: Workplace, arguments: dict[str, Any]) -> CrawlStats:
-    crawler = place.crawler(SiteSpider)
-    await place.crawl(crawler, arguments | {"_store": place.store})
+async def _site(worker: WorkerProcess, arguments: dict[str, Any]) -> CrawlStats:
+    crawler = worker.crawler(SiteSpider)
+    await worker.crawl(crawler, arguments | {"_store": worker.store})
     assert isinstance(crawler.spider, SiteSpider)
     return crawler.spider.stats()
 
 
 async def _recipe(
-    place: Workplace, trial: Trial, arguments: dict[str, Any], **settings: Any
+    worker: WorkerProcess, trial: Trial, arguments: dict[str, Any], **settings: Any
 ) -> tuple[RecipeSpider, list[Entry], list[dict[str, Any]]]:
     entries: list[Entry] = []
     rows: list[dict[str, Any]] = []
@@ -79,9 +79,9 @@ async def _recipe(
     def keep_row(item: dict[str, Any]) -> None:
         rows.append(item)
 
-    crawler = place.crawler(RecipeSpider, **settings)
+    crawler = worker.crawler(RecipeSpider, **settings)
     crawler.signals.connect(keep_entry, signals.entry_accepted)
     crawler.signals.connect(keep_row, scrapy_signals.item_scraped)
-    await place.crawl(crawler, arguments, replace(trial, pacing_store=place.store))
+    await worker.crawl(crawler, arguments, replace(trial, pacing_store=worker.store))
     assert isinstance(crawler.spider, RecipeSpider)
     return crawler.spider, entries, rows

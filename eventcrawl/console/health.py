@@ -6,7 +6,7 @@ import shlex
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from eventcrawl.commands._correcting import say
+from eventcrawl.console.output import say
 from eventcrawl.model.instants import format_instant
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ REJECTIONS_SHOWN = 5
 
 
 def say_sources(monitor: Monitor, rows: list[SourceHealth], now: datetime) -> None:
-    from eventcrawl.operations.roster import SHIPPED_NOTE
+    from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
 
     if rows:
         _say_table(rows, now)

@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, Any
 import psutil
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from eventcrawl.extensions.processes import kill_tree
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.storage.crawls.processes import kill_tree
 
 if TYPE_CHECKING:
-    from eventcrawl.operations.nodes import JobState
+    from eventcrawl.runner.nodes import JobState
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class LocalRunner:
     def __init__(self, settings: BaseSettings) -> None:
         os.environ["PYTHONSAFEPATH"] = "1"  # or the server would import from the current folder
         self._context = multiprocessing.get_context("forkserver")
-        self._context.set_forkserver_preload(["eventcrawl.operations.preloaded"])
+        self._context.set_forkserver_preload(["eventcrawl.runner.preload"])
         typed = SETTINGS_PRIORITIES["cmdline"]
         self._options = {k: v for k, v in settings.items() if settings.getpriority(k) == typed}
         self._processes: dict[str, BaseProcess] = {}
@@ -79,7 +79,7 @@ def _crawl(arguments: dict[str, str], options: dict[Any, Any]) -> None:
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.utils.project import get_project_settings
 
-    from eventcrawl.spiders.running import crawl_to_end
+    from eventcrawl.runner.launch import crawl_to_end
 
     os.setsid()  # Ctrl-C must reach a run once, through the scheduler: twice is an unclean stop
     settings = get_project_settings()

@@ -8,24 +8,23 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from time import monotonic
 
-from eventcrawl.extensions import processes
 from eventcrawl.extensions.heartbeat import BEATS_PER_LEASE
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.run import RunStart
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.operations.nodes import JobState
-from eventcrawl.operations.reaper import DIED, failure, is_hung
-from eventcrawl.operations.roster import Slot, Source
-from eventcrawl.operations.runners import Runner
-from eventcrawl.operations.timetable import slot_key
-from eventcrawl.storage.crawls import liveness
+from eventcrawl.operations.schedule.sources import Slot, Source
+from eventcrawl.operations.schedule.timetable import slot_key
+from eventcrawl.runner.jobs import Runner
+from eventcrawl.runner.liveness import DIED, failure, is_hung
+from eventcrawl.runner.nodes import JobState
+from eventcrawl.storage.crawls import liveness, processes
 from eventcrawl.storage.crawls.runs import StoredRun
 
 _OF_NODE = (Cause.LOST, Cause.UNKNOWN_RECIPE)
 
 
 @dataclass
-class Job:
+class ScheduledJob:
     id: str
     source: Source
     slot: Slot
@@ -40,33 +39,33 @@ class Job:
         return f"{self.source.slug} {self.slot.label}".strip()
 
 
-class Jobs:
+class OpenJobs:
     """A job holds its source's lease. Without it the job cannot begin, wherever it is queued."""
 
     def __init__(self, monitor: Monitor, runner: Runner) -> None:
-        self.open: dict[str, Job] = {}  # by slug
+        self.open: dict[str, ScheduledJob] = {}  # by slug
         self._monitor, self._store, self._runner = monitor, monitor.store, runner
         self._holder = processes.own_name()
         self._closed = threading.Event()
         threading.Thread(target=self._renew, daemon=True).start()
 
-    def claim(self, job: Job) -> bool:
+    def claim(self, job: ScheduledJob) -> bool:
         """Return False if another scheduler has the source."""
         if liveness.take_lease(self._store, job.source.slug, job.id, self._holder):
             self.open[job.source.slug] = job
         return job.source.slug in self.open
 
-    def start(self, job: Job) -> None:
+    def start(self, job: ScheduledJob) -> None:
         arguments = job.slot.arguments | {"_source": job.source.slug}
         job.place = self._runner.start(job.id, job.source.location.slug, arguments)
 
-    def drop(self, job: Job) -> None:
+    def drop(self, job: ScheduledJob) -> None:
         liveness.release_leases(self._store, [job.id])
         del self.open[job.source.slug]
         if job.place:
             self._runner.forget(job.id, lost=not job.run or job.run.report.cause in _OF_NODE)
 
-    def collect(self, now: datetime) -> list[Job]:
+    def collect(self, now: datetime) -> list[ScheduledJob]:
         """Return the jobs that are over. One that has no `run` never began, and is due still."""
         # States first: a job that has ended by now has stored all that it ever will.
         states = {job.id: self._runner.state(job.id) for job in self.open.values() if job.place}
@@ -83,7 +82,7 @@ class Jobs:
                 over.append(job)
         return over
 
-    def fail(self, job: Job, cause: Cause, message: str, now: datetime) -> None:
+    def fail(self, job: ScheduledJob, cause: Cause, message: str, now: datetime) -> None:
         """Close the job's run for it, so that health shows the failure and retries slow down."""
         recipe = job.slot.plan.recipe
         start = RunStart(
@@ -103,7 +102,7 @@ class Jobs:
         self._closed.set()
         liveness.release_leases(self._store, [job.id for job in self.open.values()])
 
-    def _settle(self, job: Job, now: datetime) -> bool:
+    def _settle(self, job: ScheduledJob, now: datetime) -> bool:
         run, state = job.run, job.state
         waited, lease = monotonic() - job.since, self._monitor.lease
         if run and run.outcome != "running":
@@ -146,7 +145,7 @@ class Jobs:
             processes.kill_tree(process)
         self._runner.kill(run.job_id or "")
 
-    def _run_of(self, job: Job) -> StoredRun | None:
+    def _run_of(self, job: ScheduledJob) -> StoredRun | None:
         runs = self._monitor.history.runs.get(job.source.slug, ())
         return next((run for run in runs if run.job_id == job.id), None)
 

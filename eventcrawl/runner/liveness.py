@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from datetime import datetime, timedelta
 
-from eventcrawl.extensions import processes
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
+from eventcrawl.storage.crawls import processes
 from eventcrawl.storage.crawls.liveness import Pulse, read_leases, release_leases
 from eventcrawl.storage.crawls.monitoring import History
 from eventcrawl.storage.crawls.runs import StoredRun

@@ -26,11 +26,11 @@ _START_TIMEOUT = httpx.Timeout(60, connect=3)  # scrapyd may first start Python 
 _RESERVED = ("project", "spider", "jobid", "priority", "setting", "settings", "name", "_version")
 
 
-class Refused(CrawlError):
-    """The node did not take the request, so it is safe to ask another."""
+class NoRoom(CrawlError):
+    """Nothing was started, so it is safe to ask elsewhere or later."""
 
 
-class Node:
+class ScrapydNode:
     """Raises CrawlError if it cannot be reached. `name` is its address, without any password."""
 
     def __init__(self, address: str) -> None:
@@ -67,7 +67,7 @@ class Node:
         }
         try:
             self._ask("POST", "schedule.json", form, _START_TIMEOUT)
-        except Refused as refusal:
+        except NoRoom as refusal:
             # A stock scrapyd knows no recipe that was saved after it listed its spiders.
             if "_recipe" not in arguments or f"spider '{spider}' not found" not in refusal.message:
                 raise
@@ -85,7 +85,7 @@ class Node:
         self, method: str, path: str, values: Mapping[str, Any], timeout: httpx.Timeout = _TIMEOUT
     ) -> dict[str, Any]:
         if monotonic() < self._rests_until:
-            raise Refused(Cause.CONNECTION, self._problem)
+            raise NoRoom(Cause.CONNECTION, self._problem)
         values = {**values, "project": PROJECT}
         query, form = (values, None) if method == "GET" else (None, values)
         try:
@@ -94,22 +94,22 @@ class Node:
             self._rests_until = monotonic() + REST_SECONDS
             self._problem = f"scrapyd at {self.name} does not answer ({type(error).__name__})"
             unsent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
-            raise (Refused if unsent else CrawlError)(Cause.CONNECTION, self._problem) from None
+            raise (NoRoom if unsent else CrawlError)(Cause.CONNECTION, self._problem) from None
         reply = None
         with suppress(ValueError):
             reply = response.json()
         if not isinstance(reply, dict):
             fix = "its user and password" if response.status_code == 401 else "its address"
             problem = f"{self.name} answered HTTP {response.status_code}, not as scrapyd does"
-            raise Refused(Cause.API_ERROR, f"{problem}; check {fix} in EVENTCRAWL_SCRAPYD")
+            raise NoRoom(Cause.API_ERROR, f"{problem}; check {fix} in EVENTCRAWL_SCRAPYD")
         if reply.get("status") != "ok":
             said = shorten(str(reply.get("message")).strip().rpartition("\n")[2], 200)
             fix = "; run scrapyd-deploy" if said == f"project '{PROJECT}' not found" else ""
-            raise Refused(Cause.API_ERROR, f"scrapyd at {self.name} refused: {said}{fix}")
+            raise NoRoom(Cause.API_ERROR, f"scrapyd at {self.name} refused: {said}{fix}")
         return reply
 
 
-class Nodes(list[Node]):
+class Nodes(list[ScrapydNode]):
     """Empty when the setting is."""
 
     passed_over: Sequence[str] = ()  # what was wrong with other nodes at the last start
@@ -117,10 +117,10 @@ class Nodes(list[Node]):
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Nodes:
         addresses = re.split(r"[\s,]+", ",".join(settings.getlist("EVENTCRAWL_SCRAPYD")))
-        nodes = (Node(address) for address in addresses if address)
+        nodes = (ScrapydNode(address) for address in addresses if address)
         return cls({node.name: node for node in nodes}.values())
 
-    def named(self, name: str) -> Node | None:
+    def named(self, name: str) -> ScrapydNode | None:
         return next((node for node in self if node.name == name), None)
 
     def start(
@@ -130,8 +130,8 @@ class Nodes(list[Node]):
         *,
         job_id: str,
         settings: Mapping[str, str] | None = None,
-        last: Collection[Node] = (),
-    ) -> Node:
+        last: Collection[ScrapydNode] = (),
+    ) -> ScrapydNode:
         """Start a job on the least busy node that takes it. scrapyd logs what is passed here.
 
         The nodes in `last` are asked only if no other takes it.
@@ -143,14 +143,14 @@ class Nodes(list[Node]):
         for node in sorted(loads, key=lambda node: (node in last, sum(loads[node]))):
             try:
                 node.start(spider, arguments, job_id, settings or {})
-            except Refused as refusal:
+            except NoRoom as refusal:
                 problems.append(refusal.message)
             else:
                 self.passed_over = problems
                 return node
-        raise Refused(Cause.CONNECTION, f"no node took the job: {'; '.join(problems)}")
+        raise NoRoom(Cause.CONNECTION, f"no node took the job: {'; '.join(problems)}")
 
-    def loads(self) -> tuple[dict[Node, tuple[int, int]], list[str]]:
+    def loads(self) -> tuple[dict[ScrapydNode, tuple[int, int]], list[str]]:
         """Return each live node's running and pending jobs, and what is wrong with the others."""
         loads, problems = {}, []
         for node in self:

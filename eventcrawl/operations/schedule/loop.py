@@ -11,12 +11,12 @@ from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.digest import send_digest, webhook_of
-from eventcrawl.operations.local import LocalRunner
 from eventcrawl.operations.monitor import Monitor
-from eventcrawl.operations.nodes import Nodes
-from eventcrawl.operations.roster import SHIPPED_NOTE
-from eventcrawl.operations.runners import NodeRunner, Runner
-from eventcrawl.operations.scheduler import Mode, Scheduler
+from eventcrawl.operations.schedule.scheduler import Mode, Scheduler
+from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
+from eventcrawl.runner.forks import LocalRunner
+from eventcrawl.runner.jobs import NodeRunner, Runner
+from eventcrawl.runner.nodes import Nodes
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ DIGEST_SECONDS = 600
 """The least time between digests. One waits as long again for the runs under way to end."""
 
 
-class Shift:
+class SchedulerLoop:
     """Raises CrawlError as it is built if a setting or a name is wrong."""
 
     def __init__(
@@ -61,10 +61,10 @@ class Shift:
 
     def _introduce(self) -> None:
         self._monitor.refresh(self._scheduler.now)
-        if problem := self._monitor.roster.folder_problem():
+        if problem := self._monitor.finder.folder_problem():
             raise CrawlError(Cause.BAD_INPUT, problem)
         sources = self._scheduler.sources()
-        if not sources and not self._monitor.roster.catalog.folders:
+        if not sources and not self._monitor.finder.catalog.folders:
             raise CrawlError(Cause.BAD_INPUT, f"there is nothing to schedule. {SHIPPED_NOTE}")
         for source in sources:
             if source.problem and source.problem.cause is Cause.UNKNOWN_RECIPE:
@@ -81,12 +81,12 @@ class Shift:
 
     def _step(self) -> bool:
         """Return whether to go on. A daemon outlasts any trouble, and says each once."""
-        scheduler, roster = self._scheduler, self._monitor.roster
+        scheduler, finder = self._scheduler, self._monitor.finder
         problems = []
         try:
             scheduler.step()
             problems += [str(each.problem) for each in scheduler.sources() if each.problem]
-            problems += map(str, filter(None, [scheduler.refusal, roster.folder_problem()]))
+            problems += map(str, filter(None, [scheduler.refusal, finder.folder_problem()]))
             if self._mode == "daemon":
                 self._digest_in_time()
         except CrawlError as error:

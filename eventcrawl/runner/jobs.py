@@ -11,7 +11,7 @@ from typing import Protocol
 from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.operations.nodes import JobState, Node, Nodes
+from eventcrawl.runner.nodes import JobState, Nodes, ScrapydNode
 from eventcrawl.spiders.loader import SPIDERS
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ class Runner(Protocol):
     machines: int
 
     def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
-        """Return where the job runs. Raise Refused if there is nowhere for now."""
+        """Return where the job runs. Raise NoRoom if there is nowhere for now."""
 
     def state(self, job_id: str) -> JobState | None:
         """Return None if its machine does not answer."""
@@ -50,8 +50,8 @@ class NodeRunner:
         self.machines = len(nodes)
         self._nodes = nodes
         self._settings = {name: str(settings[name]) for name in _SHARED if settings[name]}
-        self._placed: dict[str, Node] = {}
-        self._lost_at: dict[Node, float] = {}
+        self._placed: dict[str, ScrapydNode] = {}
+        self._lost_at: dict[ScrapydNode, float] = {}
         self._problems: Sequence[str] = ()
 
     def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:

@@ -46,8 +46,8 @@ def read_arguments(args: list[str], opts: Namespace) -> dict[str, Any]:
 
 def try_crawl(command: ScrapyCommand, trial: Trial, arguments: dict[str, Any]) -> Tried:
     """Run the recipe spider to its end, and set the command's exit status."""
+    from eventcrawl.runner.launch import crawl_to_end, exit_status
     from eventcrawl.spiders.recipe import RecipeSpider
-    from eventcrawl.spiders.running import crawl_to_end, exit_status
 
     entries: list[Entry] = []
     lines: list[dict[str, Any]] = []

@@ -10,7 +10,7 @@ from scrapy.settings import BaseSettings
 
 from eventcrawl.extensions.heartbeat import LEASED_JOBS
 from eventcrawl.model.failures import Cause
-from eventcrawl.operations.roster import Slot, Source
+from eventcrawl.operations.schedule.sources import Slot, Source
 from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.storage.crawls.runs import RUNS_KEPT, StoredRun
 

@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
-from eventcrawl.extensions.logs import install_logging
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunReport, RunStart
 from eventcrawl.recipe.secrets import mask
+from eventcrawl.runner.logs import install_logging
 
 
 def crawl_to_end(

@@ -18,8 +18,8 @@ from eventcrawl.recipe.plan import make_plan, recipe_for_url
 _COMPONENT_TABLES = "DOWNLOADER_MIDDLEWARES SPIDER_MIDDLEWARES ITEM_PIPELINES EXTENSIONS".split()
 # What a run imports only when it gets there. The browser is left out: few sources need it.
 _LAZY = """
-    eventcrawl.operations.local eventcrawl.spiders.loader eventcrawl.spiders.recipe
-    eventcrawl.spiders.running eventcrawl.storage.store eventcrawl.storage.crawls.liveness
+    eventcrawl.runner.forks eventcrawl.spiders.loader eventcrawl.spiders.recipe
+    eventcrawl.runner.launch eventcrawl.storage.store eventcrawl.storage.crawls.liveness
     eventcrawl.engine.auto eventcrawl.extract.plain eventcrawl.lookups.passes
     eventcrawl.storage.lookups.cache scrapy.dupefilters scrapy.pqueues scrapy.squeues email.policy
     sqlalchemy.dialects.sqlite sqlalchemy.dialects.postgresql sqlite3 psycopg2.extras

@@ -1,0 +1,1 @@
+"""Running each source when it is due."""
