@@ -2,9 +2,8 @@
 
 import os
 
-from scrapy.settings import default_settings
-
 from eventcrawl import __version__
+from eventcrawl.download import compat
 
 BOT_NAME = "eventcrawl"
 COMMANDS_MODULE = "eventcrawl.commands"
@@ -70,12 +69,8 @@ ITEM_PIPELINES = {
     "eventcrawl.pipelines.store.StorePipeline": 800,
     "eventcrawl.pipelines.lookups.LookupPipeline": 900,
 }
-# Scrapy imports even an extension that is set to None, and these are slow to import.
-EXTENSIONS_BASE = {
-    path: order
-    for path, order in default_settings.EXTENSIONS_BASE.items()
-    if not path.endswith(("TelnetConsole", "RemoteControl", "LogStats"))
-}
+# It is off, and importing it would add a sixth of a second to every crawl.
+EXTENSIONS_BASE = compat.extensions_base_without("scrapy.extensions.remote_control.RemoteControl")
 EXTENSIONS = {
     "eventcrawl.extensions.stopping.StoppingExtension": 100,
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,

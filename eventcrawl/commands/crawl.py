@@ -27,7 +27,7 @@ class Command(crawl.Command):
         if len(args) != 1:
             raise UsageError
         assert self.crawler_process
-        crawler = self._create_crawler(args[0])
+        crawler = self.crawler_process.create_crawler(args[0])
         self._interrupts = Interrupts(crawler)  # kept, since Scrapy holds its receivers weakly
         crawl_to_end(self.crawler_process, crawler, opts.spargs)
         self.exitcode = exit_status(crawler)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from scrapy import exceptions
 from scrapy.http import Response
 
+from eventcrawl.download import compat
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten, strip_html
@@ -49,7 +50,6 @@ def error_for_status(response: Response) -> CrawlError | None:
 def error_for_exception(error: BaseException, url: str) -> CrawlError:
     if isinstance(error, CrawlError):
         return error
-    text = str(error)
     inner = [*_wrapped(error)]
     if own := next((each for each in inner if isinstance(each, CrawlError)), None):
         return own
@@ -61,9 +61,9 @@ def error_for_exception(error: BaseException, url: str) -> CrawlError:
         return CrawlError(Cause.DNS, f"the host of {url} does not resolve; check the address")
     if isinstance(error, exceptions.DownloadTimeoutError | TimeoutError):
         return CrawlError(Cause.TIMEOUT, f"{url} did not answer in full within its timeout")
-    if "max redirections" in text:
+    if compat.is_redirect_limit(error):
         return CrawlError(Cause.REDIRECTS, f"{url} redirects without end")
-    if "DOWNLOAD_MAXSIZE" in text or isinstance(error, exceptions.DownloadCancelledError):
+    if isinstance(error, exceptions.DownloadCancelledError):
         return CrawlError(Cause.TOO_LARGE, f"{url} is larger than DOWNLOAD_MAXSIZE")
     if isinstance(error, exceptions.NotSupported | exceptions.UnsupportedURLSchemeError):
         return CrawlError(Cause.FORBIDDEN_ADDRESS, f"{url} is not an http or https address")
@@ -72,9 +72,8 @@ def error_for_exception(error: BaseException, url: str) -> CrawlError:
     ):
         why = type(inner[-1]).__name__
         return CrawlError(Cause.CONNECTION, f"the connection to {url} failed ({why})")
-    return CrawlError(
-        Cause.WRONG_FORMAT, f"{url} could not be read: {type(error).__name__}: {shorten(text)}"
-    )
+    why = f"{type(error).__name__}: {shorten(str(error))}"
+    return CrawlError(Cause.WRONG_FORMAT, f"{url} could not be read: {why}")
 
 
 def _wrapped(error: BaseException) -> Iterator[BaseException]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from scrapy import Spider
 from scrapy.exporters import JsonLinesItemExporter, XmlItemExporter
 from scrapy.extensions.feedexport import FileFeedStorage, StdoutFeedStorage
+from scrapy.utils.python import is_listlike
 
 
 class FeedFile(FileFeedStorage):
@@ -48,6 +50,22 @@ class LinesExporter(JsonLinesItemExporter):
 class SafeXmlItemExporter(XmlItemExporter):
     """Scrapy writes a key as an element's name unchecked, and sources choose some keys."""
 
-    def _export_xml_field(self, name: str, serialized_value: Any, depth: int) -> None:
-        name = re.sub(r"^(?![A-Za-z_])|[^\w.-]", "_", name, flags=re.ASCII)
-        super()._export_xml_field(name, serialized_value, depth)
+    def get_serialized_fields(self, *args: Any, **kwargs: Any) -> Iterable[tuple[str, Any]]:
+        return _Elements(super().get_serialized_fields(*args, **kwargs)).items()
+
+
+class _Elements:
+    """Fields under names that XML allows. Not a dict, since two keys may get one name."""
+
+    def __init__(self, fields: Iterable[tuple[Any, Any]]) -> None:
+        self._fields = fields
+
+    def items(self) -> Iterator[tuple[str, Any]]:
+        for key, value in self._fields:
+            yield re.sub(r"^(?![A-Za-z_])|[^\w.-]", "_", str(key), flags=re.ASCII), _nested(value)
+
+
+def _nested(value: Any) -> Any:
+    if hasattr(value, "items"):
+        return _Elements(value.items())
+    return [_nested(each) for each in value] if is_listlike(value) else value

@@ -69,7 +69,7 @@ class SafeCsvItemExporter(CsvItemExporter):
     def serialize_field(self, field: Any, name: str, value: Any) -> str:
         return cell(value)
 
-    def _write_headers_and_set_fields_to_export(self, item: Any) -> None:
+    def export_item(self, item: Any) -> None:
         if not self.fields_to_export:  # a JSON source names the columns of its flat rows
             self.fields_to_export = {name: cell(name) for name in ItemAdapter(item)}
-        super()._write_headers_and_set_fields_to_export(item)
+        super().export_item(item)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from playwright.async_api import Browser, Error, Page
 from playwright.async_api import Request as BrowserRequest
 from playwright.async_api import Response as BrowserResponse
-from scrapy import Request, Spider
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from eventcrawl.download import compat
 from eventcrawl.download.browser.actions import prepare
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.download.browser.scripts import run_script
@@ -37,11 +38,14 @@ class _Context(NamedTuple):
 class Bridge(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, browser: Browser, page_timeout: float) -> None:
         super().__init__(crawler)
+        assert crawler.spider
+        self.spider = crawler.spider
         self.browser = browser
         self.config.navigation_timeout_ms = page_timeout * 1000
         self.config.target_closed_max_retries = 0
         self.process_request_headers = _headers_for
         self._idle: dict[tuple[_Context, bool], list[Page]] = defaultdict(list)
+        compat.after_navigation(self, _prepare_if_ok)
 
     async def take_page(self, request: Request, job: RenderJob) -> Page:
         """A script gets a blank page; anything else may get a used one."""
@@ -54,7 +58,7 @@ class Bridge(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             "service_workers": "block",
         }
         meta = {"playwright_context": repr(context), "playwright_context_kwargs": options}
-        page: Page = await self._create_page(request.replace(meta=meta), self._spider)
+        page = await compat.open_page(self, request.replace(meta=meta), self.spider)
         page.set_default_timeout(self.config.navigation_timeout_ms or 0)
         return page
 
@@ -93,24 +97,15 @@ class Bridge(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         meta = {"playwright_page": page, "playwright_include_page": True, "render": job}
         sent = request.replace(meta=meta)
         # Intercepting costs a round trip for all that a page loads, and turns its cache off.
-        response: Response = await (
-            self._download_request_with_page(sent, page, self._spider)
-            if _is_plain(request)
-            else self._download_request_with_retry(sent, self._spider)
-        )
-        return response
+        if _is_plain(request):
+            return await compat.load_directly(self, sent, page, self.spider)
+        return await compat.load_intercepted(self, sent, self.spider)
 
-    @property
-    def _spider(self) -> Spider:
-        spider: Spider = self._crawler.spider
-        return spider
 
-    async def _get_response_and_download(self, request: Request, page: Page, spider: Spider) -> Any:
-        response, download = await super()._get_response_and_download(request, page, spider)
-        # An error page is the answer; waiting there for rows would hide its status.
-        if response is not None and response.ok:
-            await prepare(page, request.meta["render"])
-        return response, download
+async def _prepare_if_ok(request: Request, page: Page, response: BrowserResponse | None) -> None:
+    # An error page is the answer; waiting there for rows would hide its status.
+    if response is not None and response.ok:
+        await prepare(page, request.meta["render"])
 
 
 def _is_plain(request: Request) -> bool:

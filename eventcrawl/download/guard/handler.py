@@ -12,9 +12,9 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import TCP4ClientEndpoint, TCP6ClientEndpoint, wrapClientTLS
 from twisted.internet.interfaces import IStreamClientEndpoint
-from twisted.web.client import HTTPConnectionPool
 from zope.interface import implementer  # type: ignore[import-untyped]
 
+from eventcrawl.download import compat
 from eventcrawl.download.guard.proxy import PROXY
 from eventcrawl.download.guard.resolving import connect
 from eventcrawl.download.handler import DownloadHandler
@@ -26,7 +26,12 @@ class GuardedHandler(DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._policy = AddressPolicy.parse(crawler.settings["EVENTCRAWL_ALLOW_NETWORKS"])
-        self._pool = _GuardedPool(self._pool, self._policy, self._contextFactory)
+
+    def endpoint_for(self, scheme: bytes, host: bytes, port: int, usual: Any) -> Any:
+        guarded: Any = _GuardedEndpoint(self._policy, host.decode("ascii"), port)
+        if scheme == b"https":
+            return wrapClientTLS(compat.tls_policy(self).creatorForNetloc(host, port), guarded)
+        return guarded
 
     async def download_request(self, request: Request) -> Response:
         if "render" not in request.meta:
@@ -43,38 +48,19 @@ class GuardedHandler(DownloadHandler):
             raise
 
 
-class _GuardedPool(HTTPConnectionPool):
-    """Makes each new connection itself, instead of through the endpoint that it is offered."""
-
-    def __init__(self, plain: HTTPConnectionPool, policy: AddressPolicy, tls: Any) -> None:
-        super().__init__(plain._reactor)  # type: ignore[no-untyped-call]
-        self.maxPersistentPerHost = plain.maxPersistentPerHost
-        self._factory = plain._factory
-        self._policy = policy
-        self._tls = tls
-
-    def getConnection(self, key: Any, endpoint: Any) -> Deferred[Any]:
-        scheme, host, port = key[:3]
-        guarded: Any = _GuardedEndpoint(self._reactor, self._policy, host.decode("ascii"), port)
-        if scheme == b"https":
-            guarded = wrapClientTLS(self._tls.creatorForNetloc(host, port), guarded)
-        return super().getConnection(key, guarded)
-
-
 @implementer(IStreamClientEndpoint)
 class _GuardedEndpoint:
-    def __init__(self, reactor: Any, policy: AddressPolicy, host: str, port: int) -> None:
-        self._reactor = reactor
+    def __init__(self, policy: AddressPolicy, host: str, port: int) -> None:
         self._policy = policy
         self._host = host
         self._port = port
 
     def connect(self, protocolFactory: Any) -> Deferred[Any]:
+        from twisted.internet import reactor  # importing it any earlier would install one
+
         def dial(address: str) -> asyncio.Future[Any]:
             kind: Any = TCP6ClientEndpoint if ":" in address else TCP4ClientEndpoint
-            attempt: Deferred[Any] = kind(self._reactor, address, self._port).connect(
-                protocolFactory
-            )
+            attempt: Deferred[Any] = kind(reactor, address, self._port).connect(protocolFactory)
             return attempt.asFuture(asyncio.get_running_loop())
 
         return deferred_from_coro(connect(self._policy, self._host, dial))
