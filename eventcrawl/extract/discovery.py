@@ -6,6 +6,7 @@ import base64
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Literal
 from urllib.parse import parse_qsl, quote, urlencode
 
@@ -16,6 +17,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import clean, decode_entities, fold
+from eventcrawl.parsing.words import Phrases, listed
 
 MAX_FEEDS = 10
 
@@ -25,18 +27,8 @@ _CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR ?[\r\n]", re.IGNORECASE)
 _CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:([^\r\n]+)", re.MULTILINE)
 _FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
 _TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
-_PAGE_NAME = re.compile(
-    r"(?:(?:all|our|upcoming|next|current|alle|aktuelle|kommende|nachste|unsere|prochains|nos"
-    r"|proximos|prossimi|nadchodzace|live) )?"
-    r"(?:events?|what s on|whats on|calendar|agenda|program+[ea]?|programacion|programacao"
-    r"|programmation|schedule|shows|gigs|concerts|listings|home|news|blog|tickets|veranstaltungen"
-    r"|termine|kalender|spielplan|konzerte|startseite|aktuelles|evenements|calendrier|accueil"
-    r"|eventos|calendario|cartelera|eventi|evenementen|wydarzenia|kalendarz|kalendarium|repertuar"
-    r"|aktualnosci|akce|kalendar|events? calendar|veranstaltungskalender"
-    r"|upcoming|coming (?:up|soon)|demnachst|vorschau|a venir|privacy(?: policy)?|terms.*conditions"
-    r"|contact(?: us)?|about(?: us)?|(?:plan your )?visit|kontakt|impressum|datenschutz\w*|anfahrt"
-    r"|mentions legales|aviso legal|regulamin)(?: \d+)*"
-)
+_PAGE_NAME = Phrases("page", "name", before="before_name")
+_NO_NAME = Phrases("page", "no_name")
 
 _ICAL_LINK = re.compile(
     r"^webcals?:|\.(?:ics|ical)(?:$|[?#])|[/?&=]i(?:cal(?:endar)?|cs)(?:=1|/?$|/?[?&])"
@@ -48,22 +40,13 @@ _ONE_EVENT = re.compile(
     r"|/\d{3,}(?:\.ics|/ical|/ics)|\d{4}-\d\d-\d\d[^?]*\.ics",
     re.IGNORECASE,
 )
-_WHOLE_CALENDAR = re.compile(r"subscri|abonn|subskry|suscri|\bfeed\b|\ball\b|\balle\b", re.I)
-_EVENT_WORD = re.compile(
-    "event|calendar|kalend|calendr|agenda|termine|veranstaltung|wydarzeni|program|concert|konzert"
-    "|gigs|whats-?on|spielplan",
-    re.IGNORECASE,
-)
-_NOT_EVENTS = re.compile("comment|kommentar|komentarz|blog|news|podcast", re.IGNORECASE)
-_NEXT_WORDS = re.compile(
-    r"(?:next|weiter|nachste|suivante?|page suivante|siguiente|successiv[ao]|avanti|volgende|dalej"
-    r"|nastepn[aey]|dalsi|proxim[ao]|seguinte|naeste|nasta|neste"
-    r"|(?:load|show|view) more|mehr laden)"
-    r"(?: (?:page|events|month|week|seite|monat|veranstaltungen|strona|pagina|strana))?"
-)
-_READ_ON = re.compile(r"more|mehr|weiter\W*$|dalej", re.IGNORECASE)
+_WHOLE_CALENDAR = Phrases("links", "whole_calendar")
+_EVENTS = Phrases("links", "events")
+_NOT_EVENTS = Phrases("links", "not_events")
+_NEXT = Phrases("links", "next", after="after_next")
+_READ_ON = Phrases("links", "read_on")
+_READ_ON_LAST = Phrases("links", "read_on_last")
 _NEXT_CLASS = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-])", re.IGNORECASE)
-_PAGE_NUMBER = re.compile(r"(?:page?d?|seite|strona|pagina|pg|[?&]p|pno)[=/_-]?(\d{1,4})\b", re.I)
 _NEXT_KEYS = ("next_rest_url", "next_page_url", "nextPageUrl", "next_url", "nextUrl", "next")
 
 
@@ -122,7 +105,10 @@ def site_name(page: Page, events: Collection[str] = ()) -> str | None:
 
 def names_a_page(text: str) -> bool:
     """Is this the name of a whole listing, such as "Upcoming events", rather than of an event?"""
-    return bool(_PAGE_NAME.fullmatch(fold(text)))
+    words = fold(text).split()
+    while words and words[-1].isdigit():
+        words.pop()
+    return _PAGE_NAME.matches(" ".join(words))
 
 
 def _host(url: str) -> str:
@@ -144,7 +130,7 @@ def _is_a_name(title: str, events: Collection[str]) -> bool:
     words = fold(title)
     if not 0 < len(title.split()) <= 5 or _TITLE_BREAK.search(title) or re.search(r"\d{4}", title):
         return False
-    if names_a_page(title) or words in ("untitled", "untitled document", "document", "index"):
+    if names_a_page(title) or _NO_NAME.matches(words):
         return False
     named = {fold(event) for event in events}
     return not any(name in words or (len(named) == 1 and name.startswith(words)) for name in named)
@@ -198,10 +184,10 @@ def _calendars(page: Page) -> Iterator[str]:
             continue
         # A link in every row adds that row's event. A calendar says that it is one.
         name = link.partition("?")[0].rstrip("/").rpartition("/")[2].removesuffix(".ics")
-        is_named = len(name) < 20 and (_EVENT_WORD.search(name) or name in ("basic", "feed"))
+        is_named = len(name) < 20 and (_EVENTS.occur_in(fold(name)) or name in ("basic", "feed"))
         if (
             link.lower().startswith("webcal")
-            or _WHOLE_CALENDAR.search(anchor.text()[:100])
+            or _WHOLE_CALENDAR.occur_in(fold(anchor.text()[:100]))
             or "export_events" in link
             or (is_named and name != "event" and len(anchors) <= 3)
         ):
@@ -228,14 +214,14 @@ def _event_rss(page: Page) -> Iterator[str]:
     ):
         path = re.sub(r"^(?:https?:)?//[^/]*", "", _href(link))
         label = (link.attributes.get("title") or "").rpartition("»")[2]
-        said = f"{path} {label}"
-        if _EVENT_WORD.search(said) and not _NOT_EVENTS.search(said) and "/event/" not in path:
+        said = fold(f"{path} {label}")
+        if _EVENTS.occur_in(said) and not _NOT_EVENTS.occur_in(said) and "/event/" not in path:
             yield _href(link)
 
 
 def _next_in_html(page: Page) -> Iterator[str]:
     yield from map(_href, page.tree.css('link[rel~="next" i], a[rel~="next" i]'))
-    here = _PAGE_NUMBER.search(page.url)
+    here = _page_number().search(page.url)
     following = str(int(here[1]) + 1 if here else 2)
     numbered, bare = [], set()
     for anchor in page.tree.tags("a"):
@@ -246,18 +232,28 @@ def _next_in_html(page: Page) -> Iterator[str]:
             continue
         text = anchor.text()[:100].strip()
         labels = (text, attributes.get("aria-label") or "", attributes.get("title") or "")
-        number = _PAGE_NUMBER.search(link)
-        if _NEXT_CLASS.search(classes) or any(_NEXT_WORDS.fullmatch(fold(x)) for x in labels):
+        number = _page_number().search(link)
+        if _NEXT_CLASS.search(classes) or any(_NEXT.matches(fold(x)) for x in labels):
             # "More" and "weiter" also lead from a row to its own page.
             if number or "?" in link or "pag" in classes or re.search(r"\d{4}[-/]\d\d/?$", link):
                 yield link
-            elif _NEXT_WORDS.fullmatch(fold(text)) and not _READ_ON.search(text):
+            elif _NEXT.matches(fold(text)) and not _may_read_on(fold(text)):
                 bare.add(link)
         elif number and number[1] == following and text in (following, ">", "›", "»", "→"):
             numbered.append(link)
     yield from numbered
     if len(bare) == 1:
         yield from (link for link in bare if _host(link) in ("", _host(page.url)))
+
+
+@cache
+def _page_number() -> re.Pattern[str]:
+    names = "|".join(map(fold, listed("links", "page")))
+    return re.compile(rf"(?:{names}|[?&]p)[=/_-]?(\d{{1,4}})\b", re.IGNORECASE)
+
+
+def _may_read_on(folded: str) -> bool:
+    return _READ_ON.occur_in(folded) or _READ_ON_LAST.matches(folded.rpartition(" ")[2])
 
 
 def _next_in_json(page: Page) -> Iterator[str]:

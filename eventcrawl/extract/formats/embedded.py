@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,6 +27,8 @@ from eventcrawl.extract.formats.records import (
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.model.context import Context
+from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases
 
 _TITLE_KEYS = {key for key, name in names.SPELLINGS.items() if name in names.TITLE}
 _LEADS_TO_TITLE = _TITLE_KEYS | {
@@ -35,19 +36,17 @@ _LEADS_TO_TITLE = _TITLE_KEYS | {
     for key, name in names.SPELLINGS.items()
     if name in (*names.PRODUCTION, "attributes", "fields")
 }
-_EVENT_WORD = re.compile(
-    "event|concert|konzert|koncert|gig|shows|showtime|performance|screening|session|program"
-    "|calendar|kalend|agenda|veranstaltung|termine|wydarzeni|spectacle|upcoming|occurrence",
-    re.IGNORECASE,
-)
-_OTHER_WORD = re.compile(
-    "related|similar|recommend|suggest|popular|trending|nearby|news|blog|article|banner|promo"
-    "|campaign|announcement|notification|alert|review|comment|experiment|coupon|discount|presale"
-    "|tickettype|ticket_type|opening|holiday|consent|cookie|jobs|releases|albums|videos",
-    re.IGNORECASE,
-)
+_EVENTS = Phrases("data", "events")
+_NOT_EVENTS = Phrases("data", "not_events")
 _TYPE_KEYS = ("__typename", "_type", "type", "post_type", "collectionName")
-_AT_A_PLACE = {*names.VENUE[:5], *names.TICKETS, *names.DOORS, *names.SOLD_OUT, "lineup", "artists"}
+_AT_A_PLACE = {
+    *names.NAMED_VENUE,
+    *names.TICKETS,
+    *names.DOORS,
+    *names.SOLD_OUT,
+    "lineup",
+    "artists",
+}
 
 
 @dataclass(slots=True)
@@ -196,9 +195,10 @@ def _details(fields: Fields) -> Fields:
 def _are_events(path: str, records: list[_Record], context: Context) -> bool:
     """Articles, offers and banners have titles and dates too."""
     steps = " ".join([step for step in path.split(".") if step][-3:])
-    if _OTHER_WORD.search(steps) or _OTHER_WORD.search(records[0].label):
+    said = f"{fold(steps)} , {fold(records[0].label)}"
+    if _NOT_EVENTS.occur_in(said):
         return False
-    named = bool(_EVENT_WORD.search(f"{steps} {records[0].label}"))
+    named = _EVENTS.occur_in(said)
     placed = any(not _AT_A_PLACE.isdisjoint(record.fields) for record in records)
     moments = [record.start for record in records if not isinstance(record.start, str)]
     timed = any(isinstance(moment, datetime) and moment.time() != time() for moment in moments)

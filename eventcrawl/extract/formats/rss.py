@@ -17,22 +17,15 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.dates import parse_when, scan_text
-from eventcrawl.parsing.text import strip_html
+from eventcrawl.parsing.text import fold, strip_html
+from eventcrawl.parsing.words import Phrases, listed
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_TAGS = 50_000
 
-# Element names without their namespace prefix and separators, best first.
-_START = ("startdatetime", "startdate", "dtstart", "eventstartdate", "eventstart", "start")
-_DAY = ("eventdates", "eventdate", "localstartdate")
-_START_TIME = ("starthour", "starttime", "eventtimes", "eventtime")
-_END = ("enddatetime", "enddate", "dtend", "eventenddate", "eventend", "end")
-_END_TIME = ("endhour", "endtime")
-_PLACE = ("venue", "venuename", "location", "eventlocation")
-
 _LABEL = re.compile(r"[^\d:]{2,25}:\s*")
 _TITLE_BREAK = re.compile(r"(: | [-–—|@] | on (?=\w+,? \d|\d)| \(|\)$)")
-_PLACE_LINE = re.compile(r"^(?:where|location|venue|ort|lieu|lugar|miejsce): *(.+)", re.I | re.M)
+_PLACE_LABEL = Phrases("page", "place_label")
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b")
 
 
@@ -86,16 +79,17 @@ def _fields(entry: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
-    return next((fields[name] for name in names if name in fields), "")
+def _first(fields: dict[str, str], part: str) -> str:
+    """Return the text of the best element that holds this part of an event."""
+    return next((fields[name] for name in listed("feed_elements", part) if name in fields), "")
 
 
 def _stated_times(fields: dict[str, str]) -> Draft | None:
     if read_clock(fields.get("start")) and "date" in fields:  # as LibCal writes them
         hours = "-".join(filter(None, (fields["start"], fields.get("end"))))
         return {"when": f"{fields['date']} {hours}"}
-    start = _with_time(_first(fields, _START + _DAY), _first(fields, _START_TIME))
-    end = _with_time(_first(fields, _END), _first(fields, _END_TIME))
+    start = _with_time(_first(fields, "start"), _first(fields, "start_time"))
+    end = _with_time(_first(fields, "end"), _first(fields, "end_time"))
     return {"starts_at": start, "ends_at": end or None} if start else None
 
 
@@ -148,10 +142,17 @@ def _published(entry: dict[str, Any]) -> datetime | None:
     return datetime(parts[0], parts[1], parts[2], parts[3], parts[4], tzinfo=UTC)
 
 
+def _labelled_place(description: str) -> str:
+    for line in description.splitlines():
+        label, _, place = line.partition(":")
+        if place and _PLACE_LABEL.matches(fold(label)):
+            return place.strip()
+    return ""
+
+
 def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
     description = strip_html(as_text(entry.get("summary")) or "")
-    labelled = _PLACE_LINE.search(description)
-    place = _first(fields, _PLACE) or as_text(entry.get("gd_where"), "valuestring")
+    place = _first(fields, "place") or as_text(entry.get("gd_where"), "valuestring")
     media = as_list(entry.get("media_content")) + as_list(entry.get("links"))
     images = [
         file
@@ -164,8 +165,8 @@ def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
         "description": description,
         "source_url": as_text(entry.get("link")),
         "image_url": as_text(images or entry.get("media_thumbnail"), "url", "href"),
-        "venue_data": split_location(strip_html(place or (labelled[1] if labelled else ""))),
-        "price": _first(fields, ("cost", "price")) or None,
+        "venue_data": split_location(strip_html(place or _labelled_place(description))),
+        "price": _first(fields, "price") or None,
         "category": as_text(entry.get("tags"), "term"),
         "status": "cancelled" if fields.get("iscancelled") == "true" else None,
     }

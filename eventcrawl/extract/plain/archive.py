@@ -6,23 +6,20 @@ import re
 from bisect import bisect_right
 
 from eventcrawl.extract.plain.groups import Group
+from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases
 
 HEADINGS = "h1, h2, h3, h4"
 
-_PAST = re.compile(
-    r"(?i)\W*(?:(?:past|previous|recent|earlier) (?:events|shows|gigs|concerts|dates|performances)"
-    r"|past|(?:events? |veranstaltungs|konzert)?archiv[eo]?s?|archief|archiwum|arquivo|rückblick"
-    r"|vergangene \w+|bisherige \w+|(?:évé?è?nements|concerts|spectacles|dates) passée?s"
-    r"|(?:eventos|conciertos) (?:pasados|passados|anteriores)|(?:eventi|concerti) passati"
-    r"|(?:afgelopen|voorbije) \w+|(?:minione|archiwalne) \w+|proběhlé \w+)(?: \d{4})?\W*"
-)
+_PAST = Phrases("page", "past")
+_YEAR = re.compile(r" \d{4}$")
 
 
 def past_section(group: Group) -> tuple[str, str] | None:
     """Return a selector for the headings over the rows, and a pattern for the one of the past."""
     outline = group.rows[0].outline
     for heading in outline.select(HEADINGS):
-        if not _PAST.fullmatch(heading.text) or group.row_of(heading):
+        if not _PAST.matches(_YEAR.sub("", fold(heading.text))) or group.row_of(heading):
             continue
         # It holds until the next heading of its own rank or above, and only within its block.
         selector = ", ".join(f"h{rank}" for rank in range(1, int(heading.tag[1]) + 1))

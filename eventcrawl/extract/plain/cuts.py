@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.texts import MAX_WHEN, Texts, clock_pattern
+from eventcrawl.parsing.words import printed
 
 _MARKS = ("(?: [-–—|·•/@] |: )", ", ")
 _DIGIT = re.compile(r"\d")
@@ -29,7 +30,7 @@ def cuts(column: Column, texts: Texts) -> Iterator[Column]:
     clock = clock_pattern(column.filled)
     labelled = column.share(lambda value: texts.shape(value).has_doors) > 0.3
     yield column.matching(_with_labels(clock) if labelled else _hours(clock), 3)
-    ending = rf"[ ,(@|–—-]{{1,3}}(?:(?:at|um|ab|à|om|ore|a las|godz\.) )?{clock}.*"
+    ending = rf"[ ,(@|–—-]{{1,3}}(?:{printed('before_clock')} )?{clock}.*"
     for pairs in (_leading(clock), _trailing()):
         when, rest = _best_cut(column, texts, pairs)
         if when:

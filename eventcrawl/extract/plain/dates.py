@@ -13,10 +13,12 @@ from eventcrawl.extract.plain.headings import boxes_above, branch_of, heading_co
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
+from eventcrawl.parsing.words import printed
 
 STAMP = re.compile(r"20\d\d-\d\d-\d\d")
 _MACHINE_DAY = re.compile(rf"{STAMP.pattern}|20\d\d[01]\d[0-3]\d$")
 _LAST_WORD = r"\S+(?: 20\d\d)?$"  # of "Events in March 2027"
+_LEADING_DAY = rf"^\D{{0,12}}\b(\d\d?)(?:{printed('after_day')}|\.(?!\d))?(?![\w:.])"
 _BARE_YEAR = re.compile(r"20\d\d")
 _PANEL_DAY = r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?!\d)"
 _DATE_ATTRIBUTE = re.compile(r"datetime|content|data-[\w-]*(?:date|day|start|time)[\w-]*")
@@ -147,7 +149,7 @@ def _agree(date: Column, year: Column) -> bool:
 def _days_with_clocks(columns: list[Column], months: list[Column], texts: Texts) -> Iterator[Parts]:
     """Read rows such as "Fri 7, 8pm" under a month, where no element holds the day alone."""
     for column, month in product(columns, months):
-        day = column.matching(r"^\D{0,12}\b(\d\d?)(?:st|nd|rd|th|\.(?!\d))?(?![\w:.])", 3)
+        day = column.matching(_LEADING_DAY, 3)
         if day.fill > 0.8 and not column.rule.regex and column.share(texts.is_when) > 0.8:
             clock = column.matching(r"^\D{0,12}\d\d?\S*\s([\s\S]+)", 3)
             yield {"day": day, "month": month, "clock": clock}

@@ -13,10 +13,11 @@ from eventcrawl.extract.plain.schedule import Schedule
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.prices import parse_price
+from eventcrawl.parsing.words import printed
 
 _IMAGE_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "src")
 _BACKGROUND = r"""url\(['"]?([^'")]+)"""
-_CURRENCY = re.compile(r"[€$£¥₹₺₴]|\d ?(?:[A-Z]{3}|zł|Kč|kr|Ft|lei|[Ee]uros?)\b|\b[A-Z]{3} ?\d")
+_CURRENCY = re.compile(rf"[€$£¥₹₺₴]|\d ?(?:[A-Z]{{3}}|{printed('money')})\b|\b[A-Z]{{3}} ?\d")
 _NOT_A_PAGE = re.compile(r"\.(?:ics|jpe?g|png|gif|webp)\b|ical|calendar\.google|share|/maps", re.I)
 
 

@@ -7,63 +7,30 @@ from functools import lru_cache
 
 from eventcrawl.extract.plain.outline import HEADINGS, Box
 from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases
 
-# Each pattern is searched in the folded words of an element's class, id and column heading.
+# Each is looked for in the folded words of an element's class, id and column heading.
 _ROLES = {
-    "row": r"event|gig|concert|konzert|koncert|veranstaltung|termin|show|screening|session"
-    r"|performance|spectacle|wydarzen|agenda|program|listing|card|item|entry|teaser|film|movie",
-    "title": r"title|titel|\btit\b|titre|titul|titol|tytul|name\b|\bnom(bre|e)?\b|naam|nazwa|nazev"
-    r"|headlin|heading|artist|\bbands?\b|\bact\b|\bsummary\b|rubrik",
-    "event": r"^(event|veranstaltung|wydarzenie|evenement|evento|akce|what|was|show|film)$",
-    "aside": r"sub ?(title|titel|head|line)|untertitel|sous|support|opener|tagline|kicker|presents"
-    r"|(pre|super|sur) ?title|top ?line|over ?line|eyebrow|promoter|veranstalter|organi[sz]er"
-    r"|author|autor|badge|\blabel|\btags?\b|button|\bbtn|\bmore\b|\bcta\b|share|credit|copyright"
-    r"|director|regie",
-    "category": r"categor|kategor|genre|gatunek|sparte|\btype?\b|\bcat\b",
-    "venue": r"venue|location|\bplace\b|\b(spiel|veranstaltungs)?ort\b|spielstatte|\blieu|lugar"
-    r"|luogo|miejsce|misto|locatie|\blocal\b|\bwhere\b|\bwo\b|gdzie|\bplats\b|\bsted\b",
-    "address": r"addres|adres|direccion|indirizzo",
-    "description": r"desc|excerpt|beschr|abstract|synops|\bintro|\bopis|teaser ?text|blurb",
-    "price": r"price|preis|prix|precio|prezz|prijs|\bcen[ay]\b|preco|cost|tarif|admission|eintritt",
-    "status": r"status|sold|cancel|badge|ribbon|\bflag|notice|alert|availab|abgesagt|ausverkauft",
-    "ticket": r"ticket|\bbook(ing)?\b|\bbuy\b|bilet|billet|bigliett|entradas|karten|kaarten"
-    r"|reserv|vstupenk|ingresso|bilhete|vorverkauf|\bkup\b",
-    "when": r"date|datum|time|zeit|\bwhen\b|\bdata\b|fecha|hora|heure|start|begin|\bday\b|termin",
-    "month": r"month|monat|\bmois\b|\bmes[e]?\b|maand|miesiac|mesic",
-    "doors": r"\bdoor|einlass|portes|puertas|deur|admission|apertura",
-    "end": r"\bend(e|s|time|date)?\b(?<!justify end)(?<!items end)(?<!text end)|\buntil\b|dtend",
-    "length": r"duration|runtime|running|length|dauer|duree|duracion|durata|laufzeit",
-    "posted": r"publish|posted|pubdate|updated|modified|created|byline|comment|\bnews|\bblog"
-    r"|on ?sale|pre ?sale|deadline",
-    "bold": r"\b(font|fw|weight) (semi|extra)?(bold|black)\b|\bbold\b",
-    "large": r"\btext \d?xl\b|\btext lg\b|\bh[1-5]\b|\bdisplay \d\b",
-    "unseen": r"sr only|screen reader|visually ?hidden|visuallyhidden",
-    "decoration": r"icon|logo|avatar|spinner|placeholder|preload|blank|pixel|spacer|arrow",
+    role: Phrases("roles", role)
+    for role in (
+        *("row", "title", "aside", "category", "venue", "address", "description", "price"),
+        *("status", "ticket", "when", "month", "doors", "length", "posted"),
+        *("bold", "large", "unseen", "decoration"),
+    )
 }
-_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+_EVENT = Phrases("roles", "event")
+_END = Phrases("roles", "end")
+_ALIGNMENT = Phrases("roles", "alignment")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NOT_TITLE = frozenset(
     ("aside", "category", "venue", "address", "description", "price", "status", "unseen")
 )
 NAMING_ATTRIBUTES = ("itemprop", "data-hook", "data-testid", "data-test", "data-label")
 
-_OPENING_HOURS = re.compile(
-    r"\b(?:(?:opening|holiday|office|business) (?:hours|times)|offnungszeiten|horaires d ouverture"
-    r"|horarios? de (?:apertura|funcionamento)|orari di apertura|openingstijden|godziny otwarcia"
-    r"|oteviraci doba)\b"
-)
-_LABEL = re.compile(
-    r"(?:(?:more|event|buy|book|read|mehr|plus d) )?(?:details?|infos?|informations?|tickets?|more"
-    r"|dates?|time|when|where|venue|location|price|doors|start|end|datum|uhrzeit|zeit|beginn|ende"
-    r"|einlass|ort|preis|wann|wo|heure|horaires?|lieu|tarifs?|fecha|hora|lugar|data|godzina|miejsce"
-    r"|puertas|inicio|precio|portes|debut|porte|inizio|orario|prezzo|dove|quando|portas|preco|local"
-    r"|aanvang|zaal open|deuren|einde|prijs|locatie|tijd|poczatek|cena|bilety|zacatek|vstupne|misto"
-    r"|doors open|show ?time|start time|curfew|eintritt|vvk|abendkasse)"
-)
-_CLOSED = re.compile(
-    r"(?:we are |venue |heute )?(?:closed|open|geschlossen|geoffnet|ruhetag|ferme|ouvert|relache"
-    r"|cerrado|abierto|chiuso|aperto|gesloten|zamkniete|nieczynne|fechado|encerrado|zavreno"
-    r"|no events?|keine veranstaltung(?:en)?)(?: all day| today)?"
+_OPENING_HOURS = Phrases("page", "opening_hours")
+_LABEL = Phrases("page", "label", before="before_label")
+_CLOSED = Phrases(
+    "page", "open_or_closed", before="before_open_or_closed", after="after_open_or_closed"
 )
 
 
@@ -71,7 +38,12 @@ _CLOSED = re.compile(
 def roles_in(names: str) -> frozenset[str]:
     """Return the roles that a class list, an address or a label speaks of."""
     words = fold(_CAMEL.sub(" ", names[:300]))
-    return frozenset(role for role, pattern in _PATTERNS.items() if pattern.search(words))
+    roles = {role for role, phrases in _ROLES.items() if phrases.occur_in(words)}
+    if _EVENT.matches(words):
+        roles.add("event")
+    if _END.occur_in(_ALIGNMENT.removed_from(words)):
+        roles.add("end")
+    return frozenset(roles)
 
 
 def roles_of(box: Box) -> frozenset[str]:
@@ -91,7 +63,7 @@ def _label(box: Box) -> str:
     """Return the heading of a cell's column, or the term before a definition."""
     before = box.sibling(-1)
     said = before.text if before and before.size < 30 else ""
-    if before and said and (before.tag in ("dt", "th", "label") or _LABEL.fullmatch(fold(said))):
+    if before and said and (before.tag in ("dt", "th", "label") or _LABEL.matches(fold(said))):
         return said
     if box.tag != "td":
         return ""
@@ -106,9 +78,9 @@ def _label(box: Box) -> str:
 
 def is_label(text: str) -> bool:
     """Is this the name of a fact or a section, or a word on opening, rather than a title?"""
-    return len(text) < 60 and (bool(_LABEL.fullmatch(fold(text))) or is_about_opening(text))
+    return len(text) < 60 and (_LABEL.matches(fold(text)) or is_about_opening(text))
 
 
 def is_about_opening(text: str) -> bool:
     words = fold(text)
-    return bool(_CLOSED.fullmatch(words) or _OPENING_HOURS.search(words))
+    return _CLOSED.matches(words) or _OPENING_HOURS.occur_in(words)

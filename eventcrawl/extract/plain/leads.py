@@ -8,9 +8,11 @@ from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.hints import is_about_opening
 from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases, printed
 
-_MONEY = r"(?:[€£$]|zł|Kč|EUR|CHF|GBP|USD|PLN|Euro?)"
-_OPENING = re.compile(r"(?i)\b(?:daily|täglich|tous les jours|dagelijks|codziennie|denně)\b")
+_MONEY = f"(?:[€£$]|{printed('money')})"
+_DAILY = Phrases("page", "daily")
 _REACH = 60  # characters
 
 
@@ -89,7 +91,7 @@ def _is_beside_the_point(column: Column, texts: Texts) -> bool:
         shape = texts.shape(line)
         if shape.has_date or shape.has_show:
             break
-        if shape.has_weekdays or _OPENING.search(line) or is_about_opening(line[:_REACH]):
+        if shape.has_weekdays or _DAILY.occur_in(fold(line)) or is_about_opening(line[:_REACH]):
             return True
     return False
 

@@ -9,16 +9,18 @@ from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.effort import TEXT_STEPS, Effort
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
+from eventcrawl.parsing.words import printed
 
 MAX_WHEN = 200  # characters; a date in longer text is part of a story
 
 _HALF_DAY = r"\d\d?(?:[:.]\d\d)? ?[apAP]\.?[mM]\b"
+_UNIT = rf" ?{printed('after_clock')}| ?h\b"
 _CLOCKS = (
     _HALF_DAY,
-    r"\d\d?:\d\d(?! ?[apAP]\.?[mM]\b)(?: ?Uhr| ?h\b)?",
-    rf"(?:{_HALF_DAY}|\b(?<!\.)\d\d?(?:[:.h]\d\d\b(?!\.)(?: ?Uhr| ?h\b)?| ?Uhr| ?h\b))",
+    rf"\d\d?:\d\d(?! ?[apAP]\.?[mM]\b)(?:{_UNIT})?",
+    rf"(?:{_HALF_DAY}|\b(?<!\.)\d\d?(?:[:.h]\d\d\b(?!\.)(?:{_UNIT})?|{_UNIT}))",
 )
-_DAY = re.compile(r"\D{0,14}\b(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er|º)?\b\D{0,14}")
+_DAY = re.compile(rf"\D{{0,14}}\b(?:0?[1-9]|[12]\d|3[01]){printed('after_day')}?\b\D{{0,14}}")
 _YEAR = re.compile(r"\b20\d\d\b")
 _ANY_YEAR = re.compile(r"\b20\d\d\b|['’]\d\d\b")
 

@@ -22,13 +22,14 @@ from eventcrawl.extract.plain.schedule import Schedule
 from eventcrawl.extract.plain.texts import Texts
 from eventcrawl.parsing.status import split_status
 from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import printed
 
 MAX_TITLE = 200
 LEAST_SCORE = 1.6
 SURE_SCORE = 5.0
 
 _WORD = re.compile(r"[^\W\d_]{2}")
-_NOT_A_TITLE = re.compile(r"https?://|www\.|\W*\d[\d.,\s–-]*(?:[€$£]|zł|Kč|kr|EUR|CHF|min)")
+_NOT_A_TITLE = re.compile(rf"https?://|www\.|\W*\d[\d.,\s–-]*(?:[€$£]|{printed('money')}\b|min)")
 _BROKEN_LINE = re.compile(r"(?<![+&/,:–-])\n(?![+&/])")
 _CONTEXT_COSTS = {"self": 0.0, "following": 0.5}
 

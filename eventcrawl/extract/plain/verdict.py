@@ -16,8 +16,11 @@ from eventcrawl.extract.plain.layout import Layout
 from eventcrawl.extract.plain.texts import Texts, has_year
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.text import clean, fold
+from eventcrawl.parsing.words import listed
 
-_EVENT_CLASS = re.compile(r"\b(?:event|gig|concert|konzert|veranstaltung)(?:\b|_)", re.I)
+_EVENT_CLASS = re.compile(
+    rf"\b(?:{'|'.join(map(fold, listed('roles', 'event_row')))})(?:\b|_)", re.I
+)
 
 
 @dataclass

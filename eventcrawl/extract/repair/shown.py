@@ -13,6 +13,7 @@ from eventcrawl.extract.dom import UNSEEN
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.dates import scan_text
 from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import printed
 
 SHORT = 100  # a longer piece of text is prose
 REACH = 8  # pieces of text between an event's title, date and time
@@ -23,14 +24,18 @@ MAX_MENTIONS = 3  # of one event's day or time
 _LEFT_OUT = [*UNSEEN, "select", "nav", "footer"]  # an aside often holds the event's hours
 _PIECE = re.compile(r"[^\0\s][^\0]*+")
 _CLOCK = re.compile(
-    r"""
+    rf"""
     (\d (?<![\d.:/$€£+T]\d) \d?+)
     (?: [:h] ([0-5]\d) (?::00)? (?![\d:]) | \.([0-5]\d) (?!\.?\d) )?
-    \s? (?: ([ap]) \.?\s?m\b \.? | (uhr | uur | h\b) )? ( \s? \(? (?:UTC|GMT) (?![+-]) )?
+    \s? (?: ([ap]) \.?\s?m\b \.? | ({printed("after_clock")} | h\b) )?
+    ( \s? \(? (?:UTC|GMT) (?![+-]) )?
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_BEFORE_CLOCK = re.compile(r"(?:godz\.|\b(?:kl\.?|klo|ore|um|om|ab|at)) $", re.IGNORECASE)
+_BEFORE_CLOCK = re.compile(rf"\b{printed('before_clock')} $", re.IGNORECASE)
+_LIKE_A_CLOCK = re.compile(
+    rf"\d[:.h][0-5][05](?![\d.])|\d ?(?:[ap]m|h|{printed('after_clock')})\b", re.IGNORECASE
+)
 _AFTERNOON = re.compile(r"p\.?m\b", re.IGNORECASE)
 
 
@@ -118,10 +123,7 @@ class Shown:
     def has_times(self, rows: int) -> bool:
         """True if the page shows enough times for a good part of so many rows to have one."""
         short = " | ".join(line for line in self.lines if len(line) <= SHORT)
-        return (
-            3 * len(re.findall(r"\d[:.h][0-5][05](?![\d.])|\d ?(?:[ap]m|uhr|h)\b", short.lower()))
-            >= rows
-        )
+        return 3 * len(_LIKE_A_CLOCK.findall(short)) >= rows
 
     def count_other_dates(self, known: list[datetime], language: str | None) -> int:
         """Estimate the dated rows beside the known ones, by days or times, whichever are more."""

@@ -1,15 +1,23 @@
-"""The word tables: one TOML file for each language, beside this module."""
+"""The word lists: a TOML file for each language, and code.toml for the words of none.
+
+en.toml explains every section. A file is read when its words are first asked for.
+"""
 
 from __future__ import annotations
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import product
+
+from eventcrawl.parsing.text import fold
 
 Table = dict[str, list[str]]
 
+_NO_LANGUAGE = "code"
 _LANGUAGE_ALIASES = {"nb": "no", "nn": "no", "gsw": "de"}
 # Letters and signs that Unicode does not decompose.
 _PLAIN_LETTERS = {
@@ -58,8 +66,9 @@ def compose(text: str) -> str:
 
 @cache
 def languages() -> tuple[str, ...]:
-    names = (entry.name for entry in files(__name__).iterdir())
-    return tuple(sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml")))
+    """Return the codes of the languages that have a file."""
+    names = (entry.name.partition(".") for entry in files(__name__).iterdir())
+    return tuple(sorted(name for name, _, kind in names if kind == "toml" and name != _NO_LANGUAGE))
 
 
 @lru_cache(maxsize=256)
@@ -72,10 +81,7 @@ def base_language(tag: str | None) -> str | None:
 def table(language: str, section: str) -> Table:
     """Return the folded phrases of a section by their key; empty for a language with no file."""
     entries = _read(language).get(section, {}) if language in languages() else {}
-    return {
-        key: [fold_letters(phrase.strip()) for phrase in phrases.split(",") if phrase.strip()]
-        for key, phrases in entries.items()
-    }
+    return {key: list(map(fold_letters, _split(phrases))) for key, phrases in entries.items()}
 
 
 def merged_table(section: str, names: Iterable[str]) -> Table:
@@ -88,5 +94,96 @@ def merged_table(section: str, names: Iterable[str]) -> Table:
 
 
 @cache
-def _read(language: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8"))
+def listed(section: str, key: str) -> tuple[str, ...]:
+    """Return a key's phrases in all languages, as they are written, with those of code.toml first.
+
+    A phrase such as "past shows/gigs" is given once for each choice. Raises KeyError for a key
+    that no file has.
+    """
+    texts = [entries[key] for entries in _in_every_file(section) if key in entries]
+    if not texts:
+        raise KeyError(f"no word list has {key!r} under [{section}]")
+    phrases = (phrase for text in texts for written in _split(text) for phrase in _choices(written))
+    return tuple(dict.fromkeys(phrases))
+
+
+def keys(section: str) -> tuple[str, ...]:
+    """Return the keys that any file has in a section."""
+    return tuple({key: None for entries in _in_every_file(section) for key in entries})
+
+
+def printed(key: str) -> str:
+    """Return a regular expression for exactly the spellings under a key of [printed]."""
+    longest_first = sorted(listed("printed", key), key=len, reverse=True)
+    return f"(?:{'|'.join(map(re.escape, longest_first))})".replace("\\ ", " ")
+
+
+class Phrases:
+    """A key's phrases in all languages, to be looked for in text as `text.fold` gives it.
+
+    A `*` at either end of a phrase stands for any letters. `before` and `after` are other keys of
+    the section, whose phrases `matches` allows on that side. Making one reads no file.
+    """
+
+    def __init__(self, section: str, key: str, *, before: str = "", after: str = "") -> None:
+        self._section, self._key, self._before, self._after = section, key, before, after
+
+    def occur_in(self, folded: str) -> bool:
+        """Whether a phrase stands anywhere in the text."""
+        return any(map(f" {folded} ".__contains__, self._needles))
+
+    def matches(self, folded: str) -> bool:
+        """Whether the whole text is one phrase."""
+        return self._whole.fullmatch(folded) is not None
+
+    def removed_from(self, folded: str) -> str:
+        """Return the text with a comma in place of each phrase."""
+        text = f" {folded} "
+        for needle in self._needles:
+            text = text.replace(needle, " , ")
+        return text.strip()
+
+    @cached_property
+    def _needles(self) -> list[str]:
+        return [f" {phrase} ".replace(" *", "").replace("* ", "") for phrase in self._folded()]
+
+    @cached_property
+    def _whole(self) -> re.Pattern[str]:
+        before = f"(?:{self._any_of(self._before)} )?" if self._before else ""
+        after = f"(?: {self._any_of(self._after)})?" if self._after else ""
+        return re.compile(before + self._any_of(self._key) + after)
+
+    def _any_of(self, key: str) -> str:
+        return f"(?:{'|'.join(self._folded(key))})".replace("*", r"\w*")
+
+    def _folded(self, key: str = "") -> list[str]:
+        return [_fold_phrase(phrase) for phrase in listed(self._section, key or self._key)]
+
+
+def _fold_phrase(phrase: str) -> str:
+    start, end = phrase[: -len(phrase.lstrip("* ")) or None], phrase[len(phrase.rstrip("* ")) :]
+    return start + fold(phrase) + end
+
+
+def _split(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, text.split(","))))
+
+
+def _choices(phrase: str) -> Iterable[str]:
+    if "/" not in phrase:
+        return (phrase,)
+    return map(" ".join, product(*(word.split("/") for word in phrase.split())))
+
+
+@cache
+def _in_every_file(section: str) -> list[dict[str, str]]:
+    tables = map(_read, dict.fromkeys((_NO_LANGUAGE, "en", *languages())))
+    return [sections[section] for sections in tables if section in sections]
+
+
+@cache
+def _read(name: str) -> dict[str, dict[str, str]]:
+    try:
+        return tomllib.loads((files(__name__) / f"{name}.toml").read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"the word list {name}.toml cannot be read: {error}") from None
