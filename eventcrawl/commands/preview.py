@@ -34,4 +34,4 @@ class Command(ScrapyCommand):
         # A fixture costs no site anything, and whoever names a number of pages wants them all.
         trial = Trial() if given.keys() & {"replay", "max_pages"} else FIRST_LOOK
         spider, entries, lines = trials.try_crawl(self, trial, given)
-        show_preview(entries, lines, spider.run.account.report.rejections, opts.rows, sys.stdout)
+        show_preview(entries, lines, spider.run.reporter.report.rejections, opts.rows, sys.stdout)

@@ -39,7 +39,7 @@ class Command(ScrapyCommand):
             raise CrawlError(Cause.BAD_INPUT, f"{opts.file} exists; remove it or name another file")
         spider, entries, lines = trials.try_crawl(self, FIRST_LOOK, given)
         # Only the recipe goes to standard output, so that it can be redirected.
-        show_preview(entries, lines, spider.run.account.report.rejections, 0, sys.stderr)
+        show_preview(entries, lines, spider.run.reporter.report.rejections, 0, sys.stderr)
         listings = [entry.listing for entry in entries if entry.listing]
         if not listings or spider.walk.auto.first is None:
             self.exitcode = 1

@@ -9,9 +9,9 @@ from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from eventcrawl.engine.account import Account
-from eventcrawl.engine.calls import scope_of
 from eventcrawl.engine.paging import brings_news, follow_link, next_step, within_cap
+from eventcrawl.engine.reporter import Reporter
+from eventcrawl.engine.requests import scope_of
 from eventcrawl.engine.rows import page_text
 from eventcrawl.engine.steps import Chain, Entry, Output, Step
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
@@ -41,9 +41,9 @@ class Found:
 
 
 class AutoReader:
-    def __init__(self, plan: Plan, account: Account) -> None:
+    def __init__(self, plan: Plan, reporter: Reporter) -> None:
         self._plan = plan
-        self._account = account
+        self._reporter = reporter
         self.has_next = False  # after the last page read
         self.first: Found | None = None  # what the first listings came from
 
@@ -63,7 +63,13 @@ class AutoReader:
     def try_feed(self, found: Found) -> Step:
         rest = replace(found, feeds=found.feeds[1:])
         return replace(
-            found.step, role="feed", url=found.feeds[0], chain=Chain(), render=False, held=rest
+            found.step,
+            role="feed",
+            url=found.feeds[0],
+            chain=Chain(),
+            render=False,
+            fallback=rest,
+            venue=site_name(found.page),  # a feed rarely names its site
         )
 
     def covers(self, feed: Found, page: Found) -> bool:
@@ -84,8 +90,8 @@ class AutoReader:
             else:
                 key = row.row.get("external_id")
                 rejected = Rejected(row.reason, row.detail)
-                self._account.reject(rejected, row.url, row.row, external_id=key and str(key))
-        self._account.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
+                self._reporter.reject(rejected, row.url, row.row, external_id=key and str(key))
+        self._reporter.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
 
         marks = [(listing.title, listing.starts_at) for listing in reading.listings]
         if step.role != "link" and not endpoint.follow and brings_news(step, marks):
@@ -94,8 +100,8 @@ class AutoReader:
             else:
                 following = None if endpoint.for_each else follow_link(step, find_next(found.page))
             self.has_next = following is not None
-            held = following and replace(following, held=found.context.venue)
-            yield from within_cap(held, self._plan, self._account)
+            following = following and replace(following, venue=found.context.venue)
+            yield from within_cap(following, self._plan, self._reporter)
 
         untimed: dict[str, list[Listing]] = defaultdict(list)
         for listing in reading.listings if self._plan.shows(step.endpoint, step.number) else ():
@@ -110,15 +116,15 @@ class AutoReader:
             else:
                 yield self.entry(step, listing, found.context)
         for link, listings in untimed.items():
-            yield replace(step, role="time", url=link, chain=Chain(), held=listings)
+            yield replace(step, role="time", url=link, chain=Chain(), untimed=tuple(listings))
 
     def timed(self, step: Step, page: Page | None) -> Iterator[Entry]:
         """Give listings that had only a day the time that their own page gives for that day."""
         context = replace(
-            self._plan.context, url=step.url or "", venue=step.held[0].venue_data.name
+            self._plan.context, url=step.url or "", venue=step.untimed[0].venue_data.name
         )
         details = read_page(page, context).listings if page else []
-        for listing in step.held:
+        for listing in step.untimed:
             day = listing.local_start.date()
             shows = [
                 detail
@@ -178,10 +184,7 @@ class AutoReader:
                 venue=place.get("name") or context.venue,
                 city=place.get("city") or context.city,
             )
-        # A feed rarely names the site, so it takes the name from the page that linked to it.
-        if step.role == "feed":
-            return replace(context, venue=context.venue or site_name(step.held.page))
-        return replace(context, venue=context.venue or step.held)
+        return replace(context, venue=context.venue or step.venue)
 
 
 def _is_empty_list(page: Page) -> bool:

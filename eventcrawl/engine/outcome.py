@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from eventcrawl.engine.account import Account
+from eventcrawl.engine.reporter import Reporter
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.run import RunReport
 
@@ -25,13 +25,13 @@ _CAUSES = {
 }
 
 
-def judge(account: Account, expect: Expect | None) -> None:
+def judge(reporter: Reporter, expect: Expect | None) -> None:
     """Give the report its cause, if it has none yet and deserves one."""
-    report = account.report
+    report = reporter.report
     if report.cause is not None:
         return
     found = report.counts["processed"]
-    doubt = _mostly_rejected(report) if found else _why_nothing(account)
+    doubt = _mostly_rejected(report) if found else _why_nothing(reporter)
     if expect and (doubt is None or doubt.cause is Cause.EMPTY):
         missed = _missed(report, expect)
         if missed and doubt:
@@ -41,8 +41,8 @@ def judge(account: Account, expect: Expect | None) -> None:
         report.cause, report.message = doubt.cause, doubt.message
 
 
-def _why_nothing(account: Account) -> CrawlError:
-    report = account.report
+def _why_nothing(reporter: Reporter) -> CrawlError:
+    report = reporter.report
     past = report.counts["past"]
     if report.rejected.total() > past:
         return _rejections(report, "no row could be used")
@@ -50,7 +50,7 @@ def _why_nothing(account: Account) -> CrawlError:
         return CrawlError(
             Cause.ALL_PAST, f"all {past} listings are past; is the page still kept up?"
         )
-    return account.nothing or CrawlError(Cause.EMPTY, "the source lists nothing")
+    return reporter.nothing or CrawlError(Cause.EMPTY, "the source lists nothing")
 
 
 def _unreadable(report: RunReport) -> int:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from eventcrawl.engine.account import Account
-from eventcrawl.engine.calls import pagination_of
+from eventcrawl.engine.reporter import Reporter
+from eventcrawl.engine.requests import pagination_of
 from eventcrawl.engine.steps import Step
 from eventcrawl.extract.dom import select_in_page, visible_text
 from eventcrawl.extract.items import search_json
@@ -31,14 +31,16 @@ def total_rows(page: Page, endpoint: Endpoint) -> int | None:
     return int(number[0]) if number else None
 
 
-def split_window(step: Step, endpoint: Endpoint, total: int | None, account: Account) -> list[Step]:
+def split_window(
+    step: Step, endpoint: Endpoint, total: int | None, reporter: Reporter
+) -> list[Step]:
     """If a search has more rows than its pages can reach, ask for each half of its days."""
     limit = endpoint.pagination and endpoint.pagination.limit
     if not limit or step.number > 1 or total is None or total <= limit:
         return []
     halves = step.window.halves()
     if not halves:
-        account.leave_gap(
+        reporter.leave_gap(
             f"{step.window.first} alone has more than the {limit} rows that can be read"
         )
     return [replace(step, window=half, chain=type(step.chain)()) for half in halves]
@@ -80,10 +82,10 @@ def follow_link(step: Step, url: str | None) -> Step | None:
     if url is None or hash(url) in step.chain.seen:
         return None
     step.chain.seen.add(hash(url))
-    return replace(step, role="page", number=step.number + 1, url=url, held=None)
+    return replace(step, role="page", number=step.number + 1, url=url, fallback=None)
 
 
-def within_cap(following: Step | None, plan: Plan, account: Account) -> list[Step]:
+def within_cap(following: Step | None, plan: Plan, reporter: Reporter) -> list[Step]:
     """Return the next page's step, unless the run has had as many pages as it may."""
     if following is None:
         return []
@@ -91,15 +93,15 @@ def within_cap(following: Step | None, plan: Plan, account: Account) -> list[Ste
     if following.number <= (plan.last_page(following.endpoint) or cap):
         return [following]
     if plan.page is None:
-        account.leave_gap(f"stopped at max_pages ({cap}) with more to read")
+        reporter.leave_gap(f"stopped at max_pages ({cap}) with more to read")
     return []
 
 
-def check_count(step: Step, endpoint: Endpoint, total: int | None, account: Account) -> None:
+def check_count(step: Step, endpoint: Endpoint, total: int | None, reporter: Reporter) -> None:
     """Note a list that ended before the number of rows that it announced."""
     limit = endpoint.pagination and endpoint.pagination.limit
     if total is not None and step.chain.rows < min(total, limit or total):
-        account.leave_gap(f"the list ended after {step.chain.rows} of its {total} rows")
+        reporter.leave_gap(f"the list ended after {step.chain.rows} of its {total} rows")
 
 
 def _find(page: Page, endpoint: Endpoint, selector: str, attributes: tuple[str, ...]) -> Any:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
 from eventcrawl.recipe.window import Window
+
+if TYPE_CHECKING:
+    from eventcrawl.engine.auto import Found
 
 
 @dataclass(slots=True)
@@ -34,7 +37,9 @@ class Step:
     cursor: Any = None
     session: str | None = None
     render: bool = False
-    held: Any = None  # what the step stands in for, or adds to
+    venue: str | None = None  # an earlier page's, for listings that name none
+    fallback: Found | None = None  # of a `feed` step: the page to use if the feed will not do
+    untimed: tuple[Listing, ...] = ()  # of a `time` step: the listings that have only a day
 
 
 @dataclass(slots=True, kw_only=True)
@@ -51,7 +56,9 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Paging:
+class PagingState:
+    """What a page says about the rest of its list."""
+
     has_next: bool = False
     total_items: int | None = None
     total_pages: int | None = None

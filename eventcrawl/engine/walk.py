@@ -9,14 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from eventcrawl.engine import paging
-from eventcrawl.engine.account import Account, evidence_of
-from eventcrawl.engine.calls import scope_of
-from eventcrawl.engine.entries import entries_of
 from eventcrawl.engine.fanout import Fanout
-from eventcrawl.engine.links import Follower
+from eventcrawl.engine.follower import Follower
 from eventcrawl.engine.rendering import Rendering
-from eventcrawl.engine.rows import Item, read_items, why_no_rows
-from eventcrawl.engine.steps import Entry, Output, Paging, Step
+from eventcrawl.engine.reporter import Reporter, evidence_of
+from eventcrawl.engine.requests import scope_of
+from eventcrawl.engine.rows import Item, entries_of, read_items, why_no_rows
+from eventcrawl.engine.steps import Entry, Output, PagingState, Step
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.page import Page
@@ -37,15 +36,15 @@ _NO_ITEMS = CrawlError(Cause.EMPTY, "scraper.py gave no items")
 class Walk:
     """With `raw`, rows come out as they were extracted, even if the endpoint has an `event`."""
 
-    def __init__(self, plan: Plan, account: Account, *, raw: bool = False) -> None:
+    def __init__(self, plan: Plan, reporter: Reporter, *, raw: bool = False) -> None:
         self.plan = plan
         self.rendering = Rendering(plan)
-        self.paging = Paging()  # of the last page read
-        self._account = account
+        self.paging = PagingState()  # of the last page read
+        self._reporter = reporter
         self._raw = raw
         self._fanout = Fanout(plan)
         self._followers = {
-            name: Follower(endpoint.follow, plan.recipe.max_pages, account)
+            name: Follower(endpoint.follow, plan.recipe.max_pages, reporter)
             for name, endpoint in plan.recipe.endpoints.items()
             if endpoint.follow
         }
@@ -54,15 +53,15 @@ class Walk:
     def auto(self) -> AutoReader:
         from eventcrawl.engine.auto import AutoReader
 
-        return AutoReader(self.plan, self._account)
+        return AutoReader(self.plan, self._reporter)
 
     def start(self) -> Iterator[Step]:
         return self._fanout.roots()
 
     def on_page(self, step: Step, page: Page) -> list[Output]:
         """Raise CrawlError if the page is a block, an error or the wrong format."""
-        if self._account.first_page is None:
-            self._account.first_page = evidence_of(page)
+        if self._reporter.first_page is None:
+            self._reporter.first_page = evidence_of(page)
         if step.role == "time":
             return [*self.auto.timed(step, page)]
         try:
@@ -83,17 +82,17 @@ class Walk:
 
     def on_failure(self, step: Step, error: CrawlError, url: str) -> list[Output]:
         """Return what can go on without the step. Raise the error if it fails the run."""
-        account = self._account
+        reporter = self._reporter
         if step.role in ("feed", "time"):
             logger.info("Going on without %s: %s", url, error)
-            if step.role == "time":
+            if step.fallback is None:
                 return [*self.auto.timed(step, None)]
             if error.cause in (Cause.TIMEOUT, Cause.CONNECTION, Cause.RATE_LIMITED):
-                account.leave_gap(f"the page's feed could not be read: {error}")
-            return [*self._on_auto(step.held)]
+                reporter.leave_gap(f"the page's feed could not be read: {error}")
+            return [*self._on_auto(step.fallback)]
         if self.rendering.is_try(step) and error.cause is not Cause.BLOCKED:
             why = f"no rows on {url}, and the browser could not try it: {error}"
-            account.found_nothing(CrawlError(Cause.NO_MATCH, why))
+            reporter.found_nothing(CrawlError(Cause.NO_MATCH, why))
             return [*self.rendering.learn(step, worked=False)]
         endpoint = self.plan.recipe.endpoints[step.endpoint]
         counted = (
@@ -108,33 +107,33 @@ class Walk:
             and step.number == 1
             and (step.role == "link" or endpoint.for_each)
         ):
-            account.reject(Rejected(_ABSENT[error.cause], error.message), url, step.bound)
+            reporter.reject(Rejected(_ABSENT[error.cause], error.message), url, step.bound)
             follower = self._followers.get(step.endpoint)
             return [*follower.settle(step, url, [])] if follower else []
         raise error
 
     def _on_auto(self, found: Found) -> Iterator[Output]:
         step, reading = found.step, found.reading
-        if step.role == "feed" and not self.auto.covers(found, step.held):
-            yield from self._on_auto(step.held)
+        if step.fallback and not self.auto.covers(found, step.fallback):
+            yield from self._on_auto(step.fallback)
         elif found.feeds:
             yield self.auto.try_feed(found)
         elif reading.listings or reading.rejections:
             yield from self.rendering.learn(step, worked=True)
             outputs = [*self.auto.outputs(found)]
-            self.paging = Paging(self.auto.has_next)
+            self.paging = PagingState(self.auto.has_next)
             yield from outputs
         elif step.role == "link":
             _refuse_challenge(found.page)
         else:
             why = self.auto.why_nothing(found)
             if (again := self._look_again(step, found.page, why)) is None:
-                self._account.found_nothing(why)
+                self._reporter.found_nothing(why)
                 again = self.rendering.learn(step, worked=False)
             yield from again
 
     def _on_rows(self, step: Step, page: Page) -> Iterator[Output]:
-        plan, account = self.plan, self._account
+        plan, reporter = self.plan, self._reporter
         endpoint = plan.recipe.endpoints[step.endpoint]
         scope = scope_of(plan, step)
         scripted = step.endpoint in plan.loaded.methods
@@ -143,7 +142,7 @@ class Walk:
         else:
             items = read_items(page, endpoint, scope, verbatim=not plan.is_event_recipe)
             total = paging.total_rows(page, endpoint)
-        if plan.page is None and (halves := paging.split_window(step, endpoint, total, account)):
+        if plan.page is None and (halves := paging.split_window(step, endpoint, total, reporter)):
             yield from halves
             return
         worked = not all(item.lacks for item in items)
@@ -153,7 +152,7 @@ class Walk:
                 yield from again
                 return
             if not items and not step.chain.rows:
-                account.found_nothing(why)
+                reporter.found_nothing(why)
         yield from self.rendering.learn(step, worked=worked)
 
         following = None
@@ -165,10 +164,10 @@ class Walk:
         elif step.number > 1:
             items = []
         if following is None and plan.page is None and not scripted:
-            paging.check_count(step, endpoint, total, account)
-        yield from paging.within_cap(following, plan, account)
+            paging.check_count(step, endpoint, total, reporter)
+        yield from paging.within_cap(following, plan, reporter)
         if plan.shows(step.endpoint, step.number):
-            self.paging = Paging(
+            self.paging = PagingState(
                 following is not None, total, page.data["total_pages"] if scripted else None
             )
             yield from self._use(step, page, items, scope)
@@ -183,31 +182,31 @@ class Walk:
     def _use(
         self, step: Step, page: Page, items: list[Item], scope: dict[str, Any]
     ) -> Iterator[Output]:
-        plan, account = self.plan, self._account
+        plan, reporter = self.plan, self._reporter
         endpoint = plan.recipe.endpoints[step.endpoint]
         wanted = [item for item in items if item.wanted]
         if items and not wanted and endpoint.items and endpoint.items.where:
             where = fill_data(endpoint.items.where, scope)
-            account.found_nothing(CrawlError(Cause.NO_MATCH, f"no row on {page.url} has {where}"))
+            reporter.found_nothing(CrawlError(Cause.NO_MATCH, f"no row on {page.url} has {where}"))
         is_target = step.endpoint in plan.targets
         maps = is_target and endpoint.event is not None and not self._raw
         base = (
             page.url if endpoint.is_json or step.endpoint in plan.loaded.methods else page.base_url
         )
-        account.report.counts["rows"] += len(wanted) * is_target
+        reporter.report.counts["rows"] += len(wanted) * is_target
         for item in wanted:
             if not item.lacks:
                 yield from self._fanout.add(step, item.values, item.joined, base)
             elif not plan.is_event_recipe:
                 raise CrawlError(Cause.NO_MATCH, f"on {page.url}, {item.lacks}; is it `optional`?")
             elif not maps:
-                account.reject(Rejected("missing_field", item.lacks), page.url, item.values)
+                reporter.reject(Rejected("missing_field", item.lacks), page.url, item.values)
         if maps:
             context = replace(plan.context, url=base)
-            yield from entries_of(wanted, endpoint.event or {}, scope, context, page.url, account)
+            yield from entries_of(wanted, endpoint.event or {}, scope, context, page.url, reporter)
         elif is_target:
             rows = [mask(storable(item.values | item.joined)) for item in wanted if not item.lacks]
-            account.report.counts["processed"] += len(rows)
+            reporter.report.counts["processed"] += len(rows)
             yield from rows
 
 

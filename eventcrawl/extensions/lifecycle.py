@@ -53,7 +53,7 @@ class LifecycleExtension:
 
     def _crashed(self, failure: Failure) -> None:
         error = failure.value
-        self._run.account.fail(
+        self._run.reporter.fail(
             CrawlError(Cause.INTERNAL, f"{type(error).__name__}: {shorten(str(error), 200)}")
         )
 
@@ -65,7 +65,7 @@ class LifecycleExtension:
             return True
         error = record.exc_info[1] if record.exc_info else record.getMessage()
         if "feedexport" not in f"{record.name} {record.args}":
-            self._run.account.fail(CrawlError(Cause.INTERNAL, shorten(repr(error), 200)))
+            self._run.reporter.fail(CrawlError(Cause.INTERNAL, shorten(repr(error), 200)))
             return True
         self._run.stop(CrawlError(Cause.FEED, f"the feed could not be written: {error}"))
         return False
@@ -73,17 +73,17 @@ class LifecycleExtension:
     def _closed(self, reason: str) -> None:
         if self._deadline:
             self._deadline.cancel()
-        account = self._run.account
-        if reason == "shutdown" and not account.report.failed:
-            account.fail(CrawlError(Cause.INTERRUPTED, "the run was stopped before its end"))
+        reporter = self._run.reporter
+        if reason == "shutdown" and not reporter.report.failed:
+            reporter.fail(CrawlError(Cause.INTERRUPTED, "the run was stopped before its end"))
         elif reason not in ("finished", "shutdown"):
-            account.leave_gap(f"Scrapy closed the crawl: {reason}")
+            reporter.leave_gap(f"Scrapy closed the crawl: {reason}")
 
     async def _stopped(self) -> None:
         for logger in _WATCHED:
             logger.removeFilter(self._logged)
         await self._run.call(self._run.finish)
-        report, stats = self._run.account.report, self._crawler.stats
+        report, stats = self._run.reporter.report, self._crawler.stats
         for name, count in report.counts.items():
             stats.set_value(f"eventcrawl/{name}", count)
         stats.set_value("eventcrawl/cause", report.cause)

@@ -36,7 +36,7 @@ class ProgressExtension:
         self._timer.start(0.25 if self._terminal else 30, now=self._terminal)
 
     def _show(self) -> None:
-        report = self._run.account.report
+        report = self._run.reporter.report
         line = (
             f"{self._run.start.source}: {report.counts['requests']} requests, "
             f"{report.counts['processed']} processed, {report.rejected.total()} rejected, "

@@ -18,7 +18,7 @@ _IF_ANY = {
 
 
 def log_summary(run: Run) -> None:
-    report, source = run.account.report, run.start.source
+    report, source = run.reporter.report, run.start.source
     counts = report.counts
     shown = _ALWAYS if run.store else _ALWAYS[:1]
     figures = [f"{counts[name]} {name.replace('_', ' ')}" for name in shown]
@@ -28,7 +28,7 @@ def log_summary(run: Run) -> None:
     for reason, count in report.rejected.most_common():
         details = (f", such as: {row.detail}" for row in report.rejections if row.reason == reason)
         logger.warning("%d rejected for %s%s", count, reason, next(details, ""))
-    for gap, _ in run.account.gaps.most_common(5):
+    for gap, _ in run.reporter.gaps.most_common(5):
         logger.warning("incomplete, so nothing is withdrawn: %s", gap)
     settlement = run.settlement
     if settlement.missing or settlement.withdrawn:

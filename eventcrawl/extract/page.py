@@ -41,6 +41,10 @@ class Page:
     def text(self) -> str:
         return self._decoded[1]
 
+    @property
+    def encoding(self) -> str:
+        return self._decoded[0]
+
     @cached_property
     def _decoded(self) -> tuple[str, str]:
         return html_to_unicode(self.content_type, self.body)

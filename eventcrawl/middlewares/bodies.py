@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.encoding import http_content_type_encoding, read_bom
 
+from eventcrawl.download.responses import header
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.spiders.run import Run, run_of
 
@@ -32,7 +33,7 @@ class BodyMiddleware:
         return cls(run_of(crawler))
 
     def process_response(self, request: Request, response: Response) -> Response:
-        kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        kind = header(response.headers, "Content-Type")
         judged = "step" in request.meta and "render" not in request.meta
         if not (judged and 200 <= response.status < 300 and _TEXT_TYPE.search(kind)):
             return response
@@ -41,7 +42,7 @@ class BodyMiddleware:
         sound = _sound_part(response.body, "partial" in response.flags)
         if sound is None:
             return response
-        self._run.account.leave_gap(f"{response.url} ends before its document does")
+        self._run.reporter.leave_gap(f"{response.url} ends before its document does")
         request.meta.pop("key", None)  # or a later run would take this reply for the page
         return response.replace(body=sound)
 

@@ -10,6 +10,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from eventcrawl.download.responses import header
+
 if TYPE_CHECKING:
     from eventcrawl.recipe.fixture import FixtureFolder
 
@@ -42,7 +44,7 @@ class FixtureMiddleware:
                 re.sub(r"\W", "_", request.meta["step"].endpoint),
                 response.body,
                 status=response.status,
-                content_type=(response.headers.get("Content-Type") or b"").decode("latin-1"),
+                content_type=header(response.headers, "Content-Type"),
                 final_url=response.url if moved else None,
             )
         return response

@@ -13,7 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from eventcrawl.download.causes import (
+from eventcrawl.download.responses import (
     TRANSIENT_CAUSES,
     TRANSIENT_STATUSES,
     error_for_exception,

@@ -12,7 +12,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
-from eventcrawl.download.causes import error_for_exception, error_for_status
+from eventcrawl.download.responses import error_for_exception, error_for_status
 from eventcrawl.model import signals
 from eventcrawl.model.failures import Cause, CrawlError, FinalError
 

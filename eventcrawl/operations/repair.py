@@ -9,8 +9,8 @@ from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from eventcrawl.engine.account import Account
 from eventcrawl.engine.checks import selector_problems
+from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.steps import Entry, Step
 from eventcrawl.engine.walk import Walk
 from eventcrawl.extract.page import Page
@@ -121,7 +121,7 @@ class _Trial:
         loaded = load_document(document, location, self.catalog)
         loaded.refuse(selector_problems(loaded))
         plan = make_plan(loaded, slot.arguments, self.now, slot.plan.secrets)
-        walk = Walk(plan, Account())
+        walk = Walk(plan, Reporter())
         outputs = [*walk.on_page(next(walk.start()), self.page)]
         listings = []
         for output in outputs:

@@ -31,7 +31,7 @@ class EntryPipeline:
         listing = entry["listing"]
         key = listing.external_id if listing else entry["draft"].get("external_id")
         row = entry["row"] or entry["draft"] or (listing.to_json() if listing else {})
-        self.run.account.reject(
+        self.run.reporter.reject(
             rejected,
             entry["url"] or entry["context"].url,
             row,

@@ -45,7 +45,7 @@ class RepeatsPipeline(EntryPipeline):
         if entry["fetch"] and not entry["replayed"]:
             entry["fetch"].external_ids.append(listing.external_id)
         if first:
-            self.run.account.report.counts["repeated"] += 1
+            self.run.reporter.report.counts["repeated"] += 1
             raise DropItem("repeated")
         self._starts[listing.external_id] = start
         return item

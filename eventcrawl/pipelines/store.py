@@ -41,7 +41,7 @@ class StorePipeline(EntryPipeline):
             return item
         listing: Listing = entry["listing"]
         event_id = await self._store(listing, entry["replayed"]) if self.run.store else None
-        self.run.account.accept(listing)
+        self.run.reporter.accept(listing)
         self.crawler.signals.send_catch_log(signals.entry_accepted, entry=item)
         return listing.to_json() | {"event_id": event_id}
 
@@ -54,7 +54,7 @@ class StorePipeline(EntryPipeline):
             self._writer = asyncio.create_task(self._drain())
         if (written := await waiting.written) is None:
             raise DropItem("not stored")
-        report = self.run.account.report
+        report = self.run.reporter.report
         report.counts[written.change] += 1
         report.counts["venues_created"] += written.venue_created
         if written.shift_minutes:

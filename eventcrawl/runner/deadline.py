@@ -71,8 +71,8 @@ class Interrupts:
         try:
             cause, spider = self._error.cause, self._crawler.spider
             if run := getattr(spider, "run", None):
-                run.account.fail(self._error)
-                cause = run.account.report.cause
+                run.reporter.fail(self._error)
+                cause = run.reporter.report.cause
                 closer = threading.Thread(target=run.finish)
                 closer.start()
                 closer.join(LAST_WRITE)

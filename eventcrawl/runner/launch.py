@@ -42,7 +42,7 @@ def crawl_to_end(
 def exit_status(crawler: Crawler) -> int:
     """A spider without a run may say that it failed by having a true `failed`."""
     if run := getattr(crawler.spider, "run", None):
-        return int(run.account.report.failed or not run.finished)
+        return int(run.reporter.report.failed or not run.finished)
     crashed = crawler.spider is None or crawler.stats.get_value("spider_exceptions/count")
     return int(bool(crashed or getattr(crawler.spider, "failed", False)))
 
@@ -63,7 +63,7 @@ def _check_feeds(crawler: Crawler) -> None:
 def _record(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> None:
     """Nobody reads an unattended job's output, so its failure to begin goes in the database."""
     if run := getattr(crawler.spider, "run", None):
-        run.account.fail(error)
+        run.reporter.fail(error)
         run.finish()
         return
     names = (arguments.get(key) for key in ("_source", "name", "_recipe"))

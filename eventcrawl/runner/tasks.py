@@ -9,7 +9,7 @@ from typing import Any
 from scrapy import signals as scrapy_signals
 
 from eventcrawl.engine.proposal import propose
-from eventcrawl.engine.steps import Entry, Paging
+from eventcrawl.engine.steps import Entry, PagingState
 from eventcrawl.model import signals
 from eventcrawl.model.api import CrawlStats
 from eventcrawl.model.failures import CrawlError
@@ -37,11 +37,11 @@ async def try_recipe(worker: WorkerProcess, arguments: dict[str, Any], summarise
 
 async def scrape(
     worker: WorkerProcess, arguments: dict[str, Any]
-) -> tuple[list[dict[str, Any]], Paging]:
+) -> tuple[list[dict[str, Any]], PagingState]:
     """Return one page's rows as they were extracted, and what is known of the other pages."""
     # The caller is waiting, and can ask again.
     spider, _, rows = await _recipe(worker, Trial(raw=True), arguments, RETRY_TIMES=0)
-    report, plan = spider.run.account.report, spider.plan
+    report, plan = spider.run.reporter.report, spider.plan
     # Any other list may simply be empty, but the first page of a list of events must say so.
     unexplained = report.failed and not rows and plan.is_event_recipe and plan.page == 1
     if report.cause and (report.counts["failures"] or unexplained):
@@ -50,7 +50,7 @@ async def scrape(
 
 
 def proposal_of(spider: RecipeSpider, entries: list[Entry]) -> dict[str, Any]:
-    report, found = spider.run.account.report, spider.walk.auto.first
+    report, found = spider.run.reporter.report, spider.walk.auto.first
     listings = [entry.listing for entry in entries if entry.listing]
     usable = listings and not report.failed
     return {

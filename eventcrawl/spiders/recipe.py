@@ -15,10 +15,10 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from eventcrawl.download.browser.job import RenderJob
-from eventcrawl.download.causes import error_for_exception, error_for_status
+from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
 from eventcrawl.engine import freshness
-from eventcrawl.engine.account import evidence_of
-from eventcrawl.engine.calls import Call, build_call, fetch_key, scope_of
+from eventcrawl.engine.reporter import evidence_of
+from eventcrawl.engine.requests import StepRequest, build_request, fetch_key, scope_of
 from eventcrawl.engine.steps import Output, Step
 from eventcrawl.engine.walk import Walk
 from eventcrawl.extract.page import Page
@@ -27,7 +27,6 @@ from eventcrawl.recipe.plan import Plan
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
-from eventcrawl.spiders.recall import Recall
 from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
@@ -59,7 +58,7 @@ class RecipeSpider(Spider):
     recording: FixtureFolder | None
     store: Store | None
     rate_limit: timedelta
-    _recall: Recall
+    _history: freshness.FetchHistory
     _sent: Counter[str]
 
     @classmethod
@@ -84,8 +83,8 @@ class RecipeSpider(Spider):
         spider._sent = Counter()
         spider.run = setup.begin_run(crawler, plan, recording, trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
-        spider.walk = Walk(plan, spider.run.account, raw=bool(trial and trial.raw))
-        spider._recall = Recall(spider.run, plan.context, fresh_for)
+        spider.walk = Walk(plan, spider.run.reporter, raw=bool(trial and trial.raw))
+        spider._history = freshness.FetchHistory(spider.run, plan.context, fresh_for)
         return spider
 
     @property
@@ -100,28 +99,27 @@ class RecipeSpider(Spider):
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         meta = response.meta
-        self.run.account.report.counts["requests"] += 1
+        self.run.reporter.report.counts["requests"] += 1
         if response.status == 304 and "known" in meta:
-            outputs: Iterable[Output] = self._recall.replay(meta["known"], "not_modified")
+            outputs: Iterable[Output] = self._history.replay(meta["known"], "not_modified")
         else:
             outputs = await self._read(meta["step"], response)
         async for output in self._send(outputs):
             yield output
 
     async def _read(self, step: Step, response: Response) -> list[Output]:
-        kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
         page = None
-        rejected = self.run.account.report.rejected.total()
+        rejected = self.run.reporter.report.rejected.total()
         try:
-            page = Page(response.body, response.url, kind)
+            page = page_of(response)
             if error := error_for_status(response):
                 raise error
             outputs = self.walk.on_page(step, page)
         except CrawlError as error:
             return await self._recover(step, error, response.url, page, response.status)
-        if "key" in response.meta and rejected == self.run.account.report.rejected.total():
+        if "key" in response.meta and rejected == self.run.reporter.report.rejected.total():
             detail = freshness.is_detail(self.plan, step)
-            self._recall.note(response.meta["key"], response, outputs, detail=detail)
+            self._history.note(response.meta["key"], outputs, *_validators(response), detail=detail)
         return outputs
 
     async def _failed(self, failure: Failure) -> AsyncIterator[Any]:
@@ -129,7 +127,7 @@ class RecipeSpider(Spider):
         assert failure.value
         error = error_for_exception(failure.value, request.url)
         if error.cause is not Cause.INTERRUPTED:
-            self.run.account.report.counts["requests"] += error.cause is not Cause.ROBOTS
+            self.run.reporter.report.counts["requests"] += error.cause is not Cause.ROBOTS
             outputs = await self._recover(request.meta["step"], error, request.url)
             async for output in self._send(outputs):
                 yield output
@@ -140,10 +138,10 @@ class RecipeSpider(Spider):
         try:
             outputs = self.walk.on_failure(step, error, url)
         except CrawlError:
-            fail = self.run.stop if error.cause in _STOPS else self.run.account.fail
+            fail = self.run.stop if error.cause in _STOPS else self.run.reporter.fail
             fail(error, evidence_of(page, status) if page else None)
             return []
-        return await self._recall.keep_times(outputs) if step.role == "time" else outputs
+        return await self._history.keep_times(outputs) if step.role == "time" else outputs
 
     async def _send(self, outputs: Iterable[Output]) -> AsyncIterator[Any]:
         for output in outputs:
@@ -154,7 +152,7 @@ class RecipeSpider(Spider):
                 for result in await self._request(self.walk.rendering.prepare(output)):
                     yield result
             except Rejected as rejected:
-                self.run.account.reject(rejected, output.came_from, output.bound)
+                self.run.reporter.reject(rejected, output.came_from, output.bound)
             except CrawlError as error:
                 self.run.stop(error)
 
@@ -165,16 +163,16 @@ class RecipeSpider(Spider):
         if self.trial and self._sent[f"{step.endpoint} {step.role}"] > self.trial.max_requests:
             if step.role == "time":
                 return [*self.walk.auto.timed(step, None)]
-            self.run.account.leave_gap("this is a trial of the first few requests")
+            self.run.reporter.leave_gap("this is a trial of the first few requests")
             return []
-        call = build_call(plan, step)
+        call = build_request(plan, step)
         meta: dict[str, Any] = {"step": step, "cookiejar": step.session}
         headers = call.headers
         if self.store and freshness.stands_alone(plan, step):
             meta["key"] = fetch_key(plan, step, call)
-            if known := await self._recall.known(meta["key"]):
+            if known := await self._history.known(meta["key"]):
                 if freshness.can_skip(plan, step, known.listings, self.run.now):
-                    return self._recall.replay(known, "skipped_fresh")
+                    return self._history.replay(known, "skipped_fresh")
                 meta["known"], headers = known, headers | known.validators
         if step.render:
             meta["render"] = self._render_job(step)
@@ -218,7 +216,7 @@ class RecipeSpider(Spider):
             session=step.session,
         )
 
-    def _asked(self, step: Step, call: Call) -> Any:
+    def _asked(self, step: Step, call: StepRequest) -> Any:
         from eventcrawl.recipe.fixture import Asked
 
         url = mask(call.url.removeprefix(self.plan.recipe.base_url))
@@ -228,3 +226,12 @@ class RecipeSpider(Spider):
         return Asked(
             method=call.method, url=url, sent=sent, session=mask(step.session), rendered=step.render
         )
+
+
+def _validators(response: Response) -> tuple[str | None, str | None]:
+    """Return ETag and Last-Modified, unless the rows may change while they stay the same."""
+    if response.request and ("render" in response.request.meta or response.request.body):
+        return None, None
+    return header(response.headers, "ETag") or None, header(
+        response.headers, "Last-Modified"
+    ) or None

@@ -1,4 +1,4 @@
-"""A run: its account and its database. A spider that has one, as `spider.run`, gives listings."""
+"""A run: its report and its database. A spider that has one, as `spider.run`, gives listings."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from eventcrawl.engine.account import Account
 from eventcrawl.engine.outcome import judge
+from eventcrawl.engine.reporter import Reporter
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import FailedResponse, RunStart, Settlement
@@ -45,7 +45,7 @@ class Run:
         self.now = start.started_at
         self.store = store
         self.offline = offline
-        self.account = Account()
+        self.reporter = Reporter()
         self.settlement = Settlement()
         self.finished = False
         self.id = store.begin_run(start) if store else None
@@ -64,7 +64,7 @@ class Run:
 
     def stop(self, error: CrawlError, evidence: FailedResponse | None = None) -> None:
         """Fail, and send no further request."""
-        self.account.fail(error, evidence)
+        self.reporter.fail(error, evidence)
         self._stopper = self._stopper or asyncio.create_task(self._stop())
 
     async def _stop(self) -> None:
@@ -78,16 +78,16 @@ class Run:
         if self.finished:
             return
         self.finished = True
-        judge(self.account, self._expect)
-        self.account.close()
-        report = self.account.report
+        judge(self.reporter, self._expect)
+        self.reporter.close()
+        report = self.reporter.report
         report.rejections = [replace(each, row=mask(each.row)) for each in report.rejections]
         report.unreadable_ids = set(map(mask, report.unreadable_ids))
         if self.store and self.id is not None:
             try:
                 self.settlement = self.store.finish_run(self.id, report, now=self.clock)
             except CrawlError as error:
-                self.account.fail(error)
+                self.reporter.fail(error)
             self.store.close()
         self._thread.shutdown(wait=False)
 

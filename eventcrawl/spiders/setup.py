@@ -91,7 +91,7 @@ def begin_run(
         else None
     )
     run = Run(crawler, start, store, expect=recipe.expect, offline=recording is not None)
-    run.account.report.complete = plan.page is None
+    run.reporter.report.complete = plan.page is None
     return run
 
 

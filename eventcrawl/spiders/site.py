@@ -6,37 +6,44 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from eventcrawl.download.browser.job import RenderJob
-from eventcrawl.download.causes import error_for_exception
-from eventcrawl.engine.site.addresses import normal_url
-from eventcrawl.engine.site.frontier import Frontier
-from eventcrawl.engine.site.options import SiteOptions
-from eventcrawl.engine.site.reading import PageReader, failure_of, without
-from eventcrawl.engine.site.tally import Tally
+from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
+from eventcrawl.engine.frontier import Frontier, normal_url
+from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, most_pages
+from eventcrawl.engine.site.reading import PageCounts, PageReader, failure_of, without
+from eventcrawl.engine.steps import Entry
+from eventcrawl.extract.page import MAX_BYTES, Page
 from eventcrawl.model.api import CrawledPage, CrawlStats
-from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.context import Context
+from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.instants import current_time
-from eventcrawl.spiders import site_responses, site_setup
+from eventcrawl.model.run import RunStart
+from eventcrawl.parsing.durations import duration_setting, parse_duration
+from eventcrawl.parsing.text import shorten
+from eventcrawl.spiders.run import Run
 
 if TYPE_CHECKING:
-    from eventcrawl.spiders.run import Run
     from eventcrawl.spiders.site_job import JobRecorder
-    from eventcrawl.spiders.site_saving import Saver
     from eventcrawl.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
 WINDOW = 32
 """Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
+SAVING_DEADLINE = timedelta(days=2)
+_MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 MAX_REFUSALS = 10
 """After this many blocks in a row, a crawl that follows links stops asking."""
 
@@ -61,10 +68,10 @@ class SiteSpider(Spider):
     error: CrawlError | None = None
     _deliver: Callable[[CrawledPage], Awaitable[None]] | None
     _recorder: JobRecorder | None = None
-    _saver: Saver | None = None
+    _saver: _EventSaver | None = None
     _frontier: Frontier
     _reader: PageReader
-    _tally: Tally
+    _tally: PageCounts
     _first_failure: CrawlError | None = None
     _refusals = 0
     _stopper: asyncio.Task[None] | None = None
@@ -75,25 +82,25 @@ class SiteSpider(Spider):
         spider, settings = super().from_crawler(crawler), crawler.settings
         spider._deliver, spider.store = kwargs.get("_deliver"), kwargs.get("_store")
         given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
-        spider.rate_limit = site_setup.rate_limit_from(given.pop("rate_limit", None))
-        spider._tally = Tally()
+        spider.rate_limit = _rate_limit_from(given.pop("rate_limit", None))
+        spider._tally = PageCounts()
         if job_id := given.pop("job", None):
             from eventcrawl.spiders.site_job import JobRecorder
 
             recorder = spider._recorder = JobRecorder(spider, job_id, given)
             given, spider.store, spider._deliver = recorder.options, recorder.store, recorder.add
         options = spider.options = SiteOptions.from_arguments(given)
-        site_setup.tune(settings, options)
-        max_pages = options.max_pages or site_setup.most_pages(settings)
-        spider._frontier = Frontier(options.seeds, options.scope, options.depth, max_pages)
+        _tune(settings, options)
+        max_pages = options.max_pages or most_pages(settings)
+        spider._frontier = Frontier(
+            options.seeds, options.scope.boundary(), options.depth, max_pages
+        )
         now = current_time(settings["EVENTCRAWL_NOW"])
         spider._reader = PageReader(options, now, robots_obeyed=settings.getbool("ROBOTSTXT_OBEY"))
         if options.save:
-            from eventcrawl.spiders.site_saving import Saver
-
-            spider._saver = Saver(crawler, options, spider.store, now)
+            spider._saver = _EventSaver(crawler, options, spider.store, now)
             spider.run = spider._saver.run
-        crawler.signals.connect(site_responses.skip_media, signals.headers_received)
+        crawler.signals.connect(_skip_media, signals.headers_received)
         crawler.signals.connect(spider._crashed, signals.spider_error)
         return spider
 
@@ -121,8 +128,8 @@ class SiteSpider(Spider):
         record, links = self._reader.blank(url, depth), []
         if response.url != url and (final_url := normal_url(response.url)):
             self._frontier.redirected(final_url, depth)
-        if page := site_responses.describe(record, response):
-            is_html, follow = site_responses.is_html(response), self._frontier.follows(depth)
+        if page := _describe(record, response):
+            is_html, follow = isinstance(response, HtmlResponse), self._frontier.follows(depth)
             read = partial(self._reader.read, record, page, is_html=is_html, follow=follow)
             if self._reader.may_be_slow(page):
                 links = await asyncio.get_running_loop().run_in_executor(_READING, read)
@@ -181,7 +188,7 @@ class SiteSpider(Spider):
         if self.stop_reason is None:
             self.stop_reason, self.error = self._outcome(reason)
         if self.run and self.error:
-            self.run.account.fail(self.error)
+            self.run.reporter.fail(self.error)
         if self._recorder:
             await self._recorder.close()
         tally = self._tally
@@ -191,10 +198,111 @@ class SiteSpider(Spider):
             logger.error("site failed (%s): %s", self.error.cause, self.error)
 
     def _outcome(self, reason: str) -> tuple[str, CrawlError | None]:
-        if self.run and (report := self.run.account.report).failed:
+        if self.run and (report := self.run.reporter.report).failed:
             return "failed", CrawlError(report.cause or Cause.INTERNAL, report.message)
         if reason == "shutdown":
             return reason, CrawlError(Cause.INTERRUPTED, "the crawl was stopped before its end")
         if not self._tally.crawled and self._first_failure:
             return "failed", self._first_failure
         return "max_pages" if self._frontier.capped else reason, None
+
+
+class _EventSaver:
+    """Sends the events of detail pages through the listing pipelines.
+
+    The source is the one that `-a url=` would use for the first seed.
+    The run is never complete, so it withdraws nothing.
+    """
+
+    def __init__(
+        self, crawler: Crawler, options: SiteOptions, store: Store | None, now: datetime
+    ) -> None:
+        from eventcrawl.recipe.plan import recipe_for_url
+
+        if store is None or not options.details_only:
+            raise CrawlError(
+                Cause.BAD_INPUT, "save: to store events, use `crawl recipe -a url=… -a follow=…`"
+            )
+        recipe = recipe_for_url(options.seeds[0]).recipe
+        start = RunStart(
+            source=recipe.slug,
+            name=recipe.name,
+            priority=store.priorities().get(recipe.slug, recipe.priority),
+            started_at=now,
+            params={"spider": "site"},
+            deadline_at=now + SAVING_DEADLINE,
+        )
+        self.run = Run(crawler, start, store)
+        self.run.reporter.report.complete = False
+        place = {name: getattr(options, name) for name in PlaceOptions.model_fields}
+        self._context = Context(source=recipe.slug, now=now, **place)
+        self._keeps_all = options.detail_pattern is not None
+
+    def entries(self, page: Page) -> Iterator[Entry]:
+        from eventcrawl.extract.page_reader import read_page
+        from eventcrawl.extract.page_subject import own_listings
+
+        context, reporter = replace(self._context, url=page.url), self.run.reporter
+        reporter.report.counts["requests"] += 1
+        try:
+            reading = read_page(page, context)
+        except CrawlError as error:
+            reporter.reject(Rejected(error.cause, error.message), page.url, {})
+            return
+        for row in reading.rejections:
+            reporter.reject(Rejected(row.reason, row.detail), row.url, row.row)
+        listings = reading.listings
+        for listing in listings if self._keeps_all else own_listings(page, listings):
+            yield Entry(context=context, url=page.url, listing=listing)
+
+    def counts(self) -> dict[str, int]:
+        report = self.run.reporter.report
+        counts = {name: report.counts[name] for name in ("created", "updated", "unchanged")}
+        return counts | {"rejected": report.rejected.total()}
+
+
+def _skip_media(headers: Headers, request: Request) -> None:
+    """Nothing is read from a picture or an archive, so its headers are enough."""
+    if "page" in request.meta and header(headers, "Content-Type").lower().startswith(_MEDIA):
+        raise StopDownload(fail=False)
+
+
+def _describe(record: CrawledPage, response: Response) -> Page | None:
+    """Put the facts of the fetch in the record, and return the page if it has text to read."""
+    content_type = header(response.headers, "Content-Type")
+    record["final_url"] = response.url
+    record["status_code"] = response.status
+    record["mime"] = shorten(content_type.partition(";")[0].lower()) or None
+    record["fetch_time_ms"] = round(1000 * response.meta.get("download_latency", 0))
+    if error := error_for_status(response):
+        record["fetch_error"] = f"{error.cause}: {error}"
+        return None
+    if not isinstance(response, TextResponse) or "download_stopped" in response.flags:
+        return None
+    if len(response.body) > MAX_BYTES:
+        record["parse_error"] = f"{Cause.TOO_LARGE}: the page is over {MAX_BYTES >> 20} MB"
+        return None
+    page = page_of(response)
+    record["charset"] = page.encoding
+    return page
+
+
+def _rate_limit_from(given: str | None) -> timedelta | None:
+    try:
+        return parse_duration(given) if given else None
+    except ValueError as error:
+        raise CrawlError(Cause.BAD_INPUT, f"rate_limit: {error}") from None
+
+
+def _tune(settings: BaseSettings, options: SiteOptions) -> None:
+    timeout = duration_setting("SCRAPE_TIMEOUT", settings["SCRAPE_TIMEOUT"])
+    tuned = {
+        "DOWNLOAD_TIMEOUT": timeout.total_seconds(),
+        "CONCURRENT_ITEMS": 1,  # Scrapy starts this many tasks for every page
+        "COOKIES_ENABLED": False,
+        "METAREFRESH_ENABLED": False,
+        "DOWNLOADER_STATS": False,
+    }
+    if options.render:
+        tuned["CONCURRENT_REQUESTS"] = 4  # no more than the browser takes, so none waits for it
+    settings.setdict(tuned, priority="spider")

@@ -12,6 +12,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from scrapy.settings import BaseSettings
 
+from eventcrawl.engine.site.options import count_setting, most_pages
 from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.parsing.networks import AddressPolicy
@@ -19,7 +20,6 @@ from eventcrawl.runner.nodes import NoRoom
 from eventcrawl.runner.pool import Pool, Worker
 from eventcrawl.runner.worker import Task
 from eventcrawl.spiders.setup import open_store
-from eventcrawl.spiders.site_setup import count_setting, most_pages
 from eventcrawl.storage.crawls.jobs import StoredJobs
 from eventcrawl.web.access import Access, Caller, token_in
 from eventcrawl.web.errors import overloaded

@@ -8,7 +8,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from eventcrawl.download.browser.chromium import CHROMIUM, find_chromium
 from eventcrawl.model.failures import Cause, CrawlError
-from tests.support.pages import list_recipe, show, shows
+from tests.support.pages import BANDS, list_recipe, show, shows
 from tests.support.site import Reply
 
 pytestmark = pytest.mark.usefixtures("warm")
@@ -38,6 +38,18 @@ def rendered(url="/", top="", endpoint=""):
 
 def ids(result):
     return sorted(int(line["external_id"]) for line in result.lines)
+
+
+@pytest.mark.parametrize(
+    ("kind", "head"),
+    [("text/html; charset=ISO-8859-1", ""), ("text/html", '<meta charset="ISO-8859-1">')],
+)
+async def test_a_script_may_add_letters_that_the_servers_charset_lacks(crawls, site, kind, head):
+    page = head + "<body>" + show(1).replace(BANDS[1], "Café Noir")
+    page += scripted(show(2).replace(BANDS[2], "Noc w Łodzi"))
+    site["/"] = Reply(page.encode("latin-1"), headers={"Content-Type": kind})
+    result = await crawls(rendered(endpoint="actions: [{type: wait, selector: .show ~ .show}]"))
+    assert (result.titles, result.cause) == (["Café Noir", "Noc w Łodzi"], None)
 
 
 async def test_each_action(crawls, site):

@@ -84,7 +84,7 @@ async def test_a_list_shorter_than_its_total_is_incomplete(crawls, site):
         [1] if hit.query["p"] == "1" else [], '<b id="n">1 204 events</b>'
     )
     result = await crawls(list_recipe("/?p={page}", endpoint='pagination: {total: "#n"}'))
-    assert list(result.spider.run.account.gaps) == ["the list ended after 1 of its 1204 rows"]
+    assert list(result.spider.run.reporter.gaps) == ["the list ended after 1 of its 1204 rows"]
 
 
 async def test_cursors_in_a_json_body(crawls, site):

@@ -9,8 +9,9 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from eventcrawl import matching
 from eventcrawl.engine.calls import build_call, fetch_key
+
+from eventcrawl import matching
 from eventcrawl.engine.steps import Step
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.model.run import RunStart

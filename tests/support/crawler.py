@@ -20,7 +20,7 @@ class Crawled:
 
     @property
     def report(self):
-        return self.spider.run.account.report
+        return self.spider.run.reporter.report
 
     @property
     def cause(self):

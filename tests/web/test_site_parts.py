@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy import Request
 
-from eventcrawl.engine.site.addresses import normal_url
-from eventcrawl.engine.site.frontier import Boundary, Frontier
+from eventcrawl.engine.frontier import Frontier, normal_url
 from eventcrawl.engine.site.options import Scope, SiteOptions, checked_url
 from eventcrawl.extract.markdown import to_markdown
 from eventcrawl.extract.page import Page
@@ -58,7 +57,7 @@ def test_an_accepted_address_can_be_requested_and_is_accepted_again_unchanged(st
 
 @pytest.mark.parametrize(("within", "count"), [("path", 1), ("host", 2), ("domain", 3), ("any", 4)])
 def test_scopes_widen(within, count):
-    boundary = Boundary(Scope(within=within))
+    boundary = Scope(within=within).boundary()
     boundary.add_seed("https://www.hall.example/events")
     urls = [
         "http://hall.example/events/1",
@@ -71,7 +70,7 @@ def test_scopes_widen(within, count):
 
 def test_depth_is_the_shortest_way_however_slowly_pages_answer():
     slow, quick, near, target = (f"http://h.example/{name}" for name in "abcd")
-    frontier = Frontier([slow, quick], Scope(), None, 100)
+    frontier = Frontier([slow, quick], Scope().boundary(), None, 100)
     assert [*frontier.take(9)] == [(slow, 0), (quick, 0)]
     frontier.finish(0, [near])
     assert [*frontier.take(9)] == [(near, 1)]

@@ -1,1 +1,1 @@
-"""Rendering: the download handler, actions and scraper.py. The only Playwright."""
+"""Rendering pages in Chromium. No other folder imports Playwright."""

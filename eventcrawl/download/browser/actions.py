@@ -1,12 +1,16 @@
-"""What is done to a page between loading it and reading it."""
+"""What a recipe does in a page: its actions, the wait for its rows, or its scraper.py."""
 
 from __future__ import annotations
 
 import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import Error, Page
 from playwright.async_api import TimeoutError as BrowserTimeout
+from scrapy.http import Response
 
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.extract.challenges import blocked_message, challenge_in
@@ -94,3 +98,26 @@ async def _settle(page: Page, ready: str) -> None:
         for wait in waits:
             wait.cancel()
         await asyncio.gather(*waits, return_exceptions=True)
+
+
+async def run_script(script: Callable[[Page], Awaitable[Any]], page: Page, url: str) -> Response:
+    """The method returns a ScrapeResult, a mapping with its keys, or just the items."""
+    try:
+        result = await script(page)
+        fields = {"items": result} if isinstance(result, list) else result
+        fields = fields if isinstance(fields, Mapping) else vars(fields)
+        data = {
+            "items": [dict(item) for item in fields["items"]],
+            "has_next": bool(fields.get("has_next")),
+            "total_items": fields.get("total_items"),
+            "total_pages": fields.get("total_pages"),
+        }
+        body = json.dumps(data, default=str).encode()
+    except Exception as error:
+        in_browser = isinstance(error, Error) and (page.is_closed() or "net::" in error.message)
+        if in_browser or isinstance(error, BrowserTimeout):
+            raise
+        message = f"scraper.py failed: {type(error).__name__}: {shorten(str(error), 300)}"
+        raise CrawlError(Cause.SCRAPER, message) from error
+    reached = page.url if page.url.startswith("http") else url
+    return Response(reached, body=body, headers={"Content-Type": "application/json"})

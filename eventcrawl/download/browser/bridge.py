@@ -10,13 +10,13 @@ from playwright.async_api import Request as BrowserRequest
 from playwright.async_api import Response as BrowserResponse
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import Response, TextResponse
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from eventcrawl.download import compat
-from eventcrawl.download.browser.actions import prepare
+from eventcrawl.download.browser.actions import prepare, run_script
 from eventcrawl.download.browser.job import RenderJob
-from eventcrawl.download.browser.scripts import run_script
+from eventcrawl.download.responses import header
 from eventcrawl.parsing.links import origin
 
 _BROWSERS_OWN = ("accept", "accept-encoding", "accept-language", "cookie", "user-agent")
@@ -87,6 +87,10 @@ class Bridge(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             return Response(last.url, last.status, last.headers, request=request)
         page.remove_listener("response", note)
         self._idle[_Context.of(request, job), _is_plain(request)].append(page)
+        if isinstance(response, TextResponse):
+            # The body is the browser's text encoded anew, perhaps not in the server's charset.
+            mime = header(response.headers, "Content-Type").partition(";")[0] or "text/html"
+            response.headers["Content-Type"] = f"{mime}; charset={response.encoding}"
         return response.replace(request=request)
 
     async def close_contexts(self) -> None:

@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
-from eventcrawl.engine.site.addresses import normal_url
+from eventcrawl.engine.frontier import Boundary, normal_url
 from eventcrawl.model.api import OPTIONAL_FIELDS, CrawledPage
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import MAX_URL_LENGTH
@@ -137,8 +137,17 @@ class Scope(Options):
     allow: Patterns = Field([], description="If any is given, an address must match one.")
     deny: Patterns = []
 
+    def boundary(self) -> Boundary:
+        allow, deny = [*map(matcher, self.allow)], [*map(matcher, self.deny)]
 
-class Place(Options):
+        def wants(url: str) -> bool:
+            allowed = not allow or any(matches(url) for matches in allow)
+            return allowed and not any(matches(url) for matches in deny)
+
+        return Boundary(self.within, wants)
+
+
+class PlaceOptions(Options):
     """Stands in for what a page's events leave unsaid."""
 
     timezone: Annotated[Name, _known(zone_name, "a zone such as Europe/Warsaw")] | None = None
@@ -147,13 +156,13 @@ class Place(Options):
     country: Annotated[Name, _known(country_code, "a country code such as PL")] | None = None
 
 
-class PageOptions(Place):
+class ReadingOptions(PlaceOptions):
     include: FieldNames | None = Field(None, description=f"Of {', '.join(OPTIONAL_FIELDS)}.")
     max_content_bytes: Whole = Field(1024 * 1024, ge=1, le=MAX_CONTENT_BYTES)
     render: bool = False
 
 
-class CrawlOptions(PageOptions):
+class ScopedOptions(ReadingOptions):
     seeds: Annotated[list[Url], AsUrls] = Field(min_length=1, max_length=MAX_SEEDS)
     scope: Annotated[Scope, BeforeValidator(_scope)] = Scope()
     depth: Whole | None = Field(None, ge=0, le=10**6, description="Links away from a seed.")
@@ -161,7 +170,7 @@ class CrawlOptions(PageOptions):
     exclude: FieldNames = []
 
 
-class SiteOptions(CrawlOptions):
+class SiteOptions(ScopedOptions):
     """All that the spider takes."""
 
     details_only: bool = False
@@ -189,3 +198,15 @@ def describe(error: Mapping[str, Any]) -> tuple[str, str]:
     said = {"missing": "it is required", "extra_forbidden": "there is no such parameter"}
     message = said.get(error["type"]) or error["msg"].removeprefix("Value error, ")
     return field, f"{field}: {message}"
+
+
+def count_setting(settings: Mapping[Any, Any], name: str, default: int) -> int:
+    """Raise CrawlError unless the setting is a whole number from 1."""
+    text = str(settings.get(name, default)).strip()
+    if not (text.isdecimal() and len(text) < 16 and int(text) > 0):
+        raise CrawlError(Cause.BAD_INPUT, f"{name}: {text!r} is not a whole number from 1")
+    return int(text)
+
+
+def most_pages(settings: Mapping[Any, Any]) -> int:
+    return count_setting(settings, "EVENTCRAWL_MAX_PAGES", 100_000)

@@ -1,19 +1,20 @@
-"""A fetched page's fields. Only those that were asked for are computed."""
+"""A site crawl's record of each page, and its totals. Only the wanted fields are computed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from time import monotonic
 from typing import TYPE_CHECKING, Any, cast
 
-from eventcrawl.engine.account import OUT_OF_RANGE
-from eventcrawl.engine.site.addresses import LinkReader
-from eventcrawl.engine.site.options import Place, SiteOptions, matcher
+from eventcrawl.engine.frontier import LinkReader
+from eventcrawl.engine.reporter import OUT_OF_RANGE
+from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, matcher
 from eventcrawl.extract import head
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.page import Page
-from eventcrawl.model.api import CrawledPage
+from eventcrawl.model.api import CrawledPage, CrawlStats
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
@@ -21,6 +22,7 @@ from eventcrawl.parsing.text import shorten
 if TYPE_CHECKING:
     from eventcrawl.extract.page_reader import Reading
 
+MAX_DOMAINS = 1000
 LARGE_BYTES = 500_000
 FEW_LINKS = 3
 """A page with more links than this is not a bot wall, whatever words it has."""
@@ -130,7 +132,7 @@ class PageReader:
     def _events(self, page: Page) -> Reading:
         from eventcrawl.extract.page_reader import read_page
 
-        place = {name: getattr(self._options, name) for name in Place.model_fields}
+        place = {name: getattr(self._options, name) for name in PlaceOptions.model_fields}
         context = Context(source="auto", now=self._now, url=page.url, **place)
         return read_page(page, context, lenient=True)
 
@@ -162,3 +164,37 @@ def without(record: CrawledPage, names: Iterable[str]) -> CrawledPage:
     if not (dropped := set(names) - {"url"}):
         return record
     return cast(CrawledPage, {name: value for name, value in record.items() if name not in dropped})
+
+
+class PageCounts:
+    """A page is crawled, failed or disallowed, and never two of them."""
+
+    def __init__(self) -> None:
+        self.crawled = self.failed = self.disallowed = 0
+        self._domains: set[str] = set()
+        self._began = monotonic()
+
+    @property
+    def pages(self) -> int:
+        return self.crawled + self.failed + self.disallowed
+
+    def add(self, page: CrawledPage) -> None:
+        if page["disallowed"]:
+            self.disallowed += 1
+        elif page["fetch_error"]:
+            self.failed += 1
+        else:
+            self.crawled += 1
+        if len(self._domains) < MAX_DOMAINS:
+            self._domains.add(page["url"].split("/", 3)[2])
+
+    def stats(self, stop_reason: str | None = None, error: CrawlError | None = None) -> CrawlStats:
+        return {
+            "pages_crawled": self.crawled,
+            "pages_failed": self.failed,
+            "pages_disallowed": self.disallowed,
+            "duration_seconds": round(monotonic() - self._began, 3),
+            "stop_reason": stop_reason,
+            "domains": sorted(self._domains),
+            "error": {"code": error.cause, "message": error.message} if error else None,
+        }

@@ -10,7 +10,13 @@ from fastapi import Request, Response
 from pydantic import Field
 
 from eventcrawl.engine.site import options as kinds
-from eventcrawl.engine.site.options import PageOptions, Place, SiteOptions, Url, checked_url
+from eventcrawl.engine.site.options import (
+    PlaceOptions,
+    ReadingOptions,
+    SiteOptions,
+    Url,
+    checked_url,
+)
 from eventcrawl.model.api import (
     API_VERSION,
     OPTIONAL_FIELDS,
@@ -37,7 +43,7 @@ _OVER_QUOTA: Problem = {
 }
 
 
-class _Wanted(PageOptions):
+class _Wanted(ReadingOptions):
     format: Annotated[Literal["markdown", "html", "events"], kinds.AnyCase] = Field(
         "markdown", description="`html` fills `content`."
     )
@@ -52,7 +58,7 @@ class BatchRequest(_Wanted):
     result_mode: Annotated[Literal["pages", "stream"], kinds.AnyCase] | None = None
 
 
-class ProposeRequest(Place):
+class ProposeRequest(PlaceOptions):
     url: Url
 
 
@@ -69,7 +75,7 @@ class ExtractionBatch:
                 self._waiting[checked_url(url)].append(index)
             except ValueError as error:
                 self._refused[index] = {"code": Cause.BAD_INPUT, "message": str(error)}
-        given = {name: getattr(asked, name) for name in PageOptions.model_fields}
+        given = {name: getattr(asked, name) for name in ReadingOptions.model_fields}
         given |= {"include": [*self._fields, "title", "metadata"], "seeds": list(self._waiting)}
         self.options = SiteOptions.model_construct(**given, depth=0)
 

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from eventcrawl.engine.site.options import SiteOptions
-from eventcrawl.engine.site.tally import Tally
+from eventcrawl.engine.site.reading import PageCounts
 from eventcrawl.model.api import API_VERSION, CrawledPage, CrawlStats, Problem
 from eventcrawl.runner.pool import Worker
 from eventcrawl.runner.tasks import crawl_site
@@ -35,7 +35,7 @@ class LiveCrawl:
     """Counts the pages that it hands over, so its totals hold even if the worker dies."""
 
     def __init__(self, worker: Worker, caller: Caller, quotas: Quotas) -> None:
-        self.tally = Tally()
+        self.tally = PageCounts()
         self._worker, self._caller, self._quotas = worker, caller, quotas
         self._charged = 0
         self._stopped: tuple[str, Problem] | None = None

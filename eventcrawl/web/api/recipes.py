@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from fastapi import Query, Request, Response
 
 from eventcrawl.engine.checks import load_checked
-from eventcrawl.engine.steps import Paging
+from eventcrawl.engine.steps import PagingState
 from eventcrawl.model.api import API_VERSION
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
@@ -77,7 +77,7 @@ async def run_recipe(
     """The recipe's own params go in the query too. A failure has the same shape, with `error`."""
     began, status, headers = monotonic(), 200, None
     site: dict[str, Any] = {"name": slug, "slug": slug, "url": None}
-    number, scraped, problem = 1, _Scraped([], Paging(), service), None
+    number, scraped, problem = 1, _Scraped([], PagingState(), service), None
     try:
         given = dict(request.query_params) | {"page": page or "1"}
         number = await asyncio.to_thread(_check, service, site, endpoint, given)
@@ -112,7 +112,7 @@ async def run_recipe(
 
 
 class _Scraped:
-    def __init__(self, rows: list[dict[str, Any]], paging: Paging, service: Service) -> None:
+    def __init__(self, rows: list[dict[str, Any]], paging: PagingState, service: Service) -> None:
         self.items = [_item(dict(row)) for row in rows]
         self.paging = paging
         self.at, self.made = format_instant(service.now()), monotonic()

@@ -9,9 +9,8 @@ from typing import Annotated, Any, Literal
 from fastapi import Request, Response
 from pydantic import Field
 
-from eventcrawl.engine.site.options import AnyCase, CrawlOptions, Pattern, SiteOptions
-from eventcrawl.engine.site.reading import without
-from eventcrawl.engine.site.tally import Tally
+from eventcrawl.engine.site.options import AnyCase, Pattern, ScopedOptions, SiteOptions
+from eventcrawl.engine.site.reading import PageCounts, without
 from eventcrawl.model.api import API_VERSION, Job, SpiderResult
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.api.jobs import describe_job
@@ -27,7 +26,7 @@ MAX_OPEN_JOBS = 100
 router = api_router("crawling")
 
 
-class SpiderRequest(CrawlOptions):
+class SpiderRequest(ScopedOptions):
     result_mode: Annotated[Literal["stats", "urls", "pages", "stream", "store"], AnyCase] | None = (
         Field(None, description="Without it, an Accept header may ask for a stream.")
     )
@@ -103,7 +102,7 @@ async def _store(request: Request, caller: Caller, options: SiteOptions) -> Resp
     if sum(job.owner == caller.name for job in waiting) >= MAX_OPEN_JOBS:
         raise overloaded(f"{MAX_OPEN_JOBS} of your jobs are queued or running", seconds=60)
     job = await asyncio.to_thread(
-        service.jobs.create, caller.name, given, Tally().stats(), service.now()
+        service.jobs.create, caller.name, given, PageCounts().stats(), service.now()
     )
     service.jobs_changed.set()
     note(request, job_id=job.id)

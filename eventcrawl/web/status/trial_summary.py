@@ -20,7 +20,7 @@ _SHOWN_FIELDS = (
 
 def summarise(spider: RecipeSpider, entries: list[Entry]) -> dict[str, Any]:
     """Return the first events, why any rows failed, and the recipe if the crawl was healthy."""
-    report, found = spider.run.account.report, spider.walk.auto.first
+    report, found = spider.run.reporter.report, spider.walk.auto.first
     listings = [entry.listing for entry in entries if entry.listing]
     soonest = sorted(listings, key=lambda listing: listing.starts_at)[:SHOWN]
     lines = [listing.to_json() for listing in soonest]

@@ -1,21 +1,71 @@
-"""What a site crawl fetches next: breadth first, each address once, within its scope."""
+"""Which linked pages a crawl fetches next: breadth first, each address once, within its bounds."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
-from urllib.parse import urlsplit
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import urljoin, urlsplit
 
-from eventcrawl.engine.site.options import Scope, matcher
+from w3lib.url import safe_url_string
+
+from eventcrawl.extract.page import Page
+from eventcrawl.parsing.links import origin, web_url, without_tracking
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_REMEMBERED = 5000
+
+
+def normal_url(link: str, base: str = "") -> str | None:
+    """Return None unless it is an http or https address with a host and no password."""
+    if (url := web_url(link.partition("#")[0], base)) is None:
+        return None
+    try:
+        parts = urlsplit(safe_url_string(without_tracking(url)))
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    if not host or "@" in parts.netloc or port == 0:
+        return None
+    site = f"{parts.scheme}://" + (f"[{host}]" if ":" in host else host)
+    site += "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
+    path = parts.path or "/"
+    address = urljoin(site, f"/.{path}") if "/." in path else site + path
+    return f"{address}?{parts.query}" if parts.query else address
+
+
+class LinkReader:
+    """Most links repeat from page to page, so each is resolved once for its site."""
+
+    def __init__(self) -> None:
+        self._known: tuple[str, dict[str, str | None]] = "", {}
+
+    def links(self, page: Page) -> list[str]:
+        """Return the page's http and https links, each once, in document order."""
+        base = page.base_url
+        site, resolved = self._known  # one value, since two threads may be reading pages
+        if origin(base) != site or len(resolved) > _REMEMBERED:
+            self._known = site, resolved = origin(base), {}
+        found = []
+        for node in page.tree.css("a[href], area[href]"):
+            href = node.attrs["href"] or ""
+            if href in resolved:
+                found.append(resolved[href])
+            elif not href.startswith("#"):
+                found.append(url := normal_url(href, base))
+                if href.startswith(("/", "http://", "https://")):
+                    resolved[href] = url
+        return list(dict.fromkeys(filter(None, found)))
 
 
 class Boundary:
-    """A scope around some seeds. `www.` and the scheme make no difference."""
+    """The addresses `within` the seeds' path, host or domain (or `any`) that `wants` accepts.
 
-    def __init__(self, scope: Scope) -> None:
-        self._within = scope.within
-        self._allow = [matcher(pattern) for pattern in scope.allow]
-        self._deny = [matcher(pattern) for pattern in scope.deny]
+    `www.` and the scheme make no difference.
+    """
+
+    def __init__(self, within: str, wants: Callable[[str], object]) -> None:
+        self._within = within
+        self._wants = wants
         self._folders: dict[str, set[str]] = defaultdict(set)  # by host
 
     def add_seed(self, url: str) -> None:
@@ -25,11 +75,7 @@ class Boundary:
         self._folders[host].add(f"{folder if '.' in last else path.rstrip('/')}/")
 
     def holds(self, url: str) -> bool:
-        return (
-            self._is_within(*_host_and_path(url))
-            and (not self._allow or any(matches(url) for matches in self._allow))
-            and not any(matches(url) for matches in self._deny)
-        )
+        return bool(self._wants(url)) and self._is_within(*_host_and_path(url))
 
     def _is_within(self, host: str, path: str) -> bool:
         if self._within == "path":
@@ -50,9 +96,11 @@ class Frontier:
     A page's depth is its shortest distance from a seed, however slowly other pages answer.
     """
 
-    def __init__(self, seeds: list[str], scope: Scope, depth: int | None, max_pages: int) -> None:
+    def __init__(
+        self, seeds: list[str], boundary: Boundary, depth: int | None, max_pages: int
+    ) -> None:
         self.capped = False  # max_pages left something out
-        self._boundary = Boundary(scope)
+        self._boundary = boundary
         self._max_depth = depth
         self._room = max_pages
         self._depths: dict[str, int] = {}
@@ -79,6 +127,16 @@ class Frontier:
                 self._taken[depth] += 1
                 yield url, depth
 
+    def start_from(self, url: str) -> None:
+        """Take as a seed a page that was fetched without the frontier."""
+        if self._room and url not in self._depths:
+            self._room -= 1
+        self.redirected(url, 0)
+
+    def is_new(self, url: str) -> bool:
+        """Whether the address is within bounds and has not been queued."""
+        return url not in self._depths and self._boundary.holds(url)
+
     def redirected(self, final_url: str, depth: int) -> None:
         """Note where a page led. A seed that has moved takes its scope along."""
         self._depths.setdefault(final_url, depth)
@@ -88,6 +146,10 @@ class Frontier:
     def finish(self, depth: int, links: Iterable[str] = ()) -> None:
         """Note that a page is done with, and queue what it links to."""
         self._taken -= Counter([depth])
+        self.add_links(depth, links)
+
+    def add_links(self, depth: int, links: Iterable[str]) -> None:
+        """Queue the links of a page at this depth."""
         if not self.follows(depth):
             return
         for url in links:

@@ -19,7 +19,7 @@ from eventcrawl.recipe.templates import Placeholder, as_text, fill, fill_data, f
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class StepRequest:
     url: str
     method: str
     headers: dict[str, str]
@@ -35,7 +35,7 @@ def scope_of(plan: Plan, step: Step) -> dict[str, Any]:
     return plan.values | step.window.values() | numbers | {"cursor": step.cursor} | step.bound
 
 
-def build_call(plan: Plan, step: Step) -> Call:
+def build_request(plan: Plan, step: Step) -> StepRequest:
     """Raise Rejected if a row's link is not a web address."""
     endpoint = plan.recipe.endpoints[step.endpoint]
     templated = step.url is None or endpoint.is_post or endpoint.headers or plan.recipe.headers
@@ -52,14 +52,15 @@ def build_call(plan: Plan, step: Step) -> Call:
         value = fill(template, scope)
         if value is not None and not (foreign and holds_secret(as_text(value))):
             headers[name.title()] = clean(as_text(value))
-    return Call(url, "POST" if sends_body else "GET", headers, body, sent)
+    return StepRequest(url, "POST" if sends_body else "GET", headers, body, sent)
 
 
-def fetch_key(plan: Plan, step: Step, call: Call) -> str:
+def fetch_key(plan: Plan, step: Step, request: StepRequest) -> str:
     """A hash that changes with the recipe, the arguments, the request or the row that led to it."""
-    held = [listing.to_json() for listing in step.held] if step.role == "time" else None
+    rows = [listing.to_json() for listing in step.untimed] or None
     place = [plan.context.timezone, plan.context.language, plan.context.city, plan.context.venue]
-    parts = [plan.loaded.fingerprint, plan.params, place, call.url, call.body, step.bound, held]
+    sent = [request.url, request.body]
+    parts = [plan.loaded.fingerprint, plan.params, place, *sent, step.bound, rows]
     written = mask(json.dumps(parts, sort_keys=True, default=str))
     return blake2b(written.encode(), digest_size=16).hexdigest()
 

@@ -1,4 +1,4 @@
-"""The running account of a crawl: what was read, refused and lost."""
+"""Filling in a run's report as it goes: what was read, rejected and missed."""
 
 from __future__ import annotations
 
@@ -23,7 +23,9 @@ OUT_OF_RANGE = ("past", "too_far_ahead")
 """Rows that were read correctly, and are not for today's calendar."""
 
 
-class Account:
+class Reporter:
+    """Collects a run's counts, failures and gaps in `report`. Secrets are masked on the way in."""
+
     def __init__(self) -> None:
         self.report = RunReport()
         self.fetches: dict[str, Fetch] = {}

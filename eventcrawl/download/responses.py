@@ -1,4 +1,4 @@
-"""Naming the cause of a failed request."""
+"""What a download gave: a page, or the named cause of its failure."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from scrapy import exceptions
-from scrapy.http import Response
+from scrapy.http import Headers, Response
 
 from eventcrawl.download import compat
 from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten, strip_html
 
@@ -22,6 +23,16 @@ _CONNECTION_ERRORS = (
     exceptions.ResponseDataLossError,
     OSError,
 )
+
+
+def header(headers: Headers, name: str) -> str:
+    """Return a header as text, or "" if there is none."""
+    return (headers.get(name) or b"").decode("latin-1")
+
+
+def page_of(response: Response) -> Page:
+    """Return the page of a plain, rendered or replayed response. Raise CrawlError if too large."""
+    return Page(response.body, response.url, header(response.headers, "Content-Type"))
 
 
 def error_for_status(response: Response) -> CrawlError | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from eventcrawl.engine.account import Account
+from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.steps import Chain, Entry, Step
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.links import origin, web_url, without_tracking
@@ -15,10 +15,10 @@ MAX_FOLLOWED = 25_000
 
 
 class Follower:
-    def __init__(self, pattern: str, cap: int | None, account: Account) -> None:
+    def __init__(self, pattern: str, cap: int | None, reporter: Reporter) -> None:
         self._pattern = re.compile(pattern)
         self._cap = cap or MAX_FOLLOWED
-        self._account = account
+        self._reporter = reporter
         self._origins: set[str] = set()
         self._hrefs: set[str] = set()
         # Each address: whether its page gave listings, or None until it has been read.
@@ -41,7 +41,7 @@ class Follower:
             if url is None or (url := _address(url)) in self._pages or not self._wanted(url):
                 continue
             if len(self._pages) >= self._cap:
-                self._account.leave_gap(f"stopped at max_pages ({self._cap}) with more to read")
+                self._reporter.leave_gap(f"stopped at max_pages ({self._cap}) with more to read")
                 return
             self._pages[url] = None
             yield replace(step, role="link", url=url, number=1, chain=Chain())
