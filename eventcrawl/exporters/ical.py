@@ -9,7 +9,6 @@ from typing import Any
 from eventcrawl.exporters.fields import link, local_time
 from eventcrawl.parsing.text import printable
 
-_OCTETS = 75
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,"})
 # CANCELLED is the only way that the format has to take an event off a calendar.
 _STATUSES = {
@@ -23,13 +22,15 @@ _NOTICES = {"cancelled": "Cancelled.", "postponed": "Postponed."}
 
 
 def write_calendar(events: Iterable[dict[str, Any]]) -> Iterator[str]:
+    from icalendar.parser import Contentline  # late: slow to load, and only this format needs it
+
     yield (
         "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//eventcrawl//eventcrawl//EN\r\n"
         "CALSCALE:GREGORIAN\r\nMETHOD:PUBLISH\r\n"
     )
     for event in events:
-        properties = _properties(event)
-        yield "".join(_fold(f"{name}:{value}") for name, value in properties if value)
+        lines = (Contentline(f"{name}:{value}") for name, value in _properties(event) if value)
+        yield "".join(line.to_ical().decode() + "\r\n" for line in lines)
     yield "END:VCALENDAR\r\n"
 
 
@@ -94,16 +95,3 @@ def _instant(instant: datetime) -> str:
 
 def _text(text: str | None) -> str:
     return "\\n".join(printable(text or "").translate(_ESCAPES).splitlines())
-
-
-def _fold(line: str) -> str:
-    """Break a content line every 75 octets, never inside a character."""
-    data = line.encode()
-    pieces, start, room = [], 0, _OCTETS
-    while len(data) - start > room:
-        end = start + room
-        while data[end] & 0xC0 == 0x80:  # a continuation byte
-            end -= 1
-        pieces.append(data[start:end])
-        start, room = end, _OCTETS - 1
-    return b"\r\n ".join([*pieces, data[start:]]).decode() + "\r\n"
