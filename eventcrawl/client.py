@@ -56,7 +56,10 @@ class ApiError(Exception):
 
 
 class Client:
-    """Answers are the API's JSON. `timeout` is the longest silence, in seconds; None is any."""
+    """Calls the HTTP API and returns its JSON. A failure raises ApiError.
+
+    `timeout` is the longest wait for more data, in seconds; None waits without limit.
+    """
 
     def __init__(
         self,
@@ -138,7 +141,7 @@ class Client:
     def extract(
         self, url: str, format: Format = "markdown", **options: Unpack[PageOptions]
     ) -> Extraction:
-        """A page that cannot be had does not raise: the answer has an `error`."""
+        """Return one page. If it cannot be fetched, the answer has an `error`; nothing raises."""
         return cast(Extraction, self._post("/extract", url=url, format=format, **options))
 
     def extract_batch(

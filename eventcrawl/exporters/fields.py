@@ -1,4 +1,4 @@
-"""Readings of an export line that several formats need."""
+"""Reading the times and links of an export line, for the export formats."""
 
 from __future__ import annotations
 

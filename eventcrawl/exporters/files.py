@@ -1,4 +1,4 @@
-"""Writing a file so that its readers see the old one or the new one, never a part."""
+"""Writing a file atomically: readers see the old one or the new one, never a part."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from eventcrawl.model.failures import Cause, CrawlError
 
 
 def write_atomically(path: Path, chunks: Iterable[str]) -> None:
-    """Keep an existing file's permissions, and write through a link. A pipe is written as it is."""
+    """Replace a file with the chunks, or raise CrawlError and leave it as it was.
+
+    The file keeps its permissions, a link is followed, and a pipe is written directly.
+    """
     try:
         if path.exists() and not path.is_file():
             with path.open("w", encoding="utf-8", newline="") as file:

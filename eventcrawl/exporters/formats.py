@@ -16,7 +16,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """`write(events)` yields text that always encodes as UTF-8."""
+    """An export format. `write(events)` yields text that always encodes as UTF-8."""
 
     media_type: str
     write: Callable[[Iterable[dict[str, Any]]], Iterator[str]]

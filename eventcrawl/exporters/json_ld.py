@@ -18,7 +18,7 @@ _STATUSES = {
 
 
 def write_graph(events: Iterable[dict[str, Any]]) -> Iterator[str]:
-    """Withdrawn and merged events are left out: schema.org has no word for either."""
+    """Yield the document, less withdrawn and merged events, which schema.org cannot express."""
     yield f'{{"@context": "{_SCHEMA}", "@graph": '
     yield from write_array(_event(event) for event in events if event["status"] not in GONE)
     yield "}\n"
@@ -68,7 +68,7 @@ def _place(venue: dict[str, Any]) -> dict[str, Any]:
 
 
 def _offer(event: dict[str, Any]) -> dict[str, Any] | None:
-    """Availability is stated only for a sell-out: no source promises that tickets remain."""
+    """Return the offer, or None. Availability is stated only for an event that is sold out."""
     low, high = 0 if event.get("is_free") else event.get("min_price"), event.get("max_price")
     ranged = high is not None and high != low
     offer = _node(

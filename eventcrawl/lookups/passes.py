@@ -22,6 +22,7 @@ AFTER_A_RUN = 30.0  # seconds
 
 
 def is_on(settings: BaseSettings) -> bool:
+    """Whether a geocoder or a TMDB key is set. The values are not checked."""
     return any(
         (settings.get("EVENTCRAWL_GEOCODER"), settings.get("TMDB_KEY"), os.getenv("TMDB_KEY"))
     )
@@ -48,6 +49,7 @@ def run_pass(
     cache.erase_expired(store, clock())
     if not is_on(settings):
         return
+    # Imported late: most runs have lookups off, and need not load httpx.
     from eventcrawl.lookups.config import choose_geocoder, seconds, tmdb_config
     from eventcrawl.lookups.films import match_films
     from eventcrawl.lookups.questions import LookupClient

@@ -30,7 +30,7 @@ _TURN_MARGIN = 60.0
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`judge` takes the reply's JSON and gives the answer to keep, or None for no match."""
+    """A request and its cache key. `judge` turns the reply's JSON into an answer, or None."""
 
     key: str
     request: LookupRequest
@@ -164,7 +164,7 @@ class LookupClient:
         return False
 
     def _sleep(self, seconds: float) -> bool:
-        """Return False as soon as the time is taken away, as when a crawl is stopped."""
+        """Wait and return True, or return False as soon as no time is left."""
         until = time.monotonic() + seconds
         while self._time_left() > 0:
             if (left := until - time.monotonic()) <= 0:

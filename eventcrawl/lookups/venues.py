@@ -43,7 +43,7 @@ def locate_venues(client: LookupClient, geocoder: Geocoder) -> None:
 
 
 def _ways_to_find(venue: VenueData) -> list[VenueData]:
-    """By its name, and failing that by its address alone."""
+    """Return the searches to try in turn: by name, then by address alone."""
     by_address = [replace(venue, name="")] if has_house_number(venue) else []
     return [building(venue), *by_address]
 

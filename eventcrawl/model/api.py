@@ -1,4 +1,4 @@
-"""What a site crawl gives: pages and their totals, as they travel in JSON."""
+"""The JSON shapes of the HTTP API and the site crawl: pages, totals, jobs and errors."""
 
 from typing import Any, Literal, NotRequired
 

@@ -12,7 +12,7 @@ from eventcrawl.model.listing import Listing, VenueData
 
 @dataclass(slots=True, kw_only=True)
 class Venue:
-    """`provenance` maps a field of `chosen` to the source that gave it."""
+    """A merged venue. `provenance` maps a field of `chosen` to the source that gave it."""
 
     chosen: VenueData
     provenance: dict[str, str] = field(default_factory=dict)

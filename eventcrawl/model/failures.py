@@ -47,7 +47,7 @@ class Cause(StrEnum):
 
 
 class CrawlError(Exception):
-    """A failure that is the user's to know about. The message names the place and the fix."""
+    """A failure to show to the user. The message names the place and the fix."""
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(cause, message)

@@ -1,4 +1,4 @@
-"""How instants are written, and the clock."""
+"""Formatting an instant, and reading the current time."""
 
 from __future__ import annotations
 

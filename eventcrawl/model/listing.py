@@ -49,7 +49,7 @@ class Movie:
 
 @dataclass(slots=True, kw_only=True)
 class Listing:
-    """Times are aware and in UTC.
+    """One source's claim about one occurrence. Times are aware and in UTC.
 
     An all-day listing starts at local midnight, and its `ends_at`, if any, begins its last day.
     """

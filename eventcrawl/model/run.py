@@ -1,4 +1,4 @@
-"""What a run tells storage as it begins and as it ends."""
+"""What a run reports to storage when it begins and ends, and what storage answers."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class Fetch:
 
 @dataclass(slots=True, kw_only=True)
 class RunReport:
-    """The account of a run. With no `cause`, or with `really_empty`, it is healthy."""
+    """A run's outcome and counts. With no `cause`, or with `really_empty`, it is healthy."""
 
     cause: Cause | None = None
     message: str = ""

@@ -34,7 +34,7 @@ _PASSING = (
 
 
 def webhook_of(settings: BaseSettings) -> str | None:
-    """The address is a secret, so no message shows it."""
+    """Return the digest's address, or None. It is a secret, so no error message shows it."""
     given = str(settings.get(SETTING) or "").strip()
     if given and not (given.lower().startswith(("http://", "https://")) and web_url(given)):
         raise CrawlError(Cause.BAD_INPUT, f"{SETTING} must start with https:// or http://")
@@ -42,7 +42,10 @@ def webhook_of(settings: BaseSettings) -> str | None:
 
 
 def send_digest(monitor: Monitor, url: str, now: datetime) -> bool:
-    """Return whether there was news. If CrawlError is raised, the next call tries it again."""
+    """Send the digest if there is news, and say whether there was.
+
+    If CrawlError is raised, the next call sends the same news again.
+    """
     store, job = monitor.store, uuid4().hex
     drop_dead_leases(store, monitor.lease)
     if not liveness.take_lease(store, LEASE, job, own_name()):
@@ -99,7 +102,7 @@ def _payload(
 
 
 def _inert(message: str) -> str:
-    """Messages quote scraped text. In a code span, chat programs find no link or mention in it."""
+    """Return a message as a code span, in which chat programs act on no link or mention."""
     return f"`{escape(shorten(message, 300), quote=False).replace('`', chr(39))}`"
 
 

@@ -1,4 +1,4 @@
-"""Silent breakage: a run that ended well, but is unlike its source's earlier runs."""
+"""Finding silent breakage: a run that ended well, but is unlike its source's earlier runs."""
 
 from __future__ import annotations
 
@@ -37,9 +37,9 @@ class Finding:
 
 
 def drift(runs: list[StoredRun]) -> list[Finding]:
-    """Compare the newest of a series' healthy runs with the sound ones before it.
+    """Return how the newest of a series' healthy runs differs from the normal ones before it.
 
-    Odd runs stay out of the baseline, or a source that stayed broken would soon look well.
+    Abnormal runs stay out of the baseline, so a source that stays broken stays reported.
     """
     newest = runs[0]
     kind = (newest.report.complete, window_days(newest.window))
@@ -131,7 +131,7 @@ def _has_moved(run: StoredRun) -> tuple[int, int] | None:
 
 
 def _shifted(run: StoredRun, before: list[StoredRun], had_moved: bool) -> list[Finding]:
-    """Starts move only once, and not at all if ids hold the time, so the hours are compared too."""
+    """Report a shift of start times, seen in moved listings or in the spread of start hours."""
     advice = "check the site and the recipe's timezone"
     if not had_moved and (moved := _has_moved(run)):
         return [Finding("times_shifted", f"{moved[1]} starts moved by {moved[0]:+} h; {advice}")]

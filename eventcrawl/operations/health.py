@@ -78,7 +78,7 @@ class SourceHealth:
 
 @dataclass(frozen=True, slots=True)
 class SeriesHealth:
-    """On one series of runs: those of one set of arguments."""
+    """The state of one series of runs: those of one set of arguments."""
 
     state: State
     findings: list[Finding] = field(default_factory=list)
@@ -86,7 +86,7 @@ class SeriesHealth:
 
 
 class Assessment:
-    """The part of a source's health that the clock does not change, which is the dear part."""
+    """The costly part of a source's health, which does not depend on the time. `at` adds that."""
 
     def __init__(
         self, slug: str, name: str, source: Source | None, runs: list[StoredRun], backoff: timedelta
@@ -110,7 +110,7 @@ class Assessment:
     def at(
         self, now: datetime, *, snoozed_until: datetime | None, running: bool, held: Collection[str]
     ) -> SourceHealth:
-        """`held` has the scopes whose vanished listings still wait for a person."""
+        """Return the health at an instant. `held` has the scopes with held listings."""
         late = None if running else self._late(now) if self.source else self._stale(now)
         abandoned = self._is_abandoned(now)
         held = [scope for scope in self.holding if scope in held]
@@ -126,7 +126,7 @@ class Assessment:
         return not any(run.report.furthest and run.report.furthest > now for run in self.runs)
 
     def _stale(self, now: datetime) -> Finding | None:
-        """A source that is crawled by hand, or by the user's own timer, is held to its habit."""
+        """Report an unscheduled source that has gone longer without a run than it usually does."""
         if not self._finished or now - self.runs[0].started_at <= self._patience:
             return None
         return Finding(
@@ -187,7 +187,7 @@ class Assessment:
 def _by_hand(
     runs: list[StoredRun], in_slots: set[int], scheduled: bool
 ) -> list[tuple[str, list[StoredRun]]]:
-    """Return the other series that still matter: the latest, and with no schedule, recent ones."""
+    """Return the unscheduled series to judge: the latest, and with no schedule, recent ones."""
     by_scope = defaultdict(list)
     for run in runs:
         by_scope[run.scope].append(run)

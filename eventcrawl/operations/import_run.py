@@ -71,7 +71,7 @@ class Importer:
         return list(self._runs)
 
     def load(self, lines: Iterable[tuple[int, str]]) -> None:
-        """What was stored before an error or an interruption stays, and its runs are closed."""
+        """Store the lines. After an error or interruption, stored lines stay and runs are closed."""
         try:
             self._read(lines)
         except CrawlError as error:
@@ -189,7 +189,7 @@ def is_mostly_bad(bad: int, rows: int) -> bool:
 
 
 def _refuse_ambiguous_dates(draft: dict[str, Any]) -> None:
-    """Another program wrote these, so the venue's country does not tell the order of 03/05."""
+    """Raise Rejected for a date such as 03/05, whose order an imported file does not tell."""
     for key in ("starts_at", "ends_at"):
         found = _DAY_OR_MONTH.match(text) if isinstance(text := draft.get(key), str) else None
         if found and found[1] != found[2]:
@@ -199,7 +199,7 @@ def _refuse_ambiguous_dates(draft: dict[str, Any]) -> None:
 
 
 def _id_for(listing: Listing) -> str:
-    """Depend on the line alone: a file, unlike a page, need not hold all of a link's dates."""
+    """Return an id made from the listing alone, whatever the file's other lines say."""
     venue = listing.venue_data
     texts = (listing.title, venue.name, venue.address or "", venue.city or "")
     words = [fold(text) or text for text in texts]

@@ -1,4 +1,4 @@
-"""The health of every source, for `status`, the digest, the metrics and the status site."""
+"""The health of every source, for `status`, the digest, the metrics and the status pages."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class _Answer(NamedTuple):
 
 
 class Monitor:
-    """Keep one: it reads again only what has changed. Calls block, and are safe from any thread."""
+    """Reads the sources' health, rereading only what has changed. Calls block; thread-safe."""
 
     def __init__(self, store: Store, settings: BaseSettings) -> None:
         self.store = store
@@ -85,7 +85,7 @@ class Monitor:
             self.finder.refresh(force=True)
 
     def sources(self, now: datetime) -> list[SourceHealth]:
-        """Those that need attention come first, the worst at the top; the rest go by slug."""
+        """Return every source: those that need attention first, worst on top, then by slug."""
         with self._lock:
             self.refresh(now)
             own, runs, last = self.finder.own, self.history.runs, self._last
@@ -119,7 +119,7 @@ class Monitor:
         raise CrawlError(Cause.BAD_INPUT, f"no source is named {shorten(name)!r}; {fix}")
 
     def slug_for(self, name: str) -> str:
-        """A recipe's path stands for its source, and lets a repair be offered for that file."""
+        """Return the slug for a name or a recipe's path. A path's file is then used for repairs."""
         is_path = os.sep in name or name.lower().endswith((".yaml", ".yml"))
         if not (is_path and (source := self.finder.at(name))):
             return name
@@ -127,7 +127,7 @@ class Monitor:
         return source.slug
 
     def describe(self, health: SourceHealth) -> dict[str, Any]:
-        """As `status --json` gives it."""
+        """Return a source's health as `status --json` gives it."""
         repair = self.repair_for(health)
         offer = repair and {"file": repair.file, "summary": repair.summary, "diff": repair.diff}
         return health.to_json() | {"repair": offer}
@@ -187,7 +187,7 @@ class Monitor:
             )
 
     def _environment(self) -> dict[str, str]:
-        """Settings travel in the environment, as other users can read a command line."""
+        """Return the settings as environment variables, which other users cannot read."""
         return {
             name: os.pathsep.join(map(str, value)) if isinstance(value, list) else str(value)
             for name, value in self._settings.items()
@@ -199,7 +199,7 @@ class Monitor:
         return _State(monitoring.read_snoozes(self.store, now), self._running(), held)
 
     def _running(self) -> set[str]:
-        """A hung run does not count, or it would keep its source from ever being overdue."""
+        """Return the sources with a run under way. A hung run does not count."""
         self._asked = {slug: each for slug, each in self._asked.items() if each.poll() is None}
         pulses = self.history.pulses
         alive = (r for r in self.history.running if not is_hung(r, pulses.get(r.id), self.lease))
@@ -221,7 +221,7 @@ class Monitor:
         return Assessment(slug, self.history.names.get(slug, slug), source, runs, self.backoff)
 
     def _enrolled(self, slug: str, runs: list[StoredRun]) -> Source | None:
-        """A shipped recipe is expected to run once a schedule has been told to run it."""
+        """Return a shipped source if the schedule has ever run it, else None."""
         was_named = any((run.job_id or "").startswith(DUE_JOB) for run in runs)
         return self.finder.shipped(slug) if was_named else None
 

@@ -58,12 +58,12 @@ class Repair:
 
     @property
     def command(self) -> str:
-        """Applies the diff on its standard input."""
+        """Return the shell command that applies the diff from its standard input."""
         return f"patch --binary {shlex.quote(self.file)}"
 
 
 def offer_repair(store: Store, catalog: Catalog, source: Source, run: StoredRun) -> Repair | None:
-    """Works on the response that the run kept, so it sends no request."""
+    """Return a repair, or None. It reads the response that the run kept, and sends no request."""
     evidence, loaded = run.report.evidence, source.loaded
     slot = next((slot for slot in source.slots if slot.scope == run.scope), None)
     if not (evidence and loaded and slot) or loaded.methods or run.report.cause not in _OF_REDESIGN:
@@ -139,7 +139,7 @@ class _Trial:
 
 
 def _again(old: Listing, listings: list[Listing]) -> Listing | None:
-    """The same show at the same instant and venue. A repair that moves it is none."""
+    """Return the listing of the same show at the same instant and venue, or None."""
     alike = [
         new
         for new in listings

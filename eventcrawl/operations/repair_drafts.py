@@ -97,7 +97,7 @@ class _Mender:
         return {"items": self._items | {"fields": self._fields}, "event": kept}
 
     def _work(self, names: Collection[str]) -> bool:
-        """A required field must be in most rows, and an optional one in some."""
+        """Whether the fields still match: a required one in most rows, an optional one in some."""
         rows = self._rows
         return all(
             any(row.values.get(name) for row in rows)
@@ -116,7 +116,7 @@ class _Mender:
         return json.loads(text)
 
     def _id_field(self, known: list[Listing]) -> Data | None:
-        """Find the attribute that now holds the stored ids, so that no listing starts anew."""
+        """Return a field for the attribute that now holds the stored ids, so listings keep them."""
         ids = {listing.external_id for listing in known}
         places: Counter[tuple[str, str]] = Counter()
         rows = select_in_page(self._page.tree, self._items["container"] or "html")

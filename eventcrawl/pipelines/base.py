@@ -1,4 +1,4 @@
-"""What the listing pipelines share."""
+"""The base class of the pipelines that work on listings."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Lookups at the end of a crawl, in what is left of its time."""
+"""The pipeline that runs lookups at the end of a crawl, in what is left of its time."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class LookupPipeline:
             logger.warning("Lookups were skipped: %s", error)
 
     def _look_up(self, store: Store) -> None:
-        from eventcrawl.lookups.passes import run_pass
+        from eventcrawl.lookups.passes import run_pass  # late: it loads SQLAlchemy
 
         for totals in run_pass(store, self._crawler.settings, time_left=self._time_left):
             for name in ("found", "not_found", "waiting", "requests"):

@@ -1,4 +1,4 @@
-"""A run passes each listing on once."""
+"""The pipeline that drops a listing which the run has already passed on."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Listings are stored in batches, and reach the feed only once they are committed."""
+"""The pipeline that stores listings in batches, and passes each on once it is committed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Drafts become listings in the unified format."""
+"""The pipeline that turns drafts into listings in the unified format."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class TransformPipeline(EntryPipeline):
         return item
 
     async def _called_off(self, draft: dict[str, Any], context: Context) -> Listing | None:
-        """A row that says "postponed" instead of a date gives its stored listing that status."""
+        """For a row with "postponed" in place of a date, return its stored listing so marked."""
         status, store = called_off(draft, context.language), self.run.store
         link = draft_values.link(draft.get("source_url"), context.url)
         key = draft.get("external_id") or (link and derived_id(link_key(link)))

@@ -1,4 +1,4 @@
-"""A listing that breaks a rule is rejected, and counted by reason."""
+"""The pipeline that rejects a listing which breaks a rule, and counts the reason."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Recipes: schema, loading, placeholders, params and secrets."""
+"""Recipes: their schema, loading, templates, params and secrets, and the plan of a run."""

@@ -1,4 +1,4 @@
-"""What all blocks of a recipe share."""
+"""The base class and the value types of a recipe's blocks."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from eventcrawl.parsing.durations import parse_duration
 
 
 class Block(BaseModel):
-    """Refuses unknown keys, but not a known one typed as `Rate-Limit`."""
+    """A block of a recipe. Unknown keys are refused; `Rate-Limit` is read as `rate_limit`."""
 
     model_config = ConfigDict(
         extra="forbid",

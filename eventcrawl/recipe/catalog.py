@@ -1,4 +1,4 @@
-"""Where recipes are: the user's folders, then the shipped ones."""
+"""Finding recipe files: in the user's folders first, then among the shipped ones."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class RecipeFile(NamedTuple):
 
 
 class Catalog:
-    """`folders` is the EVENTCRAWL_RECIPES setting: paths separated as in PATH, or a list."""
+    """The available recipes. `folders` is EVENTCRAWL_RECIPES: a list, or paths as in PATH."""
 
     def __init__(self, folders: str | Iterable[str] | None = None) -> None:
         paths = folders.split(os.pathsep) if isinstance(folders, str) else folders or ()
@@ -46,7 +46,7 @@ class Catalog:
         recipes = self.recipes()
         if location := recipes.get(name.lower()) or at_path(Path(name)):
             return location
-        from eventcrawl.recipe.document import suggestion
+        from eventcrawl.recipe.document import suggestion  # late: it loads pydantic
 
         absent = "".join(
             f" (EVENTCRAWL_RECIPES names {f}, which is no folder)"
@@ -59,7 +59,7 @@ class Catalog:
         )
 
     def parents_for(self, child: RecipeFile) -> dict[str, RecipeFile]:
-        """What a recipe may extend. One that hides a shipped recipe may extend that one."""
+        """Return what a recipe may extend, which includes a shipped recipe that it hides."""
         others = {
             slug: at for slug, at in self.recipes().items() if str(at.file) != str(child.file)
         }

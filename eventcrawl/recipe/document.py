@@ -43,7 +43,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 
 @dataclass
 class Document:
-    """Raises CrawlError, naming the line, for a file that is not a YAML mapping within limits."""
+    """A parsed recipe file. Reading anything but a YAML mapping within limits raises CrawlError."""
 
     name: str
     data: dict[str, Any] = field(default_factory=dict)
@@ -78,7 +78,7 @@ class Document:
         return self.lines.get(tuple(map(spell_key, path)))
 
     def _value(self, node: Node, path: Path) -> Any:
-        """Aliases are counted as they expand, which stops a small file from filling memory."""
+        """Convert a node. Aliases count toward the limits, so a small file cannot fill memory."""
         line = node.start_mark.line + 1
         self._values += 1
         if self._values > MAX_VALUES or len(path) > MAX_DEPTH:
@@ -143,7 +143,7 @@ def _is_curled(node: Node) -> bool:
 
 
 def _scalar(node: Node) -> Any:
-    """Dates, `NO`, `19:30` and `007` stay text: only plain decimals are numbers."""
+    """Convert a scalar. Only plain decimals are numbers, not dates, `NO`, `19:30` or `007`."""
     text, kind = node.value, str(node.tag).rpartition(":")[2]
     if kind == "null":
         return None

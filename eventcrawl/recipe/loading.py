@@ -1,4 +1,4 @@
-"""From a file to a checked recipe."""
+"""Loading a recipe: reading its file, merging in its parents, and checking it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _OWN_KEYS = ("slug", "name", "description", "enabled", "schedule")  # never inhe
 
 
 class RecipeError(CrawlError):
-    """`lines` has each problem as `file:line: key: fix`; the message is the first."""
+    """A recipe that cannot run. `lines` has each problem as `file:line: key: fix`."""
 
     def __init__(self, lines: list[str]) -> None:
         more = f" (and {len(lines) - 1} more; see `eventcrawl lint`)" if lines[1:] else ""
@@ -36,6 +36,8 @@ class RecipeError(CrawlError):
 
 @dataclass(frozen=True)
 class Loaded:
+    """A checked recipe, with the files and the scraper.py that it came from."""
+
     recipe: Recipe
     data: dict[str, Any]  # as written, with its parents merged in
     documents: list[Document]  # the recipe's own first
@@ -55,7 +57,7 @@ class Loaded:
 
 
 def load_recipe(location: RecipeFile, catalog: Catalog) -> Loaded:
-    """Raise CrawlError, naming file, line and fix, for a recipe that cannot run."""
+    """Return the checked recipe, or raise CrawlError that names the file, the line and the fix."""
     return load_document(Document.read(location.file), location, catalog)
 
 

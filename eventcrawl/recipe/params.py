@@ -44,7 +44,7 @@ def _choose(
     given: Mapping[str, Any],
     params: Params,
 ) -> dict[str, Any]:
-    """A value outside the choices is allowed when all that a choice would set is given too."""
+    """Return the values that a choice sets. An unlisted choice needs all of them given."""
     needed = {key: sample for row in choices.values() for key, sample in row.items() if key != name}
     lacking = " ".join(f"-a {key}=…" for key in needed if key not in given)
     # Changing a part of the default choice would label one place's events with another's name.

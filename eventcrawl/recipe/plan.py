@@ -54,7 +54,7 @@ class Plan:
 
     @cached_property
     def is_event_recipe(self) -> bool:
-        """Any other is read as web2api reads it: text verbatim, a missing field a failure."""
+        """Whether it gives listings. If not, text stays verbatim and a missing field fails."""
         return any(gives_listings(self.loaded, name) for name in self.recipe.endpoints)
 
     @property
@@ -65,12 +65,12 @@ class Plan:
         return by_day or not names.isdisjoint(WINDOW_NAMES)
 
     def last_page(self, name: str) -> int | None:
-        """The one page that the run wants of an endpoint, if it chose one and this one is paged."""
+        """Return the chosen page if this is the endpoint that it applies to, else None."""
         paged = (other for other in self.endpoints if _is_paged(self.loaded, other))
         return self.page if name == next(paged, self.endpoints[0]) else None
 
     def shows(self, name: str, number: int) -> bool:
-        """Pages before the chosen one are read only to reach it."""
+        """Whether a page's rows are output. Pages before the chosen one are only passed through."""
         return self.page is None or self.last_page(name) in (None, number)
 
 
@@ -80,7 +80,7 @@ def _is_paged(loaded: Loaded, name: str) -> bool:
 
 
 def is_auto(loaded: Loaded, name: str) -> bool:
-    """With no selectors, no script and no children, an endpoint is left to the readers."""
+    """Whether the automatic readers take an endpoint: it has no selectors, script or children."""
     endpoint = loaded.recipe.endpoints[name]
     bare = not (endpoint.items or endpoint.is_json or loaded.recipe.children(name))
     return name not in loaded.methods and (endpoint.format == "auto" or bare)
@@ -100,7 +100,7 @@ def recipe_for_url(address: str, follow: str | None = None) -> Loaded:
         host = None
     if url is None or not host:
         raise CrawlError(Cause.BAD_INPUT, f"url={address} is not an http, https or webcal address")
-    site = host.removeprefix("www.")
+    name = host.removeprefix("www.")
     rest = re.sub(r"^[^/]*//(www\.)?", "", url.partition("#")[0]).rstrip("/")
     tag = blake2b(rest.encode(), digest_size=3).hexdigest()
     endpoint = {
@@ -108,15 +108,15 @@ def recipe_for_url(address: str, follow: str | None = None) -> Loaded:
         "format": "auto",
         "follow": follow,
     }
-    slug = f"{fold(site).replace(' ', '_')[:80]}_{tag}"
-    data = {"name": site, "slug": slug, "base_url": origin(url), "endpoints": {"events": endpoint}}
+    slug = f"{fold(name).replace(' ', '_')[:80]}_{tag}"
+    data = {"name": name, "slug": slug, "base_url": origin(url), "endpoints": {"events": endpoint}}
     return load_data(data, "-a url")
 
 
 def make_plan(
     loaded: Loaded, arguments: Mapping[str, Any], now: datetime, environment: Mapping[str, str]
 ) -> Plan:
-    """Raise CrawlError for an unknown or bad argument, or a missing secret."""
+    """Return the plan of one run. Raise CrawlError for a bad argument or a missing secret."""
     given = {key: value for key, value in arguments.items() if value not in (None, "")}
     targets = _targets(loaded, given.get("endpoint"), given.get("q"))
     params = dict(loaded.recipe.params)

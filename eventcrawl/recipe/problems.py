@@ -40,7 +40,7 @@ Known = dict[str, set[str] | None]  # each name, and its keys where they are kno
 
 
 def problems_of(error: ValidationError) -> list[RecipeProblem]:
-    """One problem for each key; a union reports a key once for every type that it tried."""
+    """Return the schema's errors in plain words, one for each key."""
     problems: dict[Path, RecipeProblem] = {}
     for detail in error.errors():
         path, model = _follow(detail["loc"])
@@ -84,7 +84,10 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
 
 
 def reference_problems(recipe: Recipe, scripted: Iterable[str] = ()) -> Iterator[RecipeProblem]:
-    """`scripted` names the endpoints that scraper.py reads, whose fields cannot be known."""
+    """Yield a problem for each endpoint, placeholder or event key that is not defined.
+
+    `scripted` names the endpoints that scraper.py reads, whose fields cannot be known.
+    """
     for key in recipe.expect.filled.keys() - _FILLED_KEYS:
         yield RecipeProblem(
             ("expect", "filled", key), f"unknown field; {suggestion(key, _FILLED_KEYS)}"

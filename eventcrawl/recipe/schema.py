@@ -1,4 +1,4 @@
-"""A recipe's top level."""
+"""The schema of a recipe's top level."""
 
 from __future__ import annotations
 
@@ -125,7 +125,7 @@ class Recipe(Block):
 
 
 def json_schema() -> dict[str, Any]:
-    """For editors. A recipe that extends another may leave out any key, so none is required."""
+    """Return the JSON Schema for editors. No key is required, since any may be inherited."""
     schema = Recipe.model_json_schema(schema_generator=_Brief)
     del schema["required"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema

@@ -1,4 +1,4 @@
-"""A recipe's way out into Python: scraper.py."""
+"""The interface of a recipe's scraper.py, and loading it."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ _patterns: dict[str, re.Pattern[str]] = {}  # of every secret read in this proce
 
 
 def read_secrets(names: Iterable[str], environment: Mapping[str, str]) -> dict[str, str]:
-    """Raise CrawlError if one is not set. From here on `mask` hides them."""
+    """Return the variables' values and have `mask` hide them. Raise CrawlError if one is unset."""
     secrets = {name: environment.get(name, "").strip() for name in names}
     if absent := [name for name, value in secrets.items() if not value]:
         raise CrawlError(

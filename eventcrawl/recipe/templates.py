@@ -29,7 +29,7 @@ class Placeholder(NamedTuple):
         return "{" + ".".join(self.path) + "}"
 
     def value(self, scope: Scope) -> Any:
-        """Return None if the scope lacks it."""
+        """Return its value in the scope, or None if the scope lacks it."""
         value: Any = scope
         for key in self.path:
             if isinstance(value, Mapping):
@@ -140,7 +140,7 @@ def _resolve(rule: Any, scope: Scope) -> Any:
 
 
 def _look_up(rule: dict[str, Any], scope: Scope) -> Any:
-    """A list gives its first member that the table has. What it lacks is `default`, or itself."""
+    """Translate a value, or a list's first known member. A miss gives `default`, or the value."""
     value = _resolve(rule["value"], scope)
     table = {_key(key): result for key, result in rule["lookup"].items()}
     for member in value if isinstance(value, list) else [value]:

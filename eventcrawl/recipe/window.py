@@ -76,7 +76,7 @@ class Window:
         ]
 
     def halves(self) -> list[Window]:
-        """Return no halves for a single day."""
+        """Return the window split in two, or nothing if it is a single day."""
         if self.first == self.last:
             return []
         middle = self.first + (self.last - self.first).days // 2 * DAY

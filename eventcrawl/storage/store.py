@@ -24,7 +24,7 @@ BULK = 1000
 
 
 class Store:
-    """Calls block, and are safe from any thread. Trouble raises CrawlError(Cause.DATABASE)."""
+    """The open database. Calls block, are thread-safe, and raise CrawlError(Cause.DATABASE)."""
 
     def __init__(self, database: Database, *, require_coordinates: bool = False) -> None:
         self.database = database

@@ -1,1 +1,1 @@
-"""The HTTP API and the status site."""
+"""The HTTP API and the status pages."""

@@ -1,4 +1,4 @@
-"""Who may ask: the holder of a token or, where there are none, this machine alone."""
+"""Access control: a request needs a token or, where none is set, must come from this machine."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Caller:
 
 
 class Access:
-    """Raises CrawlError if EVENTCRAWL_API_TOKENS cannot be read."""
+    """The configured tokens. Raises CrawlError if EVENTCRAWL_API_TOKENS cannot be read."""
 
     def __init__(self, settings: BaseSettings) -> None:
         quota = count_setting(settings, "EVENTCRAWL_TOKEN_PAGES", 100_000)
@@ -58,7 +58,7 @@ class Access:
         return next((caller for caller in self._callers.values() if caller.name == name), None)
 
     def identify(self, request: Request, token: str | None) -> Caller:
-        """Raise Refusal, with 401 or 403."""
+        """Return who makes a request, or raise Refusal with 401 or 403."""
         if not self.has_tokens:
             refuse_foreign(request)
             return Caller()
@@ -109,7 +109,7 @@ def note(request: Request, **facts: object) -> None:
 
 
 class Gate:
-    """Without tokens, refuses a name that was merely pointed at loopback. With them, audits."""
+    """Middleware that refuses a Host other than loopback or, with tokens, writes the audit."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access

@@ -1,4 +1,4 @@
-"""The application: the API's routes and the status site."""
+"""The application: the API's routes and the status pages."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ MAX_BODY_BYTES = 2 * 1024 * 1024
 
 
 def create_app(settings: BaseSettings) -> FastAPI:
-    """Raise CrawlError if a setting is wrong or the database cannot be opened."""
+    """Return the application. Raise CrawlError for a bad setting or a database out of reach."""
     service = Service(settings)
     supervisor = Supervisor(service)
 

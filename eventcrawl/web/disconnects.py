@@ -1,4 +1,4 @@
-"""Work that is worth doing only while its client waits."""
+"""Cancelling a request's work when its client disconnects."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ class Json(JSONResponse):
 
 
 def encode(content: Any) -> bytes:
-    """As ASCII, so that no scraped character can break the encoding or end a line."""
+    """Return compact JSON in ASCII, so that no scraped character can end a line."""
     return json.dumps(content, separators=(",", ":")).encode()
 
 

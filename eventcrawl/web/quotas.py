@@ -17,7 +17,7 @@ _DAY = 86400
 
 
 class Quotas:
-    """A caller without a token has no quota."""
+    """Counts each token's pages and running crawls. A caller without a token has no quota."""
 
     def __init__(self, database: Database, crawls: int, now: Callable[[], datetime]) -> None:
         self._database, self._crawls, self._now = database, crawls, now

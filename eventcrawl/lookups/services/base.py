@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from babel.core import get_global
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LookupRequest:
@@ -19,7 +21,7 @@ class LookupRequest:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LookupService:
-    """`pause` is the least time between two requests to the public `url`, in seconds."""
+    """A service's terms. `pause` is the least seconds between two requests to the public `url`."""
 
     name: str
     url: str
@@ -29,7 +31,7 @@ class LookupService:
 
 
 class WrongReply(ValueError):
-    """The reply is not of the service's shape, so it says nothing about what was asked."""
+    """The reply does not have the service's shape. It counts as a failure, not as no match."""
 
 
 def objects(value: Any) -> list[dict[str, Any]]:
@@ -55,8 +57,6 @@ def language_of(country: str | None) -> str | None:
     """Return the main language of a country, given by its code, as `pl-PL`."""
     if not country or len(country) != 2:
         return None
-    from babel.core import get_global
-
     # The table leaves out the countries where the likeliest language is English.
     likeliest = get_global("likely_subtags").get(f"und_{country}", "en")
     return f"{likeliest.partition('_')[0]}-{country}"

@@ -44,7 +44,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Geocoder:
-    """`request(text, country, key)` builds a search, and `read` takes its decoded JSON."""
+    """A geocoding service: `request(text, country, key)` builds a search, `read` its hits."""
 
     service: LookupService
     request: Callable[[str, str | None, str], LookupRequest]
@@ -92,9 +92,10 @@ def has_house_number(venue: VenueData) -> bool:
 
 
 def choose_hit(venue: VenueData, hits: list[Hit]) -> Hit | None:
-    """Take the name at the address, else the address, else the name if nothing speaks against it.
+    """Return the hit that is the venue, or None.
 
-    The hit must lie in the venue's city, and like hits in other places rule each other out.
+    The name at the address is best, then the address, then the name on no other street. The hit
+    must lie in the venue's city, and equally good hits in different places give None.
     """
     local = [(hit, _addresses(venue, hit)) for hit in hits if _is_in_city(venue, hit)]
     named = [(hit, address) for hit, address in local if _is_named(venue, hit)]

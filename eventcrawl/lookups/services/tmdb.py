@@ -62,7 +62,7 @@ def plain(movie: Movie) -> Movie:
 
 
 def request(title: str, language: str | None, key: str) -> LookupRequest:
-    """The year is not sent: a cinema's may be that of a re-release."""
+    """Return a search by title. The year is left out: a cinema's may be that of a re-release."""
     params = {"query": title, "include_adult": "false"}
     if language:
         params["language"] = language

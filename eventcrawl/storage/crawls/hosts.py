@@ -38,7 +38,7 @@ def _advance(
 
 
 def _clock(connection: Connection) -> float:
-    """Use the server's clock, as the nodes' own may disagree."""
+    """Return epoch seconds by the database server's clock, as the nodes' own may disagree."""
     if is_sqlite(connection):
         return time.time()
     query = "SELECT extract(epoch FROM clock_timestamp())"

@@ -29,9 +29,9 @@ _LARGEST_ID = 2**31 - 1
 
 @dataclass
 class History:
-    """Each source's recent runs, newest first. Imports are left out, as they are no crawls.
+    """Each source's recent runs, newest first, without imports.
 
-    `refresh` reads only what has changed. A source's list is replaced then, never altered.
+    `refresh` reads only what has changed. It replaces a source's list, and never alters one.
     """
 
     store: Store
@@ -46,7 +46,7 @@ class History:
         return [run for run in self._open.values() if run.outcome == "running"]
 
     def refresh(self, depth_of: Callable[[str], int]) -> None:
-        """`depth_of` says how many runs of a source to keep."""
+        """Read new and changed runs. `depth_of` says how many runs of a source to keep."""
         self.store.database.read(lambda db: self._refresh(db, depth_of))
 
     def _refresh(self, db: Connection, depth_of: Callable[[str], int]) -> None:
@@ -97,7 +97,7 @@ class History:
 
 
 def read_run(store: Store, run_id: int) -> StoredRun | None:
-    """With its rejected rows and the response that it failed on."""
+    """Return a run with its rejected rows and the response that it failed on, or None."""
     if not 0 < run_id <= _LARGEST_ID:
         return None
     found = store.database.read(lambda db: find_runs(db, runs.c.id == run_id, limit=1, detail=True))

@@ -34,7 +34,7 @@ def to_json(decision: Decision) -> dict[str, Any]:
 
 
 def load(store: Store, content: bytes, name: str, *, now: datetime) -> tuple[int, int]:
-    """Store a file's decisions, all or none. Return how many it has and how many were news.
+    """Store a file's decisions, all or none. Return how many it has and how many were new.
 
     A decision about listings that are not stored yet takes effect when they arrive.
     """

@@ -1,4 +1,4 @@
-"""People's decisions, and what those in force come to when taken together."""
+"""Stored decisions, and the combined effect of those that are in force."""
 
 from __future__ import annotations
 
@@ -20,9 +20,10 @@ _VERSION = select(func.count(), func.count(decisions.c.revoked_at)).select_from(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
-    """It names listings or venue listings by public id, which is the same in every database.
+    """A person's decision about listings or venue listings, which it names by public id.
 
-    `same` and `different` hold between each of `targets` and each of `others`.
+    Public ids are the same in every database. `same` and `different` hold between each of `targets`
+    and each of `others`.
     """
 
     id: str

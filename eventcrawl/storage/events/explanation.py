@@ -56,7 +56,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
-    """`line` is the export line or its venue_data; its `provenance` says who gave each field."""
+    """How an event or a venue was derived. `line` is its export line or its venue_data."""
 
     subject: Subject
     line: Line
@@ -193,7 +193,7 @@ def _closest(graph: Graph[Any], left: list[Node], right: list[Node]) -> Link:
 
 
 def _decisions_about(connection: Connection, nodes: list[Node]) -> list[Decision]:
-    """Oldest first. Searching the stored text is far cheaper than decoding every decision."""
+    """Return the decisions that name these rows, oldest first, found by searching their text."""
     named = type_coerce(decisions.c.targets, Text) + type_coerce(decisions.c.others, Text)
     query = select(decisions).order_by(decisions.c.made_at, decisions.c.position)
     if len(nodes) <= _MOST_SEARCHED:

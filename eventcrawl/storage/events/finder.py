@@ -20,7 +20,7 @@ Subject = Literal["event", "venue"]
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """An id names a whole group; `SOURCE:ID` names one member of it."""
+    """What a reference names: a whole group for an id, one member for `SOURCE:ID`."""
 
     subject: Subject
     graph: Graph[Any]
@@ -38,6 +38,8 @@ class Target:
 
 
 class Finder:
+    """Resolves ids and `SOURCE:ID` references. An unknown one raises CrawlError."""
+
     def __init__(self, connection: Connection, rulebook: Rulebook) -> None:
         venues = VenueGraph(connection, rulebook)
         self.graphs: dict[Subject, Graph[Any]] = {

@@ -45,7 +45,7 @@ def source_term(source: str) -> str:
 
 
 def pair_term(city: str, category: str) -> str:
-    """Join two terms. Each is so common that finding the few events with both would read many."""
+    """Return one term for a city and a category, which is far more selective than either."""
     return f"{city}_{category}"
 
 

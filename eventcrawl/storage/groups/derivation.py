@@ -47,7 +47,7 @@ class Derivation:
         self._decided.update(public_ids)
 
     def run(self) -> int:
-        """Return the number of events that got a new revision."""
+        """Update the venues and events affected, and return how many events got a new revision."""
         priorities = read_priorities(self.connection)
         venues = VenueGraph(self.connection, self.rulebook)
         decided = self._decided | self.rulebook.fellows(self._decided)
@@ -96,7 +96,10 @@ def read_priorities(connection: Connection) -> dict[str, int]:
 
 
 def rebuild(derivation: Derivation) -> int:
-    """Return the number of events that changed; the others keep their revisions."""
+    """Derive every group, venue and event afresh, and return how many events changed.
+
+    The others keep their revisions.
+    """
     connection, rulebook = derivation.connection, derivation.rulebook
     priorities = read_priorities(connection)
     venues = VenueGraph(connection, rulebook)

@@ -214,8 +214,8 @@ class Graph(ABC, Generic[N]):
     def _partition(self, nodes: list[N], matches: list[Edge]) -> list[list[N]]:
         """Group one component.
 
-        What is gone keeps an id alive, but neither bridges two groups nor keeps out the listing
-        that replaced it.
+        A row that is gone keeps its id alive, but neither joins two groups nor keeps out the
+        listing that replaced it.
         """
         if len(nodes) == 1:
             return [nodes]

@@ -42,7 +42,7 @@ _MAX_CACHED_PAYLOAD = 8000
 
 
 class _Decoded:
-    """A stored listing. It is prepared for matching, which is dear, only once that is needed."""
+    """A stored listing. Preparing it for matching is slow, so that is done on first use."""
 
     def __init__(self, payload: str, former_starts: str | None) -> None:
         self.listing = Listing.from_json(load(payload))

@@ -139,7 +139,7 @@ def _host(event: Event, nodes: list[ListingNode]) -> ListingNode:
 
 
 def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
-    """A source that cancels a show and then takes its page down has not reinstated it."""
+    """Keep an event cancelled when the source that cancelled it then removes its page."""
     if len(group) == 1:
         return
     still_listing = {node.listing.source for node in group if node.live}

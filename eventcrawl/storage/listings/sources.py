@@ -1,4 +1,4 @@
-"""Sources and their priorities."""
+"""Stored sources: their names and priorities."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def describe_source(
 
 
 def name_and_priority(store: Store, source: str) -> tuple[str, int]:
-    """Return those of a known source, or the defaults for a new one."""
+    """Return a source's stored name and priority, or the defaults for a new source."""
     query = select(sources.c.name, sources.c.priority).where(sources.c.slug == slug_of(source))
     row = store.database.read(lambda connection: connection.execute(query).first())
     return (row.name, row.priority) if row else (source, DEFAULT_PRIORITY)

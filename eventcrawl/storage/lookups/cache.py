@@ -24,7 +24,7 @@ from eventcrawl.storage.tables.lookups import lookups
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Lookup:
-    """How a question last ended. `failed` is no answer: it only sends the question to the back."""
+    """The last outcome of a question. `failed` is no answer: the question is asked again, last."""
 
     outcome: Literal["found", "no_match", "failed"]
     answer: Any = None

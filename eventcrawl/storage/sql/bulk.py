@@ -55,9 +55,9 @@ def run_among(
     values: Keys,
     **parameters: Any,
 ) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Run a lasting statement on the rows whose `field` is among the values.
+    """Run a statement on the rows whose `field` is among the values.
 
-    Building a statement costs several times more than running it, so it is built only once.
+    The restricted statement is cached, so pass a constant or the result of `columns`.
     """
     if not values:
         return []
@@ -69,7 +69,7 @@ def run_among(
 
 @cache
 def columns(table: Table, *names: str) -> Select[*tuple[Any, ...]]:
-    """Return a lasting statement that selects these columns, or all."""
+    """Return a cached statement that selects these columns, or all."""
     return select(*(table.c[name] for name in names)) if names else select(table)
 
 

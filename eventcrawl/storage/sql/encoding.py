@@ -50,7 +50,7 @@ def _plain(value: Any, depth_left: int) -> Any:
 
 
 def digest(*parts: str) -> str:
-    """Return 16 hex digits. Public ids are made of these, so the formula can never change."""
+    """Return a hash of 16 hex digits. Public ids depend on it, so it must never change."""
     return blake2b("\x00".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
 
 

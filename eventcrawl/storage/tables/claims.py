@@ -1,7 +1,7 @@
-"""What sources, look-ups and people said. Everything else can be derived from these.
+"""Tables of what sources, lookups and people said. Everything else is derived from these.
 
-A listing's or venue listing's `id` gives the order of storing. A group is known by the lowest
-`id` in it, and in public by that row's `public_id`.
+A listing's or venue listing's `id` gives the order of storing. A group is known by the lowest `id`
+in it, and in public by that row's `public_id`.
 """
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, text

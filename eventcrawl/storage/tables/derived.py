@@ -17,7 +17,7 @@ from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
 
 def _keys(name: str) -> Table:
-    """Blocking keys: two rows can match only if one's probes hit the other's keys."""
+    """Return a table of blocking keys. Two rows are compared if one probes a key of the other."""
     return Table(
         name,
         metadata,

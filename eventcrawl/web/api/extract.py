@@ -63,7 +63,7 @@ class ProposeRequest(PlaceOptions):
 
 
 class ExtractionBatch:
-    """Gives every address exactly one answer, however it was spelt and whatever became of it."""
+    """Gives each address exactly one answer, even if it is repeated or cannot be fetched."""
 
     def __init__(self, urls: list[str], asked: _Wanted) -> None:
         self._urls = urls

@@ -32,7 +32,7 @@ STALL_SECONDS = 600
 
 
 class LiveCrawl:
-    """Counts the pages that it hands over, so its totals hold even if the worker dies."""
+    """A crawl in a worker. Pages are counted here, so the totals hold even if the worker dies."""
 
     def __init__(self, worker: Worker, caller: Caller, quotas: Quotas) -> None:
         self.tally = PageCounts()
@@ -123,7 +123,7 @@ def accepts_stream(request: Request) -> bool:
 
 
 class CrawlStream(Response):
-    """The crawl lives inside the response, so it can neither outlast nor outrun its reader."""
+    """A response that runs a crawl at its reader's pace, and stops it when the reader leaves."""
 
     def __init__(
         self, request: Request, caller: Caller, options: SiteOptions, lines: Lines

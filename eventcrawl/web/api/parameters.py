@@ -1,4 +1,4 @@
-"""A POST takes its parameters from the JSON body and from the query alike."""
+"""The API's router, whose POST routes take parameters from the JSON body and the query alike."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def api_router(tag: str) -> APIRouter:
 
 
 def query_of(request: Request) -> dict[str, Any]:
-    """A name that is repeated, or that ends in `[]`, gives a list."""
+    """Return the query as a mapping. A repeated name gives a list; a `[]` suffix is dropped."""
     lists = {name: request.query_params.getlist(name) for name in request.query_params}
     return {name.removesuffix("[]"): all_ if all_[1:] else all_[0] for name, all_ in lists.items()}
 

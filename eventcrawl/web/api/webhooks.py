@@ -1,4 +1,4 @@
-"""Telling a caller that its job has ended."""
+"""Webhooks that tell a caller that its job has ended."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _ENDINGS = ("done", "failed", "canceled")
 
 
 async def check_address(policy: AddressPolicy, url: str) -> None:
-    """Refuse early what could never be delivered. Each delivery is judged again."""
+    """Raise Refusal for an address that is not permitted. Each delivery checks it again."""
     try:
         await permitted_addresses(policy, httpx.URL(url).raw_host.decode())
     except (CrawlError, httpx.InvalidURL) as error:
@@ -33,7 +33,7 @@ async def check_address(policy: AddressPolicy, url: str) -> None:
 
 
 def register(jobs: StoredJobs, job_id: str, url: str, secret: str) -> None:
-    """A job can end in three ways. All are signed now, so the secret need not be kept."""
+    """Store a job's webhook with a signature for each possible ending, but not the secret."""
     signatures = {
         status: hmac.new(secret.encode(), _message(job_id, status), "sha256").hexdigest()
         for status in _ENDINGS
@@ -47,7 +47,7 @@ def describe(stored: dict[str, Any]) -> Any:
 
 
 class WebhookSender:
-    """`backoff` is the first pause between attempts, in seconds; each is three times the last."""
+    """Delivers webhooks. `backoff` is the first pause in seconds; each is three times the last."""
 
     def __init__(
         self, jobs: StoredJobs, policy: AddressPolicy, user_agent: str, backoff: float

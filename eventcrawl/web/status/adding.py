@@ -79,7 +79,7 @@ def _page(visit: Visit, asked: dict[str, str], *, status: int = 200, **values: A
 
 
 def _obstacle(catalog: Catalog, slug: str) -> str | None:
-    """Say why a recipe cannot be saved, if it cannot."""
+    """Return why a recipe cannot be saved, or None if it can."""
     if not catalog.folders:
         return (
             "There is no folder to save recipes in. Set EVENTCRAWL_RECIPES to one, for this server"

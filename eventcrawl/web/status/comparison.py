@@ -111,6 +111,6 @@ def column_names(members: list[Member]) -> dict[str, str]:
 
 
 def _giver(members: list[Member], values: list[str], source: str, chosen: str) -> int | None:
-    """Provenance names a source, and a source may have several listings here."""
+    """Return the index of the listing, among the source's, that gave the chosen value."""
     places = [n for n, member in enumerate(members) if member.source == source and values[n]]
     return max(places, key=lambda n: (values[n] == chosen, members[n].live), default=None)

@@ -59,7 +59,7 @@ def release(visit: Visit) -> Response:
 
 
 def _reference(typed: str) -> str:
-    """The address of an event's page serves as its id."""
+    """Return the id in the address of an event's or a venue's page, or else the text as typed."""
     page = re.search(r"/site/(?:events|venues)/(\w+)", typed)
     return page[1] if page else typed
 

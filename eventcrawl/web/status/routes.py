@@ -1,4 +1,4 @@
-"""The site's addresses, and what every request to them goes through."""
+"""The status pages' addresses, and the checks and headers that every request goes through."""
 
 from __future__ import annotations
 
@@ -115,7 +115,7 @@ def _explain(visit: Visit, status: int, message: str) -> Response:
 
 
 async def _asset(request: Request) -> Response:
-    """Open to all, as the page that asks for a token needs its style too."""
+    """Serve a static file. It needs no token, since the sign-in page uses it too."""
     if asset := assets().get(request.path_params["name"]):
         headers = HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
         return Response(asset.body, media_type=asset.media_type, headers=headers)

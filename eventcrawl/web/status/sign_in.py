@@ -1,4 +1,4 @@
-"""How a browser presents one of the API's tokens."""
+"""Signing a browser in and out with one of the API's tokens."""
 
 from __future__ import annotations
 

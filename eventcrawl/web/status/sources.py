@@ -113,7 +113,7 @@ def download_repair(visit: Visit) -> Response:
 
 
 def _download(name: str, text: str) -> Response:
-    """Always a text file: shown as HTML, a stranger's page would run on this origin."""
+    """Return a text file to save. Shown as HTML, a scraped page would run on this origin."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return PlainTextResponse(text, headers=headers)
 

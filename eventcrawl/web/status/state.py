@@ -1,4 +1,4 @@
-"""What the site keeps between requests. A restart forgets it, and loses nothing stored."""
+"""What the status pages keep in memory between requests. A restart clears it."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class RecentValues(Generic[T]):
 
 
 class StatusState:
-    """Browsers hold only keys: a cookie must not carry a token, nor a form a recipe."""
+    """Holds sign-ins, trials and notices on the server; a browser gets only a key to each."""
 
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -65,6 +65,6 @@ class StatusState:
                     self.monitor.sources(self.service.now())
                 stopping.wait(RESCAN_SECONDS - 1)
 
-        threading.Thread(target=watch, name="status site", daemon=True).start()
+        threading.Thread(target=watch, name="status pages", daemon=True).start()
         yield
         stopping.set()

@@ -1,4 +1,4 @@
-"""One request to the site: who makes it, what it asks, and the ways to answer."""
+"""One request for a status page: its caller, its inputs, and the ways to answer it."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Visit:
         self.caller = self.state.service.access.identify(self.request, token or remembered)
 
     async def read_form(self) -> None:
-        """Refuse a form that no page of this site gave to this browser."""
+        """Read the posted form. Raise Refusal unless it came from one of this server's pages."""
         refuse_foreign(self.request)
         form = await self.request.form(max_files=0, max_fields=20)
         self._form = {name: value for name, value in form.items() if isinstance(value, str)}
@@ -80,7 +80,7 @@ class Visit:
         raise refusal(400, f"The form's field {name!r} is empty. Fill it in and try again.")
 
     def paging(self, size: int, total: int) -> ListPage:
-        """A page past the end is the last one, as lists shrink while they are read."""
+        """Return the page that the query asks for. A page past the end gives the last one."""
         text = self.query("page") or "1"
         if not re.fullmatch("[1-9][0-9]{0,8}", text):
             raise refusal(400, f"The page is {shorten(text)!r}; give a number from 1.")
@@ -93,7 +93,7 @@ class Visit:
 
     @property
     def back(self) -> str:
-        """The page that the form was on. It is never another site's."""
+        """The page that the form was on, or `/` if that is not one of the status pages."""
         given = self._form.get("back", "")
         return given if _OWN_PAGE.fullmatch(given) else "/"
 
@@ -111,7 +111,7 @@ class Visit:
         return response
 
     def redirect(self, to: str, notice: str = "", *, undo: str = "") -> Response:
-        """The next page shows the notice once, with a button for the decision `undo`."""
+        """Redirect. The next page shows the notice once, with a button for the decision `undo`."""
         response = RedirectResponse(to, 303)
         if notice:
             key = self.state.notices.put({"text": notice, "undo": undo})
@@ -126,7 +126,7 @@ class Visit:
         response.set_cookie(self._cookie_name(name), value, httponly=True, secure=secure)
 
     def _cookie_name(self, name: str) -> str:
-        """Servers on one host share their cookies, whatever their ports."""
+        """Return a name that includes the port, since servers on one host share their cookies."""
         _, port = self.request.scope["server"]
         return f"eventcrawl_{name}_{port}"
 

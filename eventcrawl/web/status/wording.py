@@ -56,7 +56,7 @@ def utc(instant: datetime) -> str:
 
 
 def sentence(message: str) -> str:
-    """Errors are written to follow a colon. One that starts with a name keeps its case."""
+    """Return an error message as a sentence. One that starts with a name keeps its case."""
     first, last = message.partition(" ")[0], message.rpartition(" ")[2]
     text = message[:1].upper() + message[1:] if first.isalpha() else message
     is_address = "/" in last  # a full stop would be copied with it
