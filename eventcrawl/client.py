@@ -208,7 +208,8 @@ class Client:
                 yield response
         except httpx.TransportError as error:
             server = self._http.base_url.copy_with(userinfo=b"")
-            raise ApiError("CONNECTION", f"{server}: {error or type(error).__name__}") from error
+            reason = str(error) or type(error).__name__
+            raise ApiError("CONNECTION", f"{server}: {reason}") from error
 
 
 def _each(urls: Strings) -> Sequence[str]:
