@@ -71,7 +71,7 @@ class Importer:
         return list(self._runs)
 
     def load(self, lines: Iterable[tuple[int, str]]) -> None:
-        """Store the lines. After an error or interruption, stored lines stay and runs are closed."""
+        """Store the lines. After an error or interruption, stored lines stay and runs close."""
         try:
             self._read(lines)
         except CrawlError as error:
