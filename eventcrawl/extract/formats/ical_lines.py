@@ -34,7 +34,7 @@ class Property:
         if ";" in self.line.partition(":")[0] and len(self.line) <= MAX_LINE:
             line = _UNQUOTED_ZONE.sub(r'\1"\2"', self.line, count=1)
             with suppress(ValueError):
-                return Contentline(line).raw_parts()[1:]  # type: ignore[no-untyped-call]
+                return Contentline(line).raw_parts()[1:]
         return Parameters(), self.line.partition(":")[2]
 
     @property
