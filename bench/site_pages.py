@@ -1,4 +1,4 @@
-"""Whether the status site's pages and /events keep their speed as the calendar grows tenfold.
+"""Whether the status pages and /events keep their speed as the calendar grows tenfold.
 
     python bench/site_pages.py                  # 100,000 events and 500 sources, against a tenth
     python bench/site_pages.py --postgresql     # on a private server
