@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
@@ -17,14 +16,16 @@ from eventcrawl.engine.steps import Chain, Entry, Output, Step
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import Reading, read_page
+from eventcrawl.extract.repair.merging import complete, fill_gaps
 from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.plan import Plan
-from eventcrawl.recipe.templates import apply_mapping, is_missing
+from eventcrawl.recipe.templates import apply_mapping
 
 MAX_FEEDS = 3
 
@@ -85,8 +86,9 @@ class AutoReader:
         if self.first is None and reading.listings:
             self.first = found
         for row in reading.rejections:
-            if row.reason.endswith("_date") and called_off(row.row, found.context.language):
-                yield Entry(context=found.context, draft=row.row)
+            draft = as_draft(row.row)
+            if row.reason.endswith("_date") and called_off(draft, found.context.language):
+                yield Entry(context=found.context, draft=draft)
             else:
                 key = row.row.get("external_id")
                 rejected = Rejected(row.reason, row.detail)
@@ -146,9 +148,7 @@ class AutoReader:
         if not event:
             return Entry(context=context, listing=listing)
         gaps = apply_mapping(event, scope_of(self._plan, step) | {"item": listing.to_json()})
-        if _venue_name(gaps) not in (None, listing.venue_data.name):
-            del gaps["venue_data"]  # another venue's address would be a wrong one
-        draft = _filled(listing.to_json(), gaps)
+        draft = as_draft(fill_gaps(listing.to_json(), gaps))
         try:
             return Entry(context=context, listing=unify(draft, context), draft=draft)
         except Rejected:
@@ -196,37 +196,8 @@ def _is_empty_list(page: Page) -> bool:
     )
 
 
-def _venue_name(draft: dict[str, Any]) -> Any:
-    venue = draft.get("venue_data")
-    return venue.get("name") if isinstance(venue, dict) else venue
-
-
-def _filled(found: dict[str, Any], gaps: dict[str, Any]) -> dict[str, Any]:
-    """What the reader found, with `gaps` wherever it found nothing."""
-    merged = dict(gaps)
-    for key, value in found.items():
-        if isinstance(value, dict) and isinstance(gaps.get(key), dict):
-            merged[key] = _filled(value, gaps[key])
-        elif key not in gaps or not (is_missing(value) or value is False or value == "scheduled"):
-            merged[key] = value
-    return merged
-
-
 def _with_time(listing: Listing, show: Listing, number: int) -> Listing:
-    """The row's id and title, the page's time, and whatever else the row lacked."""
-    lacking = ("description", "image_url", "ticket_url", "category", "performers")
-    gained = {name: getattr(show, name) for name in lacking if not getattr(listing, name)}
-    if listing.min_price is None and not listing.is_free:
-        gained |= {
-            name: getattr(show, name) for name in ("min_price", "max_price", "currency", "is_free")
-        }
-    return replace(
-        listing,
-        external_id=listing.external_id + (f"_{number + 1}" if number else ""),
-        starts_at=show.starts_at,
-        ends_at=show.ends_at or (listing.ends_at and listing.over_at),
-        all_day=False,
-        status=show.status if listing.status == "scheduled" else listing.status,
-        sold_out=listing.sold_out or show.sold_out,
-        **gained,
-    )
+    """Return the row's listing with the show's times, and whatever else it lacked but a venue."""
+    timed = replace(listing, external_id=listing.external_id + (f"_{number + 1}" if number else ""))
+    complete(timed, replace(show, venue_data=listing.venue_data))
+    return timed

@@ -4,31 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.steps import Entry
 from eventcrawl.extract.dom import visible_text
 from eventcrawl.extract.identity import assign_ids
-from eventcrawl.extract.items import Row, extract_items, search_json
+from eventcrawl.extract.items import Item, extract_items, search_json
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.parsing.dates import parse_when_rows
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Items, Join, Rows
 from eventcrawl.recipe.templates import Placeholder, apply_mapping, as_text, fill
-
-
-@dataclass(slots=True)
-class Item:
-    values: dict[str, Any]
-    lacks: str = ""  # why the row is unusable
-    joined: dict[str, Any] = field(default_factory=dict)
-    wanted: bool = True  # passes `where` and `unless`
 
 
 def read_items(
@@ -41,7 +33,7 @@ def read_items(
         return [Item({})]  # a request made only for its effect, such as setting a cookie
     items = endpoint.items or Items()
 
-    def rows_of(block: Rows) -> list[Row]:
+    def rows_of(block: Rows) -> list[Item]:
         base_url = scope["base_url"]
         return extract_items(
             page, block, json=endpoint.is_json, base_url=base_url, verbatim=verbatim
@@ -49,17 +41,14 @@ def read_items(
 
     rows = rows_of(items)
     joins = {name: _joiner(join, rows_of(join)) for name, join in items.join.items()}
-    found = []
-    for row in rows:
-        item = Item(row.values, _lacks(row, items))
-        local = scope | {"item": row.values} if joins or items.where else scope
+    for item in rows:
+        local = scope | {"item": item.values} if joins or items.where else scope
         for name, match in joins.items():
             local[name] = item.joined[name] = match(local)
-            if local[name] is None and not items.join[name].optional:
-                item.lacks = item.lacks or f"no {name} fits {items.join[name].where}"
-        item.wanted = _is_wanted(items, row.values, local)
-        found.append(item)
-    return found
+            if local[name] is None and not (items.join[name].optional or item.missing):
+                item.missing[name] = f"no {name} fits {items.join[name].where}"
+        item.wanted = _is_wanted(items, item.values, local)
+    return rows
 
 
 def why_no_rows(page: Page, endpoint: Endpoint, total: int | None) -> CrawlError:
@@ -102,13 +91,7 @@ def _raise_errors(page: Page, errors: Any) -> None:
         )
 
 
-def _lacks(row: Row, items: Items) -> str:
-    return ", ".join(
-        f"{name} ({items.fields[name].selector!r}) matched nothing" for name in row.missing
-    )
-
-
-def _joiner(join: Join, rows: list[Row]) -> Callable[[dict[str, Any]], dict[str, Any] | None]:
+def _joiner(join: Join, rows: list[Item]) -> Callable[[dict[str, Any]], dict[str, Any] | None]:
     index: dict[tuple[str, ...], dict[str, Any]] = {}
     for row in rows:
         index.setdefault(_values(join, row.values), row.values)
@@ -154,7 +137,7 @@ def entries_of(
     """Map a page's rows by the endpoint's `event` block, and count those that lack a field."""
     entries = []
     for item in items:
-        draft = apply_mapping(event, scope | item.joined | {"item": item.values})
+        draft = as_draft(apply_mapping(event, scope | item.joined | {"item": item.values}))
         # A show that is called off often loses its date, and that news must get through.
         if item.lacks and not called_off(draft, context.language):
             key = draft.get("external_id")
@@ -168,7 +151,7 @@ def entries_of(
     yield from entries
 
 
-def _settle_years(drafts: list[dict[str, Any]], context: Context) -> None:
+def _settle_years(drafts: list[Draft], context: Context) -> None:
     """A date without a year is read beside the rows around it."""
     dated = [
         d

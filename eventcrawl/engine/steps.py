@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
 from eventcrawl.recipe.window import Window
@@ -48,7 +49,7 @@ class Entry:
 
     context: Context
     url: str = ""  # of the page, where the context has only the base for its links
-    draft: dict[str, Any] = field(default_factory=dict)
+    draft: Draft = field(default_factory=Draft)
     row: dict[str, Any] = field(default_factory=dict)  # as extracted, for previews and rejections
     listing: Listing | None = None
     fetch: Fetch | None = None

@@ -14,10 +14,11 @@ from eventcrawl.engine.follower import Follower
 from eventcrawl.engine.rendering import Rendering
 from eventcrawl.engine.reporter import Reporter, evidence_of
 from eventcrawl.engine.requests import scope_of
-from eventcrawl.engine.rows import Item, entries_of, read_items, why_no_rows
+from eventcrawl.engine.rows import entries_of, read_items, why_no_rows
 from eventcrawl.engine.steps import Entry, Output, PagingState, Step
 from eventcrawl.extract.challenges import blocked_message, challenge_in
 from eventcrawl.extract.draft_values import storable
+from eventcrawl.extract.items import Item
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.recipe.plan import Plan, is_auto

@@ -1,26 +1,32 @@
-"""The zone, start and end of a draft."""
+"""A draft's zone, start and end, settled from what it says and from its source."""
 
 from __future__ import annotations
 
-import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract import draft_values
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.dates import When, localize, parse_instant, parse_when
+from eventcrawl.parsing.dates import (
+    When,
+    localize,
+    parse_when,
+    place_moment,
+    read_moment,
+)
 from eventcrawl.parsing.places import zone_at, zone_name, zone_of_country
 from eventcrawl.parsing.text import shorten
 
-_EPOCH = re.compile(r"\d{10}(?:\d{3}|\.\d+)?")
-_HAS_OFFSET = re.compile(r"\d:\d\d(?:\.\d+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)$", re.I)
 
+def read_zone(draft: Draft, venue: VenueData, context: Context) -> str:
+    """Return the row's zone, else the source's, else the venue's, else UTC.
 
-def read_zone(draft: dict[str, Any], venue: VenueData, context: Context) -> str:
-    """The row's zone, else the source's, else the venue's. Wall time with none is refused."""
+    Raises Rejected for an unknown zone, and if there is none and the start depends on one.
+    """
     if written := draft_values.line(draft.get("timezone"), "timezone"):
         if zone := zone_name(written):
             return zone
@@ -31,19 +37,20 @@ def read_zone(draft: dict[str, Any], venue: VenueData, context: Context) -> str:
     if zone:
         return zone
     start = draft.get("starts_at") or draft.get("when")
-    if start is None or _is_absolute(start):
+    if start is None or _is_absolute(start, venue.country, context):
         return "UTC"
     raise Rejected("no_timezone", f"{shorten(str(start))!r} names no zone; give a timezone")
 
 
-def read_times(draft: dict[str, Any], zone: str, country: str | None, context: Context) -> When:
+def read_times(draft: Draft, zone: str, country: str | None, context: Context) -> When:
+    """Return the draft's start and end. Raises Rejected unless the start is one clear date."""
     try:
         return _read_times(draft, zone, country, context)
     except (OverflowError, ValueError, OSError):
         raise Rejected("unreadable_date", "a date is outside the calendar") from None
 
 
-def _read_times(draft: dict[str, Any], zone: str, country: str | None, context: Context) -> When:
+def _read_times(draft: Draft, zone: str, country: str | None, context: Context) -> When:
     written = draft.get("starts_at") or draft.get("when")
     if written is None or written == "":
         raise Rejected("no_date", "give starts_at or when")
@@ -72,15 +79,10 @@ def _read_times(draft: dict[str, Any], zone: str, country: str | None, context: 
 def _read(value: Any, zone: str, country: str | None, context: Context) -> When | None:
     if isinstance(value, When):
         return value
-    if isinstance(value, datetime):
-        instant = value.astimezone(UTC) if value.tzinfo else localize(value, zone)
-        return When(starts_at=instant.replace(microsecond=0), ends_at=None, all_day=False)
-    if isinstance(value, date):
-        return parse_instant(value.isoformat(), zone)
+    if moment := read_moment(value):
+        return place_moment(moment, zone)
     text = draft_values.line(value, "the date") or ""
-    if _EPOCH.fullmatch(text):
-        return _read(datetime.fromtimestamp(int(text[:10]), UTC), zone, country, context)
-    return parse_instant(text, zone) or parse_when(
+    return parse_when(
         text,
         timezone=zone,
         language=context.language,
@@ -89,11 +91,12 @@ def _read(value: Any, zone: str, country: str | None, context: Context) -> When 
     )
 
 
-def _is_absolute(value: Any) -> bool:
-    if isinstance(value, datetime):
-        return value.tzinfo is not None
-    text = str(value).strip()
-    return bool(_HAS_OFFSET.search(text) or _EPOCH.fullmatch(text))
+def _is_absolute(value: Any, country: str | None, context: Context) -> bool:
+    """Whether a start is the same instant in every zone."""
+    if moment := read_moment(value):
+        return isinstance(moment, datetime) and moment.tzinfo is not None
+    here, there = (_read(value, zone, country, context) for zone in ("UTC", "Africa/Lagos"))
+    return bool(here and there and here.starts_at == there.starts_at)
 
 
 def _midnight(instant: datetime, zone: str) -> datetime:
@@ -101,7 +104,7 @@ def _midnight(instant: datetime, zone: str) -> datetime:
 
 
 def _mend_end(starts_at: datetime, ends_at: datetime, zone: str) -> datetime | None:
-    """Sites repeat the start as the end, and give a night's end the date of its start."""
+    """Drop an end that repeats the start, and move one in the small hours to the next day."""
     if not 1970 < ends_at.year < 2200:  # how databases write "never"
         return None
     if ends_at > starts_at:

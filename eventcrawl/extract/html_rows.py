@@ -73,7 +73,7 @@ class HtmlRows:
         return (self._read(node, rule) for node in nodes)
 
     def _heading_finder(self, rule: ItemField) -> Finder:
-        """A usable match inside the row, else the last one that opens before it."""
+        """Find a usable match inside the row, else the last one that opens before it."""
         selector = rule.selector or self._container
         usable = {
             node.mem_id: value
@@ -93,7 +93,7 @@ class HtmlRows:
         return find
 
     def _following_finder(self, rule: ItemField) -> Finder:
-        """The siblings after the row, up to the next that is a row or holds one."""
+        """Search the siblings after the row, up to the next that is a row or holds one."""
         matches = {n.mem_id for n in select_in_page(self._tree, rule.selector or "html")}
 
         def find(row: HtmlRow) -> Iterable[str | None]:

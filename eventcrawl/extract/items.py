@@ -25,9 +25,18 @@ Finder = Callable[[Any], Iterable[Any] | None]  # a row to a field's raw values;
 
 
 @dataclass(slots=True)
-class Row:
+class Item:
+    """A row of a response. `engine.rows` sets the last two fields."""
+
     values: dict[str, Any]
-    missing: list[str] = field(default_factory=list)  # required fields that matched nothing
+    missing: dict[str, str] = field(default_factory=dict)  # why, by required field or join
+    joined: dict[str, Any] = field(default_factory=dict)
+    wanted: bool = True  # passes `where` and `unless`
+
+    @property
+    def lacks(self) -> str:
+        """Why the row is unusable, or "" if it is usable."""
+        return ", ".join(self.missing.values())
 
 
 def extract_items(
@@ -37,8 +46,8 @@ def extract_items(
     json: bool = False,
     base_url: str = "",
     verbatim: bool = False,
-) -> list[Row]:
-    """Return a row for each match of the container.
+) -> list[Item]:
+    """Return an item for each match of the container.
 
     `verbatim` reads `text` as the DOM's textContent rather than as a reader sees it.
     """
@@ -47,14 +56,14 @@ def extract_items(
     if len(rows) > MAX_ROWS:
         raise CrawlError(Cause.TOO_LARGE, f"{page.url} has over {MAX_ROWS} rows")
     if json and not items.fields:
-        return [Row(row if isinstance(row, dict) else {"value": row}) for row in rows]
-    found = [Row({}) for _ in rows]
+        return [Item(row if isinstance(row, dict) else {"value": row}) for row in rows]
+    found = [Item({}) for _ in rows]
     for name, rule in items.fields.items():
         find: Finder = html.finder(rule) if html else _json_finder(page, rule)
         for row, result in zip(rows, found, strict=True):
             matches = _matches(find(row), rule)
             if not matches and not rule.optional:
-                result.missing.append(name)
+                result.missing[name] = f"{name} ({rule.selector!r}) matched nothing"
             values = [_transform(value, name, rule, base_url or page.url) for value in matches]
             result.values[name] = values if rule.all else next(iter(values), None)
     return found
@@ -85,7 +94,7 @@ def _json_finder(page: Page, rule: ItemField) -> Finder:
 
 
 def _matches(values: Iterable[Any] | None, rule: ItemField) -> list[Any]:
-    """With `regex`, a field takes the first element whose text matches it."""
+    """Return the first value, or with `all` each one; with `regex`, the matches in them."""
     matches = []
     for value in values or ():
         if rule.regex is None:

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from functools import cached_property
-from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eventcrawl.extract.discovery import kind_of, site_name
 from eventcrawl.extract.draft_values import storable
-from eventcrawl.extract.formats import REFUSED, Draft
+from eventcrawl.extract.formats import events_calendar, h_event, json_ld, microdata, squarespace
 from eventcrawl.extract.formats.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair import tidy
-from eventcrawl.extract.repair.made_up_times import drop_made_up_times
 from eventcrawl.extract.repair.merging import distinct, merge
 from eventcrawl.extract.repair.notices import read_notices
-from eventcrawl.extract.repair.offsets import correct_offsets
 from eventcrawl.extract.repair.own_page import complete_from_own_page
-from eventcrawl.extract.repair.shown import Shown, clocks_in
+from eventcrawl.extract.repair.shown import Shown
+from eventcrawl.extract.repair.wrong_times import correct_offsets, drop_made_up_times
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection
@@ -33,34 +33,57 @@ from eventcrawl.parsing.places import zone_name
 if TYPE_CHECKING:
     from eventcrawl.extract.plain import Induced
 
-# Each reader's name, its function under `formats`, and how far its listings are trusted.
-_READERS = {
-    "icalendar": ("ical.read", 1.0),
-    "events-calendar": ("events_calendar.read", 1.0),
-    "squarespace": ("squarespace.read", 1.0),
-    "json-ld": ("json_ld.read", 0.95),
-    "microdata": ("microdata.read", 0.9),
-    "h-event": ("h_event.read", 0.9),
-    "rss": ("rss.read", 0.8),
-    "json": ("embedded.read_reply", 0.8),
-    "embedded-json": ("embedded.read", 0.8),
-}
-_FEED_READERS = {
-    "ical": ("icalendar",),
-    "xml": ("rss",),
-    "json": ("events-calendar", "squarespace", "json-ld", "json"),
-}
-# Each is loaded only for a page that has such an element.
-_ATTRIBUTE_READERS = {
-    "microdata": "[itemtype], [typeof]",
-    "h-event": ".h-event, .vevent",
-}
 _UNTIMED_FACTOR = 0.8
+
+
+class _Format(NamedTuple):
+    name: str
+    read: Callable[[Page, Context], list[Draft]]
+    trust: float  # becomes its listings' quality
+
+
+# These three readers take as long to import as all the rest, and most pages need none of them.
+def _read_ical(page: Page, context: Context) -> list[Draft]:
+    from eventcrawl.extract.formats import ical
+
+    return ical.read(page, context)
+
+
+def _read_rss(page: Page, context: Context) -> list[Draft]:
+    from eventcrawl.extract.formats import rss
+
+    return rss.read(page, context)
+
+
+def _read_json(page: Page, context: Context) -> list[Draft]:
+    from eventcrawl.extract.formats import embedded
+
+    return (embedded.read_reply if kind_of(page) == "json" else embedded.read)(page, context)
+
+
+_JSON_LD = _Format("json-ld", json_ld.read, 0.95)
+_EMBEDDED = _Format("embedded-json", _read_json, 0.8)
+# By the kind of response. The first format that finds any row reads it.
+_FEED_FORMATS = {
+    "ical": [_Format("icalendar", _read_ical, 1.0)],
+    "xml": [_Format("rss", _read_rss, 0.8)],
+    "json": [
+        _Format("events-calendar", events_calendar.read, 1.0),
+        _Format("squarespace", squarespace.read, 1.0),
+        _JSON_LD,
+        _Format("json", _read_json, 0.8),
+    ],
+}
+# By a selector that any page in that format matches.
+_ATTRIBUTE_FORMATS = {
+    "[itemtype], [typeof]": _Format("microdata", microdata.read, 0.9),
+    ".h-event, .vevent": _Format("h-event", h_event.read, 0.9),
+}
 
 
 @dataclass(slots=True)
 class Reading:
-    """What a page gave."""
+    """A page's listings, the rows that it refused, and how they were found."""
 
     listings: list[Listing] = field(default_factory=list)
     reader: str | None = None  # the one that gave the most
@@ -109,12 +132,12 @@ def read_page(page: Page, context: Context, *, lenient: bool = False) -> Reading
 
 
 class _PageReader:
-    """`lenient` keeps listings with no known venue or city, which only storage needs."""
+    """Reads one page once. With `lenient`, listings with no venue or city are kept."""
 
     def __init__(self, page: Page, context: Context, *, lenient: bool) -> None:
         self._page = page
         self._kind = kind_of(page)
-        self._shown = Shown(page)
+        self._shown = Shown(page, context)
         self._lenient = lenient
         base = page.base_url if self._kind == "html" else page.url
         # The venue comes last, so that any reader that names one goes before the default.
@@ -131,28 +154,28 @@ class _PageReader:
             if structured:
                 read_notices(structured, self._shown, self._context, alone=self._is_about_one())
         else:
-            for name in _FEED_READERS[self._kind]:
-                self._found = self._run(name)
-                if self._found or self._refused[name]:
+            for form in _FEED_FORMATS[self._kind]:
+                self._found = self._run(form)
+                if self._found or self._refused[form.name]:
                     break
         return self._finish()
 
     def _read_html(self) -> None:
         tree = self._page.tree
         # Few pages have either kind of attribute, so one search rules out both.
-        is_marked = tree.css_first(", ".join(_ATTRIBUTE_READERS.values()))
-        self._found = self._run("json-ld")
-        for name, selector in _ATTRIBUTE_READERS.items():
+        is_marked = tree.css_first(", ".join(_ATTRIBUTE_FORMATS))
+        self._found = self._run(_JSON_LD)
+        for selector, form in _ATTRIBUTE_FORMATS.items():
             if is_marked and tree.css_first(selector):
-                self._found += merge(self._found, self._run(name))
+                self._found += merge(self._found, self._run(form))
             else:
-                self._reading.tried.append(f"{name}: no events")
+                self._reading.tried.append(f"{form.name}: no events")
         if self._read_as_own_page():
             if any(map(_lacks_time, self._found)):
-                merge(self._found, self._run("embedded-json"))
+                merge(self._found, self._run(_EMBEDDED))
             return
         if self._count_untimed() or self._seems_partial():
-            self._add_lesser(self._run("embedded-json"))
+            self._add_lesser(self._run(_EMBEDDED))
             if not self._read_as_own_page() and self._shows_more():
                 self._add_lesser(self._induce())
 
@@ -174,18 +197,18 @@ class _PageReader:
         return current <= 3 if rows is None else _is_many_more(rows, len(self._found))
 
     def _shows_more(self) -> bool:
-        """Induction is slow, so first see that the page shows hours or dates that are not known."""
+        """Whether the page shows enough unknown hours or dates to be worth a slow induction."""
         current, untimed = len(self._current()), self._count_untimed()
         if not current or (untimed and self._shown.has_times(untimed)):
             return True
         if not self._seems_partial():
             return False
         known = [listing.local_start for listing in self._current()]
-        others = self._shown.count_other_dates(known, self._context.language)
+        others = self._shown.count_other_dates(known)
         return _is_many_more(current + others, current)
 
     def _read_as_own_page(self) -> bool:
-        """On the page of one event or production, complete it; other events there are teasers."""
+        """Return whether the page is about one event or production, and if so complete it."""
         if not self._found or not self._is_about_one():
             return False
         if len(self._found) == 1:
@@ -203,18 +226,16 @@ class _PageReader:
         return 2 * same > len(self._found) and self._shown.is_headed(first.title)
 
     def _add_lesser(self, listings: list[Listing]) -> None:
-        """A lesser reader fills gaps, and adds events only if the better ones missed many."""
+        """Fill gaps from a lesser reader, and add its other events if many were missed."""
         now = self._context.now
         new = merge(self._found, listings)
         known = len(self._current())
         if not known or _is_many_more(known + sum(x.over_at > now for x in new), known):
             self._found += new
 
-    def _run(self, name: str) -> list[Listing]:
-        path, trust = _READERS[name]
-        module, _, function = path.partition(".")
-        read = getattr(import_module(f"eventcrawl.extract.formats.{module}"), function)
-        drafts: list[Draft] = read(self._page, self._context)
+    def _run(self, form: _Format) -> list[Listing]:
+        """Return the listings that the page holds in one format, repaired and each once."""
+        drafts = form.read(self._page, self._context)
         check_limit(len(drafts), MAX_EVENTS, "events")
         written = sum(len(draft.get("description") or "") for draft in drafts)
         check_limit(written, MAX_DESCRIPTIONS, "characters of descriptions")
@@ -228,10 +249,10 @@ class _PageReader:
         for draft in drafts:
             tidy.tidy_times(draft, self._context, self._shows_midnight)
         tidy.separate_ids(drafts)
-        return self._unify(drafts, name, trust)
+        return self._unify(drafts, form.name, form.trust)
 
     def _shows_midnight(self, title: str) -> bool:
-        return self._kind == "html" and (0, 0) in clocks_in(self._shown.around(title))
+        return self._kind == "html" and time() in self._shown.clocks(self._shown.around(title))
 
     def _induce(self) -> list[Listing]:
         from eventcrawl.extract.plain import induce
@@ -244,7 +265,8 @@ class _PageReader:
             self._reading.tried.append(f"plain: {error}")
             return []
         self._reading.induced = induced
-        drafts = tidy.with_row_dates(induced.drafts, self._context) if induced else []
+        drafts = [as_draft(row) for row in induced.drafts] if induced else []
+        drafts = tidy.with_row_dates(drafts, self._context)
         return self._unify(drafts, "plain", induced.quality if induced else 0)
 
     def _unify(self, drafts: list[Draft], name: str, trust: float) -> list[Listing]:
@@ -252,8 +274,8 @@ class _PageReader:
         refused = self._refused[name] = []
         for draft in drafts:
             try:
-                if REFUSED in draft:
-                    raise Rejected(*draft.pop(REFUSED))
+                if "refused" in draft:
+                    raise Rejected(*draft.pop("refused"))
                 listing = unify(draft, self._context)
             except Rejected as error:
                 refused.append(self._rejection(error, storable(draft)))
@@ -312,7 +334,7 @@ class _PageReader:
         finally:
             listing.venue_data = venue
 
-    def _rejection(self, error: Rejected, row: Draft) -> Rejection:
+    def _rejection(self, error: Rejected, row: dict[str, Any]) -> Rejection:
         return Rejection(reason=error.reason, detail=error.detail, url=self._page.url, row=row)
 
     @cached_property

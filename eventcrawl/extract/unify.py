@@ -7,6 +7,7 @@ from typing import Any
 from eventcrawl.extract import draft_values
 from eventcrawl.extract.draft_times import read_times, read_zone
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing, Movie, Performer, Status, VenueData
@@ -18,11 +19,8 @@ MAX_PERFORMERS = 200
 _GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 
 
-def unify(draft: dict[str, Any], context: Context) -> Listing:
-    """Raise Rejected if the draft has no title or no clear start.
-
-    A draft has the keys of a feed line with loose values, and may give `when` and `price` as text.
-    """
+def unify(draft: Draft, context: Context) -> Listing:
+    """Return the draft's listing. Raises Rejected if it has no title or no clear start."""
     title = draft_values.line(draft.get("title"), "title")
     if title is None:
         raise Rejected("no_title", "give a title")
@@ -112,7 +110,7 @@ def _movie(given: Any) -> Movie | None:
     )
 
 
-def called_off(draft: dict[str, Any], language: str | None) -> Status | None:
+def called_off(draft: Draft, language: str | None) -> Status | None:
     """Say whether a draft is cancelled or postponed, however little else it holds."""
     try:
         status = _status(
@@ -123,8 +121,8 @@ def called_off(draft: dict[str, Any], language: str | None) -> Status | None:
     return status if status in ("cancelled", "postponed") else None
 
 
-def _marks(title: str, draft: dict[str, Any], language: str | None) -> list[Marked]:
-    """Sites mark a cancellation in the title, in a badge, or where the price or the date was."""
+def _marks(title: str, draft: Draft, language: str | None) -> list[Marked]:
+    """Return the status that the title gives, then those of the status, price and date texts."""
     texts = ((key, draft.get(key)) for key in ("status", "price", "when"))
     return [split_status(title, language)] + [
         read_status(draft_values.line(text, key) or "", language)
@@ -138,7 +136,7 @@ def _status(marks: list[Marked]) -> Status:
     return next((status for status in _GRAVEST_FIRST if status in said), "scheduled")
 
 
-def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -> None:
+def _set_status(listing: Listing, draft: Draft, language: str | None) -> None:
     marks = _marks(listing.title, draft, language)
     listing.title, listing.status = marks[0].title or listing.title, _status(marks)
     sold_out = draft.get("sold_out")
@@ -149,7 +147,7 @@ def _set_status(listing: Listing, draft: dict[str, Any], language: str | None) -
     )
 
 
-def _set_price(listing: Listing, draft: dict[str, Any], country: str | None) -> None:
+def _set_price(listing: Listing, draft: Draft, country: str | None) -> None:
     ticketed = draft_values.flag(draft.get("is_ticketed"), "is_ticketed")
     listing.is_free = bool(draft_values.flag(draft.get("is_free"), "is_free"))
     listing.currency = draft_values.line(draft.get("currency"), "currency")

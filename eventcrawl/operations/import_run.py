@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from eventcrawl.exporters.fields import GONE
 from eventcrawl.extract.identity import derived_id
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
@@ -95,10 +95,10 @@ class Importer:
 
     def _take(self, number: int, line: str) -> None:
         self.counts["rows"] += 1
-        draft: dict[str, Any] = {}
+        draft: Draft = {}
         full = len(self.ignored_keys) >= MAX_IGNORED_KEYS
         try:
-            draft = read_draft(line, set() if full else self.ignored_keys)
+            draft = as_draft(read_draft(line, set() if full else self.ignored_keys))
             if isinstance(status := draft.get("status"), str) and status.lower() in GONE:
                 self.counts["gone"] += 1
                 return
@@ -139,7 +139,7 @@ class Importer:
         run = self._runs[source] = _SourceRun(self._store.begin_run(start))
         return run
 
-    def _reject(self, number: int, line: str, draft: dict[str, Any], rejected: Rejected) -> None:
+    def _reject(self, number: int, line: str, draft: Draft, rejected: Rejected) -> None:
         source = draft.get("source") or self._context.source
         run = self._runs.get(source) if isinstance(source, str) else None
         if run:
@@ -188,7 +188,7 @@ def is_mostly_bad(bad: int, rows: int) -> bool:
     return 2 * bad > rows
 
 
-def _refuse_ambiguous_dates(draft: dict[str, Any]) -> None:
+def _refuse_ambiguous_dates(draft: Draft) -> None:
     """Raise Rejected for a date such as 03/05, whose order an imported file does not tell."""
     for key in ("starts_at", "ends_at"):
         found = _DAY_OR_MONTH.match(text) if isinstance(text := draft.get(key), str) else None

@@ -1,9 +1,11 @@
-"""Durations with a unit: `500ms`, `2s`, `10m`, `48h`, `7d`, `1h 30m`."""
+"""Durations as people type them (`500ms`, `7d`, `1h 30m`) and as programs do (`PT1H30M`)."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from datetime import timedelta
+from functools import cache
 
 from eventcrawl.model.failures import Cause, CrawlError
 
@@ -20,6 +22,8 @@ _SECONDS = {
     for name in names.split()
 }
 _PART = r"(\d{1,6}(?:\.\d{1,6})?)\s*([a-z]+)\s*"
+_MONTHS_OR_YEARS = re.compile(r"^[^T]*[1-9][\d.,]*[YM]")
+_LONGEST = timedelta(days=10_000)
 
 
 def parse_duration(text: object) -> timedelta:
@@ -47,3 +51,25 @@ def duration_setting(name: str, value: object) -> timedelta:
         return parse_duration(text)
     except ValueError as error:
         raise CrawlError(Cause.BAD_INPUT, f"{name}: {error}") from None
+
+
+def read_iso_duration(text: str | None) -> timedelta | None:
+    """Read an ISO 8601 duration of up to 10,000 days; None for anything else.
+
+    Months and years are not read: they have no one length, and `P90M` is a slip for `PT90M`.
+    """
+    written = (text or "").strip().upper()
+    if len(written) > 40 or not written.startswith(("P", "+P")) or _MONTHS_OR_YEARS.match(written):
+        return None
+    try:
+        length = _iso_duration_reader()(written)
+    except ValueError:
+        return None
+    return timedelta(length.days, length.seconds) if length <= _LONGEST else None
+
+
+@cache
+def _iso_duration_reader() -> Callable[[str], timedelta]:
+    from pydantic import TypeAdapter  # slow to import, and few pages give a duration
+
+    return TypeAdapter(timedelta).validate_python

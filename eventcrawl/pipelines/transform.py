@@ -9,6 +9,7 @@ from eventcrawl.extract import draft_values
 from eventcrawl.extract.identity import derived_id, link_key
 from eventcrawl.extract.unify import called_off, unify
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.pipelines.base import EntryPipeline
@@ -29,7 +30,7 @@ class TransformPipeline(EntryPipeline):
             entry["listing"] = Listing.from_json(mask(entry["listing"].to_json()))
         return item
 
-    async def _called_off(self, draft: dict[str, Any], context: Context) -> Listing | None:
+    async def _called_off(self, draft: Draft, context: Context) -> Listing | None:
         """For a row with "postponed" in place of a date, return its stored listing so marked."""
         status, store = called_off(draft, context.language), self.run.store
         link = draft_values.link(draft.get("source_url"), context.url)

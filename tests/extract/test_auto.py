@@ -98,7 +98,7 @@ def test_teasers_on_an_events_own_page_are_not_listings(start, count):
     assert len(listings(body, url="https://hall.example/e/eagle")) == count
 
 
-def test_an_events_own_page_loads_no_lesser_reader():
+def test_an_events_own_page_loads_no_slow_reader():
     program = (
         "import sys; from tests.support.reading import *;"
         "one(html(json_ld(event()) + '<h1>Owl Trio</h1>')); print(*sys.modules)"
@@ -108,9 +108,7 @@ def test_an_events_own_page_loads_no_lesser_reader():
     )
     names = {name.rpartition(".")[2] for name in loaded.stdout.split()}
     assert "json_ld" in names
-    assert names.isdisjoint(
-        {"plain", "embedded", "microdata", "ical", "feedparser", "rrule", "tzfpy"}
-    )
+    assert names.isdisjoint({"plain", "embedded", "ical", "feedparser", "rrule", "tzfpy"})
 
 
 def test_when_nothing_is_found_every_reader_is_named():

@@ -61,4 +61,4 @@ def test_only_a_required_field_that_matches_nothing_is_missing():
         "c": {"selector": "b", "transform": "iso_date"},
     }
     rows = extract_items(Page(HTML), Items.model_validate({"container": ".row", "fields": fields}))
-    assert [row.missing for row in rows] == [["a"], [], ["a"]]
+    assert [list(row.missing) for row in rows] == [["a"], [], ["a"]]

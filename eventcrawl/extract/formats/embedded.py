@@ -6,17 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats import field_names as names
-from eventcrawl.extract.formats.json_values import as_dict, as_text
-from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
-from eventcrawl.extract.formats.loose_json import MAX_DEPTH, load_block, too_deep
-from eventcrawl.extract.formats.moments import Moment, day_of
-from eventcrawl.extract.formats.payloads import payloads
-from eventcrawl.extract.formats.records import (
+from eventcrawl.extract.formats.json_records import (
     Fields,
     draft_of,
     fields_of,
@@ -24,9 +19,15 @@ from eventcrawl.extract.formats.records import (
     start_of,
     title_of,
 )
+from eventcrawl.extract.formats.json_values import as_dict, as_text
+from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
+from eventcrawl.extract.formats.loose_json import MAX_DEPTH, load_block, too_deep
+from eventcrawl.extract.formats.payloads import payloads
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.dates import Moment, day_of
 from eventcrawl.parsing.text import fold
 from eventcrawl.parsing.words import Phrases
 
@@ -60,19 +61,32 @@ class _Record:
 
 
 def read(page: Page, context: Context) -> list[Draft]:
-    drafts = _read(payloads(page), context, page)
-    unlinked = [draft for draft in drafts if draft["slug"] and not draft["source_url"]]
-    links = Shown(page).links_by_slug() if unlinked else {}
-    for draft in unlinked:
-        draft["source_url"] = links.get(draft["slug"])
+    """Read the data embedded in a page. An event with only a slug gets the page's link to it."""
+    shown = Shown(page, context)
+    links = cache(shown.links_by_slug)
+    drafts = []
+    for record in _event_records(payloads(page), context, shown):
+        draft = draft_of(record.fields, record.title, record.start, context.language)
+        slug = as_text(first(record.fields, names.SLUG), "current")
+        if slug and not draft["source_url"]:
+            draft["source_url"] = links().get(slug)
+        drafts.append(draft)
     return drafts
 
 
 def read_reply(page: Page, context: Context) -> list[Draft]:
-    return _read([(page.url.partition("://")[2].partition("/")[2], page.data)], context, None)
+    """Read a reply that is all JSON."""
+    path = page.url.partition("://")[2].partition("/")[2]
+    return [
+        draft_of(record.fields, record.title, record.start, context.language)
+        for record in _event_records([(path, page.data)], context, None)
+    ]
 
 
-def _read(data: Iterable[tuple[str, Any]], context: Context, page: Page | None) -> list[Draft]:
+def _event_records(
+    data: Iterable[tuple[str, Any]], context: Context, shown: Shown | None
+) -> list[_Record]:
+    """Return the records of the event that heads the page, or else of the main list of events."""
     finder = _Finder(context)
     for name, value in data:
         finder.search(name, value)
@@ -82,9 +96,9 @@ def _read(data: Iterable[tuple[str, Any]], context: Context, page: Page | None) 
     everything = [record for records in lists for record in records]
     alone = {record.title for record in everything if not record.listed}
     if (
-        page
+        shown
         and len(alone) <= 3
-        and (subject := next(filter(Shown(page).is_headed, sorted(alone)), None))
+        and (subject := next(filter(shown.is_headed, sorted(alone)), None))
     ):
         chosen = [record for record in everything if record.title == subject]
     else:
@@ -94,11 +108,7 @@ def _read(data: Iterable[tuple[str, Any]], context: Context, page: Page | None) 
         for records in lists:
             if records is not longest and records[0].start_name == longest[0].start_name:
                 chosen += records
-    return [
-        draft_of(record.fields, record.title, record.start, context.language)
-        | {"slug": as_text(first(record.fields, names.SLUG), "current")}
-        for record in chosen
-    ]
+    return chosen
 
 
 class _Finder:
@@ -193,7 +203,7 @@ def _details(fields: Fields) -> Fields:
 
 
 def _are_events(path: str, records: list[_Record], context: Context) -> bool:
-    """Articles, offers and banners have titles and dates too."""
+    """Whether dated, titled records are events rather than articles, offers or banners."""
     steps = " ".join([step for step in path.split(".") if step][-3:])
     said = f"{fold(steps)} , {fold(records[0].label)}"
     if _NOT_EVENTS.occur_in(said):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text, joined
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.parsing.places import zone_name
 
 _OWN_KEYS = {"cost_details", "start_date_details", "utc_start_date", "global_id", "rest_url"}

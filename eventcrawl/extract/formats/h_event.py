@@ -7,12 +7,13 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.formats.marked_elements import ElementTexts, owner_of
-from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.dates import day_of, read_clock, read_moment
+from eventcrawl.parsing.durations import read_iso_duration
 
 Properties = dict[str, list[LexborNode]]
 
@@ -76,8 +77,8 @@ def _draft(event: Properties, owners: dict[int, Properties | None], texts: Eleme
         "image_url": _link(event["photo"], "src"),
     }
     if event["duration"] and isinstance(start, datetime) and not end:
-        length = read_duration(_machine_value(event["duration"][0], texts))
-        draft["ends_at"] = length and start + length
+        length = read_iso_duration(_machine_value(event["duration"][0], texts))
+        draft["ends_at"] = start + length if length else None
     return draft
 
 

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.formats import REFUSED, Draft
 from eventcrawl.extract.formats.ical_lines import Component, Property, read_calendar
 from eventcrawl.extract.formats.ical_times import CalendarTimes
 from eventcrawl.extract.formats.json_values import as_number
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.locations import split_location
-from eventcrawl.extract.formats.moments import Moment, day_of, read_duration
 from eventcrawl.extract.formats.recurrence import HORIZON, Expander, rule_parts
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, as_draft
+from eventcrawl.parsing.dates import Moment, day_of
+from eventcrawl.parsing.durations import read_iso_duration
 
 DAY = timedelta(days=1)
 MAX_LINES = 1_000_000
@@ -78,12 +79,12 @@ class _Feed:
         for change in changes:
             if original := self._times.read(change.first("RECURRENCE-ID"), _zone_of(start)):
                 replaced[_aligned(original, start or original)] = change
-        base = self._details(master) if master else {}
+        base: Draft = self._details(master) if master else {}
         length = self._length(master, start) if master and start else None
         onward: list[tuple[Moment, timedelta, Draft, timedelta | None]] = []
         for original, change in replaced.items():
             moved = self._start(change) or original
-            details = base | {k: v for k, v in self._details(change).items() if v}
+            details = base | as_draft({k: v for k, v in self._details(change).items() if v})
             details["status"] = self._status(change) or base.get("status")
             own_length = self._length(change, moved) or (
                 length if type(moved) is type(start) else None
@@ -94,12 +95,14 @@ class _Feed:
         if master is None:
             return
         if start is None:
-            yield base | {REFUSED: ("unreadable_date", f"DTSTART {master.text('DTSTART')[:80]!r}")}
+            yield base | {
+                "refused": ("unreadable_date", f"DTSTART {master.text('DTSTART')[:80]!r}")
+            }
             return
         try:
             starts = self._starts(master, start, length)
         except ValueError as error:
-            yield base | {REFUSED: ("bad_recurrence", f"{master.text('RRULE')[:80]}: {error}")}
+            yield base | {"refused": ("bad_recurrence", f"{master.text('RRULE')[:80]}: {error}")}
             return
         repeats = shared_uid or bool(master.text("RRULE") or master.text("RDATE"))
         onward = sorted(onward, key=lambda change: change[0], reverse=True)[:50]
@@ -121,7 +124,7 @@ class _Feed:
         if isinstance(end, datetime) and not isinstance(start, datetime):
             end = (end + DAY / 2).date()
         if end is None:
-            return read_duration(event.text("DURATION"))
+            return read_iso_duration(event.text("DURATION"))
         return _aligned(end, start) - start if type(end) is type(start) else None
 
     def _starts(
@@ -138,7 +141,7 @@ class _Feed:
                 if moment := self._times.read_value(begins, found, _zone_of(start)):
                     moment = _aligned(moment, start)
                     end = self._times.read_value(ends, found, _zone_of(start))
-                    own = _aligned(end, start) - moment if end else read_duration(ends)
+                    own = _aligned(end, start) - moment if end else read_iso_duration(ends)
                     starts[moment] = own or length
         skipped: set[Moment] = set()
         for found in event.all("EXRULE"):
@@ -172,10 +175,10 @@ class _Feed:
             # DTEND is exclusive, and an all-day listing's end is its last day.
             end = start + length if isinstance(start, datetime) else start + (length - DAY)
         draft: Draft = details | {"starts_at": start, "ends_at": end}
-        if original and details.get("external_id"):
+        if original and (uid := details.get("external_id")):
             if isinstance(original, datetime) and original.tzinfo:
                 original = original.astimezone(UTC)
-            draft["external_id"] += "/" + original.isoformat().replace("+00:00", "Z")
+            draft["external_id"] = uid + "/" + original.isoformat().replace("+00:00", "Z")
         zone = _zone_of(start)
         zone = zone if isinstance(zone, ZoneInfo) else self._times.own_zone
         if zone and not self._context.timezone:
@@ -225,7 +228,7 @@ def _wall(moment: Moment) -> datetime:
 
 
 def _meant_day(moment: Moment) -> date:
-    """East of Greenwich, a midnight written in UTC falls on the evening before."""
+    """Return the day, taking an evening in UTC for the midnight after it east of Greenwich."""
     if isinstance(moment, datetime) and moment.tzinfo is UTC and moment.minute % 30 == 0:
         moment += timedelta(hours=11)
     return day_of(moment)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from icalendar import Timezone
 
 from eventcrawl.extract.formats.ical_lines import Component, Property
-from eventcrawl.extract.formats.moments import Moment, read_moment
 from eventcrawl.extract.formats.recurrence import rule_parts
 from eventcrawl.model.context import Context
+from eventcrawl.parsing.dates import Moment, read_moment
 from eventcrawl.parsing.places import zone_name
 
 MAX_ZONES = 20  # that a feed defines for itself
@@ -21,7 +21,6 @@ _YEARLY = re.compile(
     r"BYDAY=(?:-1|\+?[1-4])[A-Z]{2};(?:BYHOUR=\d;)?(?:BYMINUTE=0;)?BYMONTH=(?:[1-9]|1[0-2]);"
     r"FREQ=YEARLY(?:;INTERVAL=1)?(?:;UNTIL=\w+)?(?:;WKST=\w+)?"
 )
-_STAMP = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(?:(\d\d)(\d\d)(\d\d)?)?)?(Z)?")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?(?:00)?")
 
 
@@ -47,7 +46,7 @@ class CalendarTimes:
     def read_value(
         self, text: str, found: Property, default: tzinfo | None = None
     ) -> Moment | None:
-        moment = _stamp(text.strip().upper())
+        moment = read_moment(text)
         if not isinstance(moment, datetime):
             return moment
         if found.parameter("VALUE") == "DATE" and not (moment.hour or moment.minute):
@@ -107,19 +106,3 @@ def _offset(text: str) -> timedelta | None:
         return None
     offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
     return -offset if match[1] == "-" else offset
-
-
-def _stamp(text: str) -> Moment | None:
-    match = _STAMP.fullmatch(text)
-    if not match:
-        return read_moment(text) if "-" in text else None
-    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
-    if not 1900 <= year < 2200 or hour > 24 or minute > 59:
-        return None
-    try:
-        if match[4] is None:
-            return date(year, month, day)
-        midnight = datetime(year, month, day, tzinfo=UTC if match[7] else None)
-    except ValueError:
-        return None
-    return midnight + timedelta(hours=hour, minutes=minute, seconds=min(second, 59))

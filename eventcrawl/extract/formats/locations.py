@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from eventcrawl.extract.formats import Draft
+from eventcrawl.model.draft import VenueDraft
 
 ONLINE = "Online"
 
@@ -12,7 +12,7 @@ _BREAK = re.compile(r" @ |, |\n| at (?=\d)| \((?=[^()]*\d)")
 _HOUSE_NUMBER = re.compile(r"\d{1,5}[a-z]? \w+ \w")
 
 
-def split_location(text: str | None) -> Draft:
+def split_location(text: str | None) -> VenueDraft:
     """`Town Hall, 1 High St, Leeds` gives a name and an address; a bare address is both."""
     text = (text or "").strip()[:500]
     if text.startswith(("http://", "https://")):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.marked_elements import ElementTexts, owner_of
 from eventcrawl.extract.formats.schema_org import Node, event_type, read_graph
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 
 
 class _Syntax(NamedTuple):

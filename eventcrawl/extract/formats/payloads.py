@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from eventcrawl.extract.formats.loose_json import load_block, load_literal
-from eventcrawl.extract.formats.packed import unpack_astro, unpack_devalue
+from eventcrawl.extract.formats.loose_json import MAX_DEPTH, load_block, load_literal, too_deep
 from eventcrawl.extract.page import Page
 
 MAX_LITERALS = 5000  # of one script
 MAX_FAILED_LITERALS = 100
 
 _DECODER = json.JSONDecoder(strict=False)
-_DATED = re.compile(r"20\d\d(?:-\d|/\d)|1[5-9]\d{8}|\.20\d\d| 20\d\d")
+_DATED = re.compile(r"20\d\d(?:-\d|/\d|[01]\d[0-3]\d(?:T|\d{4}\b|\b))|1[5-9]\d{8}|\.20\d\d| 20\d\d")
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _FLIGHT = re.compile(rf"__next_f\.push\(\[1, ?({_STRING})", re.S)
 _FLIGHT_ROW = re.compile(r"[0-9a-f]*+:(?:T([0-9a-f]{1,7}),)?")
@@ -43,7 +42,7 @@ def payloads(page: Page) -> Iterator[tuple[str, Any]]:
         elif "json" in kind:
             is_nuxt = script.id == "__NUXT_DATA__" or "data-nuxt-data" in script.attributes
             for value in load_block(text):
-                yield script.id or "", unpack_devalue(value) if is_nuxt else value
+                yield script.id or "", _unpack_devalue(value) if is_nuxt else value
         else:
             yield from islice(_literals(_without_nuxt_names(text)), MAX_LITERALS)
             for quoted in _PARSED.findall(text):
@@ -62,7 +61,7 @@ def _attributes(page: Page) -> Iterator[tuple[str, Any]]:
         for element in page.tree.css(f"[{escaped}]"):
             if _DATED.search(text := element.attributes.get(name) or ""):
                 for value in load_block(text):
-                    yield name, unpack_astro(value) if element.tag == "astro-island" else value
+                    yield name, _unpack_astro(value) if element.tag == "astro-island" else value
 
 
 def _flight_rows(stream: str) -> Iterator[tuple[str, Any]]:
@@ -117,7 +116,7 @@ def _end_of_literal(script: str, start: int) -> int | None:
 
 
 def _without_nuxt_names(script: str) -> str:
-    """Nuxt 2 passes repeated values as a function's arguments; write them back in place."""
+    """Write back in place the repeated values that Nuxt 2 passes as a function's arguments."""
     header = _NUXT.search(script)
     end = header and _end_of_literal(script, header.end())
     if not header or not end:
@@ -144,3 +143,45 @@ def _unquote(literal: str) -> str:
         return str(json.loads(literal, strict=False))
     except ValueError:
         return _JS_ESCAPE.sub(character, literal[1:-1])
+
+
+def _unpack_devalue(table: Any) -> Any:
+    """Unpack the flat table of Nuxt 3 and SvelteKit, whose members are indexes from root row 0.
+
+    A row that is used twice becomes one shared object, and a cycle ends in None.
+    """
+    done: dict[int, Any] = {}
+
+    def value_at(index: Any, depth: int) -> Any:
+        if type(index) is not int or not 0 <= index < len(table):
+            return None
+        if depth > MAX_DEPTH:
+            raise too_deep()
+        if index not in done:
+            done[index] = None
+            done[index] = unpacked(table[index], depth + 1)
+        return done[index]
+
+    def unpacked(row: Any, depth: int) -> Any:
+        if isinstance(row, dict):
+            return {key: value_at(index, depth) for key, index in row.items()}
+        if not isinstance(row, list):
+            return row
+        if len(row) == 2 and isinstance(row[0], str):  # ["Date", text] or ["Reactive", index]
+            return row[1] if isinstance(row[1], str) else value_at(row[1], depth)
+        return [value_at(index, depth) for index in row]
+
+    return value_at(0, 0) if isinstance(table, list) else table
+
+
+def _unpack_astro(value: Any, depth: int = 0) -> Any:
+    """Unpack an Astro island's properties, each of which is written as [kind, value]."""
+    if depth > MAX_DEPTH:
+        raise too_deep()
+    if isinstance(value, dict):
+        return {key: _unpack_astro(inner, depth + 1) for key, inner in value.items()}
+    if not isinstance(value, list):
+        return value
+    if len(value) == 2 and type(value[0]) is int:
+        return _unpack_astro(value[1], depth + 1)
+    return [_unpack_astro(inner, depth + 1) for inner in value] if value != [0] else None

@@ -9,14 +9,13 @@ from typing import Any
 
 import feedparser
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_text
 from eventcrawl.extract.formats.locations import split_location
-from eventcrawl.extract.formats.moments import read_clock, read_moment
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.dates import parse_when, scan_text
+from eventcrawl.parsing.dates import parse_when, read_clock, read_moment, scan_text
 from eventcrawl.parsing.text import fold, strip_html
 from eventcrawl.parsing.words import Phrases, listed
 
@@ -102,8 +101,8 @@ def _with_time(day: str, clock: str) -> str:
 
 def _written_times(draft: Draft, context: Context, written_at: datetime) -> Draft | None:
     """Find a date that is a part of the title, or a line near the top of the description."""
-    parts = _TITLE_BREAK.split(draft["title"][:300])
-    lines = [line[:200] for line in draft["description"].splitlines()[:8]]
+    parts = _TITLE_BREAK.split((draft["title"] or "")[:300])
+    lines = [line[:200] for line in (draft["description"] or "").splitlines()[:8]]
     lines = [_unlabelled(x) for x in lines if not _is_a_deadline(x, context.language)]
     shapes = {text: scan_text(text, context.language) for text in lines + parts[::2]}
     clear = [text for text, shape in shapes.items() if shape.coverage >= 0.7]

@@ -7,11 +7,12 @@ from contextlib import suppress
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.json_values import as_list, as_text
-from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
 from eventcrawl.extract.formats.recurrence import HORIZON, Expander
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.dates import day_of, read_clock, read_moment
+from eventcrawl.parsing.durations import read_iso_duration
 from eventcrawl.parsing.places import zone_name
 
 _UNITS = {"D": "DAILY", "W": "WEEKLY", "M": "MONTHLY", "Y": "YEARLY"}
@@ -53,7 +54,7 @@ def _occurrences(
         last = min(now + HORIZON, datetime.combine(day_of(ends or now + HORIZON), time.max))
         starts = expander.starts(rule, start, now - timedelta(days=2), last)
     skipped = {day_of(m) for m in map(read_moment, as_list(schedule.get("exceptDate"))) if m}
-    length = read_duration(as_text(schedule.get("duration")))
+    length = read_iso_duration(as_text(schedule.get("duration")))
     if clock and (closing := _clock(schedule.get("endTime"))):
         length = (datetime.combine(start, closing) - start) % timedelta(days=1)
     zone = zone_name(as_text(schedule.get("scheduleTimezone")))

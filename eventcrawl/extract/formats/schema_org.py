@@ -7,13 +7,14 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.json_values import as_list, as_number, as_text, joined
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.locations import ONLINE, split_location
 from eventcrawl.extract.formats.loose_json import objects_in
-from eventcrawl.extract.formats.moments import day_of, read_clock, read_duration, read_moment
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.parsing.dates import day_of, read_clock, read_moment
+from eventcrawl.parsing.durations import read_iso_duration
 
 Node = dict[str, Any]
 
@@ -180,8 +181,8 @@ def _add_times(draft: Draft, node: Node) -> None:
     draft["starts_at"] = start or next(filter(None, written), None)
     draft["ends_at"] = as_text(node.get("endDate") or node.get("enddate"))
     if not draft["ends_at"] and isinstance(start, datetime):
-        length = read_duration(as_text(node.get("duration")))
-        draft["ends_at"] = length and start + length
+        length = read_iso_duration(as_text(node.get("duration")))
+        draft["ends_at"] = start + length if length else None
     previous = read_moment(as_text(node.get("previousStartDate")))
     if previous and start and day_of(previous) != day_of(start):
         draft["metadata"]["previous_starts_at"] = previous.isoformat()
@@ -215,7 +216,7 @@ def _add_offers(draft: Draft, offers: list[Node]) -> None:
     draft["sold_out"] = all(state.endswith(("soldout", "outofstock")) for state in stock)
 
 
-def _venue(node: Node, graph: _Graph) -> Draft | None:
+def _venue(node: Node, graph: _Graph) -> VenueDraft | None:
     online = "Online" in (as_text(node.get("eventAttendanceMode"), "@id") or "")
     for place in graph.members(node.get("location")):
         if isinstance(place, dict):
@@ -228,12 +229,12 @@ def _venue(node: Node, graph: _Graph) -> Draft | None:
     return {"name": ONLINE} if online else None
 
 
-def _place(place: Node, graph: _Graph) -> Draft | None:
+def _place(place: Node, graph: _Graph) -> VenueDraft | None:
     address = next(iter(graph.members(place.get("address"))), place)
     parts = address if isinstance(address, dict) else {"streetAddress": address}
     geo = next(iter(graph.nodes(place.get("geo"))), place)
     street = as_text(parts.get("streetAddress"))
-    venue = {
+    venue: VenueDraft = {
         "name": as_text(place.get("name")) or as_text(parts.get("name")),
         "address": street and joined(street, parts.get("postalCode")),
         "city": as_text(parts.get("addressLocality"), "name"),

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text, joined
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, VenueDraft
 from eventcrawl.parsing.places import zone_name
 
 _UNSET_POSITION = (40.7207559, -74.0007613)  # every new map starts at Squarespace's own office
@@ -42,7 +42,7 @@ def _draft(item: dict[str, Any], website: dict[str, Any], context: Context) -> D
     }
 
 
-def _venue(place: dict[str, Any]) -> Draft:
+def _venue(place: dict[str, Any]) -> VenueDraft:
     position = as_number(place.get("markerLat")), as_number(place.get("markerLng"))
     latitude, longitude = (None, None) if position == _UNSET_POSITION else position
     return {

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.text import fold
+from eventcrawl.recipe.templates import is_missing
 
 MAX_COMPARED = 200  # listings of one day
 MAX_ALIKE = 30  # listings of one title on one day
 
-_GAPS = ("description", "source_url", "ticket_url", "image_url", "category", "performers")
-_PRICE = ("min_price", "max_price", "currency", "is_free")
+_PRICE = ("price", "min_price", "max_price", "is_free")
+# What one listing of an occurrence may take from another.
+_DETAILS = (
+    *("description", "source_url", "ticket_url", "image_url", "category", "performers", "status"),
+    *("sold_out", "is_ticketed", "min_price", "max_price", "currency", "is_free"),
+)
+_VENUE_DETAILS = ("name", "address", "latitude", "longitude")
 
 
 def distinct(listings: list[Listing]) -> list[Listing]:
@@ -29,7 +37,7 @@ def distinct(listings: list[Listing]) -> list[Listing]:
             (other for other in candidates if _repeats(listing, other)), None
         )
         if earlier:
-            fill_gaps(earlier, listing)
+            complete(earlier, listing)
         else:
             kept.append(listing)
         for group in groups:
@@ -40,7 +48,7 @@ def distinct(listings: list[Listing]) -> list[Listing]:
 
 
 def _repeats(one: Listing, other: Listing) -> bool:
-    """Rows with ids of their own must agree in all. Others may be two plugins' accounts."""
+    """Whether two rows are one. With ids they must agree in all; else one may say less."""
     same_start = one.starts_at == other.starts_at
     if not same_start and (one.external_id or one.all_day == other.all_day):
         return False
@@ -69,7 +77,7 @@ def merge(better: list[Listing], lesser: list[Listing]) -> list[Listing]:
             if _same_show(listing, title, other, other_title)
         ]
         if twin := next((t for t in twins if t.starts_at == listing.starts_at), None):
-            fill_gaps(twin, listing)
+            complete(twin, listing)
             taken.add(id(twin))
         else:
             unmatched.append((listing, twins))
@@ -78,36 +86,64 @@ def merge(better: list[Listing], lesser: list[Listing]) -> list[Listing]:
     # the lesser reader has more often on that day is another performance.
     for listing, twins in unmatched:
         if twin := next((t for t in twins if id(t) not in taken), None):
-            fill_gaps(twin, listing)
+            complete(twin, listing)
             taken.add(id(twin))
         elif not (twins and listing.all_day):
             new.append(listing)
     return new
 
 
-def fill_gaps(listing: Listing, other: Listing) -> None:
+def complete(listing: Listing, other: Listing) -> None:
+    """Give a listing the times and details that it lacks, from another of its occurrence."""
     if listing.all_day and not listing.ends_at and not other.all_day:
         listing.starts_at, listing.ends_at, listing.all_day = other.starts_at, other.ends_at, False
     elif (listing.starts_at, listing.all_day) == (other.starts_at, other.all_day):
         listing.ends_at = listing.ends_at or other.ends_at
+    filled = fill_gaps(_details(listing), _details(other))
+    filled["venue_data"] = replace(listing.venue_data, **filled["venue_data"])
+    for name, value in filled.items():
+        setattr(listing, name, value)
+
+
+def fill_gaps(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields of a feed line or draft, with `other`'s wherever `own` says nothing.
+
+    A price is taken whole or not at all, and nothing is taken of a venue with another name.
+    """
+    offered = dict(other)
+    if not all(_says_nothing(own.get(key)) for key in _PRICE):
+        offered = {key: value for key, value in offered.items() if key not in _PRICE}
+    elif "currency" in offered:
+        own = own | {"currency": None}
+    own_venue, other_venue = _venue_name(own), _venue_name(other)
+    if own_venue and other_venue is not None and fold(own_venue) != fold(str(other_venue)):
+        del offered["venue_data"]
+    return _overlaid(own, offered)
+
+
+def _overlaid(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    filled = dict(own)
+    for key, value in other.items():
+        if isinstance(value, dict) and isinstance(own.get(key), dict):
+            filled[key] = _overlaid(own[key], value)
+        elif _says_nothing(own.get(key)):
+            filled[key] = value
+    return filled
+
+
+def _says_nothing(value: Any) -> bool:
     # Templates often say EventScheduled and InStock whatever has happened.
-    if listing.status == "scheduled":
-        listing.status = other.status
-    listing.sold_out = listing.sold_out or other.sold_out
-    listing.is_ticketed = listing.is_ticketed or other.is_ticketed
-    for name in _GAPS:
-        if not getattr(listing, name):
-            setattr(listing, name, getattr(other, name))
-    if listing.min_price is None and listing.max_price is None and not listing.is_free:
-        for name in _PRICE:
-            setattr(listing, name, getattr(other, name))
-    venue, other_venue = listing.venue_data, other.venue_data
-    if not venue.name:
-        venue.name = other_venue.name
-    if fold(venue.name) == fold(other_venue.name):
-        venue.address = venue.address or other_venue.address
-        if venue.latitude is None:
-            venue.latitude, venue.longitude = other_venue.latitude, other_venue.longitude
+    return is_missing(value) or value is False or value == "scheduled"
+
+
+def _venue_name(fields: dict[str, Any]) -> Any:
+    venue = fields.get("venue_data")
+    return venue.get("name") if isinstance(venue, dict) else venue
+
+
+def _details(listing: Listing) -> dict[str, Any]:
+    venue = {name: getattr(listing.venue_data, name) for name in _VENUE_DETAILS}
+    return {name: getattr(listing, name) for name in _DETAILS} | {"venue_data": venue}
 
 
 def _same_show(one: Listing, title: str, other: Listing, other_title: str) -> bool:

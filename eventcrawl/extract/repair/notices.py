@@ -11,10 +11,10 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from eventcrawl.extract.dom import HEADINGS, MARGINS, UNSEEN, hiding_selector, is_template_badge
-from eventcrawl.extract.repair.shown import SHORT, Shown, clocks_in, path_of
+from eventcrawl.extract.repair.shown import SHORT, Shown, path_of
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
-from eventcrawl.parsing.dates import scan_text
+from eventcrawl.parsing.dates import clocks_in, scan_text
 from eventcrawl.parsing.status import find_notices, split_status
 from eventcrawl.parsing.text import fold
 
@@ -86,7 +86,7 @@ class _Rows:
             if groups:
                 if len(nodes) == MAX_ROW and not self._alone:
                     return None
-                return _only(groups, dated, must_agree=is_row)
+                return _only(groups, dated, self._language, must_agree=is_row)
             # What has a heading or a date of its own is another event, or another of this one's.
             if any(n.tag in HEADINGS and n.text(strip=True) not in ("", notice) for n in nodes):
                 return None
@@ -102,7 +102,9 @@ class _Rows:
         return [self._named[key] for key in keys if key in self._named]
 
 
-def _only(groups: list[list[Listing]], dated: str, *, must_agree: bool) -> Listing | None:
+def _only(
+    groups: list[list[Listing]], dated: str, language: str | None, *, must_agree: bool
+) -> Listing | None:
     """Return the one listing that every title and link names, or whose day and hour are shown."""
     fitting = min(groups, key=len)[:MAX_DATES]
     for group in groups:
@@ -112,13 +114,13 @@ def _only(groups: list[list[Listing]], dated: str, *, must_agree: bool) -> Listi
         days = set(map(int, re.findall(r"(?<![\d:])\d\d?(?![\d:])", dated)))
         fitting = [listing for listing in fitting if listing.local_start.day in days]
     if len(fitting) > 1:
-        clocks = clocks_in(dated)
-        fitting = [x for x in fitting if (x.local_start.hour, x.local_start.minute) in clocks]
+        clocks = clocks_in(dated, language)
+        fitting = [x for x in fitting if x.local_start.time().replace(second=0) in clocks]
     return fitting[0] if len(fitting) == 1 else None
 
 
 def _has_twin(box: LexborNode, is_dated: bool) -> bool:
-    """Elements with no class are alike too often, so only one with a date counts as a row."""
+    """Whether a sibling has the same tag and class. With no class, it must also be dated."""
     kind = box.attributes.get("class")
     siblings = islice(box.parent.iter(), 50) if box.parent and (kind or is_dated) else ()
     return sum(s.tag == box.tag and s.attributes.get("class") == kind for s in siblings) > 1

@@ -6,11 +6,11 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.repair.shown import REACH, SHORT, Shown, clocks_in
+from eventcrawl.extract.repair.shown import REACH, SHORT, Shown
 from eventcrawl.model.context import Context
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
-from eventcrawl.parsing.dates import When, parse_when, scan_text
+from eventcrawl.parsing.dates import When, clocks_in, parse_when, scan_text
 from eventcrawl.parsing.status import split_status
 
 
@@ -67,6 +67,8 @@ def _labelled_clocks(lines: list[str], language: str | None) -> str:
         labelled = f"{before} {line}"
         if not any(map(str.isdigit, before)) and scan_text(labelled, language).coverage == 1:
             line = labelled
-        if clocks_in(line) or (line[0].isalpha() and scan_text(line, language).coverage == 1):
+        if clocks_in(line, language) or (
+            line[0].isalpha() and scan_text(line, language).coverage == 1
+        ):
             found.append(line)
     return " ".join(found)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
-from datetime import datetime
+from datetime import datetime, time
 from functools import cached_property
 from html import unescape
 from itertools import islice
 
 from eventcrawl.extract.dom import UNSEEN
 from eventcrawl.extract.page import Page
-from eventcrawl.parsing.dates import scan_text
+from eventcrawl.model.context import Context
+from eventcrawl.parsing.dates import clocks_in, scan_text
+from eventcrawl.parsing.dates.customs import customs_for
 from eventcrawl.parsing.text import fold
-from eventcrawl.parsing.words import printed
 
 SHORT = 100  # a longer piece of text is prose
 REACH = 8  # pieces of text between an event's title, date and time
@@ -23,48 +25,22 @@ MAX_MENTIONS = 3  # of one event's day or time
 
 _LEFT_OUT = [*UNSEEN, "select", "nav", "footer"]  # an aside often holds the event's hours
 _PIECE = re.compile(r"[^\0\s][^\0]*+")
-_CLOCK = re.compile(
-    rf"""
-    (\d (?<![\d.:/$€£+T]\d) \d?+)
-    (?: [:h] ([0-5]\d) (?::00)? (?![\d:]) | \.([0-5]\d) (?!\.?\d) )?
-    \s? (?: ([ap]) \.?\s?m\b \.? | ({printed("after_clock")} | h\b) )?
-    ( \s? \(? (?:UTC|GMT) (?![+-]) )?
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_BEFORE_CLOCK = re.compile(rf"\b{printed('before_clock')} $", re.IGNORECASE)
-_LIKE_A_CLOCK = re.compile(
-    rf"\d[:.h][0-5][05](?![\d.])|\d ?(?:[ap]m|h|{printed('after_clock')})\b", re.IGNORECASE
-)
-_AFTERNOON = re.compile(r"p\.?m\b", re.IGNORECASE)
-
-
-def clocks_in(text: str) -> set[tuple[int, int]]:
-    """Return each (hour, minute) that the text may show. Times marked as UTC are left out."""
-    clocks = set()
-    for match in _CLOCK.finditer(text):
-        hours, minutes, dotted, half, unit, utc = match.groups()
-        # Without a word that makes it a time, 20.00 is a price and 20.10 a date.
-        introduced = dotted and _BEFORE_CLOCK.search(text, max(0, match.start() - 7), match.start())
-        hour, minute = int(hours), int(minutes or dotted or 0)
-        if utc or hour > 24 or not (minutes or half or unit or introduced):
-            continue
-        if half:
-            clocks.add((hour % 12 + (12 if half in "pP" else 0), minute))
-        else:
-            clocks.add((hour % 24, minute))
-            if 0 < hour < 12 and _AFTERNOON.search(text, match.end(), match.end() + 15):
-                clocks.add((hour + 12, minute))  # as in 7:30 - 9:30 pm
-    return clocks
 
 
 class Shown:
-    """Each view of the page is worked out once, and only if it is asked for."""
+    """The text, headings and links of an HTML page, each worked out on first use."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, context: Context) -> None:
         self.page = page
+        self._context = context
         self._searches_left = MAX_SEARCHES
         self.is_home = bool(page.url) and not path_of(page.url)
+
+    @cached_property
+    def language(self) -> str:
+        """The source's language, or else the main one of its country or zone."""
+        context = self._context
+        return customs_for(context.language, context.country, context.timezone or "UTC").language
 
     @cached_property
     def lines(self) -> list[str]:
@@ -104,7 +80,7 @@ class Shown:
             nodes = text.split("\0")
         return [piece for piece in filter(None, map(str.strip, nodes)) if len(piece) <= SHORT]
 
-    def around(self, title: str) -> str:
+    def around(self, title: str) -> list[str]:
         """Return the short pieces of text next to the title, wherever it stands."""
         near: list[str] = []
         needle = title.strip()[:40]
@@ -118,20 +94,31 @@ class Shown:
                 following = _PIECE.finditer(self._text, position, position + 2000)
                 near += [piece[0] for piece in islice(following, REACH + 1)]
             position = self._text.find(needle, position + len(needle))
-        return " | ".join(piece for piece in map(str.strip, near) if len(piece) <= SHORT)
+        return [piece for piece in map(str.strip, near) if len(piece) <= SHORT]
+
+    def clocks(self, pieces: list[str]) -> set[time]:
+        """Return the times of day that these pieces of the page show."""
+        return {clock for piece in pieces for clock in clocks_in(piece, self.language)}
 
     def has_times(self, rows: int) -> bool:
         """True if the page shows enough times for a good part of so many rows to have one."""
-        short = " | ".join(line for line in self.lines if len(line) <= SHORT)
-        return 3 * len(_LIKE_A_CLOCK.findall(short)) >= rows
+        timed = (
+            line
+            for line in self.lines
+            if len(line) <= SHORT
+            and any(map(str.isdigit, line))
+            and (scan_text(line, self.language).has_time or clocks_in(line, self.language))
+        )
+        needed = math.ceil(rows / 3)
+        return len(list(islice(timed, needed))) == needed
 
-    def count_other_dates(self, known: list[datetime], language: str | None) -> int:
+    def count_other_dates(self, known: list[datetime]) -> int:
         """Estimate the dated rows beside the known ones, by days or times, whichever are more."""
         lines = [line for line in self.lines[:5000] if len(line) <= SHORT]
-        shapes = [scan_text(line, language) for line in lines]
+        shapes = [scan_text(line, self.language) for line in lines]
         numbers = "|".join({f"0?{start.day}" for start in known})
         known_day = re.compile(rf"(?<![\d:])(?:{numbers})(?![\d:])")
-        known_clocks = {(start.hour, start.minute) for start in known}
+        known_clocks = {time(start.hour, start.minute) for start in known}
         days = [  # a month may stand apart from its day
             bool(
                 known_day.search(line if shape.has_date else " ".join(lines[max(n - 1, 0) : n + 2]))
@@ -140,7 +127,7 @@ class Shown:
             if shape.has_date or shape.has_month
         ]
         times = [
-            not known_clocks.isdisjoint(clocks_in(line))
+            not known_clocks.isdisjoint(clocks_in(line, self.language))
             for line, shape in zip(lines, shapes, strict=True)
             if shape.has_time
         ]

@@ -9,10 +9,9 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.formats import Draft
-from eventcrawl.extract.formats.moments import day_of, read_moment
 from eventcrawl.model.context import Context
-from eventcrawl.parsing.dates import parse_when_rows, scan_text
+from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.parsing.dates import day_of, parse_when_rows, read_moment, scan_text
 from eventcrawl.parsing.places import country_code, zone_at, zone_of_country
 from eventcrawl.parsing.text import clean, decode_entities, fold, strip_html
 
@@ -56,7 +55,7 @@ def tidy_times(draft: Draft, context: Context, shows_midnight: Callable[[str], b
     elif (
         not time() < end.time() < _END_OF_DAY
         if isinstance(end, datetime)
-        else not shows_midnight(draft["title"])
+        else not shows_midnight(draft["title"] or "")
     ):
         draft["starts_at"] = start.date()
         draft["ends_at"] = day_of(end) if isinstance(end, date) else end
@@ -64,7 +63,7 @@ def tidy_times(draft: Draft, context: Context, shows_midnight: Callable[[str], b
 
 def tidy_title(draft: Draft, site: Callable[[], str | None], context: Context) -> None:
     """Take off the site, the venue and the date that are appended for search engines."""
-    title = draft["title"]
+    title = draft["title"] or ""
     venue = draft.get("venue_data") or {}
     start = draft["starts_at"]
     for _ in range(3):
@@ -109,7 +108,7 @@ def separate_ids(drafts: list[Draft]) -> None:
 
 @lru_cache(maxsize=8)  # the dates of a series share their description
 def _plain_text(description: str) -> str:
-    """WordPress escapes its HTML once more, and its line breaks with it."""
+    """Return the text of HTML that may be escaped once more, as WordPress does."""
     return strip_html(decode_entities(description).replace("\\n", "\n"))
 
 
@@ -120,7 +119,7 @@ def _is_day(text: str, start: date, context: Context) -> bool:
     return shape.has_date and shape.coverage > 0.9
 
 
-def _other_zone(venue: Draft, start: datetime, context: Context) -> str | None:
+def _other_zone(venue: VenueDraft, start: datetime, context: Context) -> str | None:
     if not context.timezone:
         return None
     if (offset := start.utcoffset()) and offset == start.astimezone(
@@ -130,7 +129,7 @@ def _other_zone(venue: Draft, start: datetime, context: Context) -> str | None:
     zone = venue.get("country") and zone_of_country(venue["country"])
     if zone and context.country and country_code(venue["country"]) != country_code(context.country):
         return str(zone)
-    is_elsewhere = venue.get("city") and fold(venue["city"]) != fold(context.city or "")
+    is_elsewhere = (city := venue.get("city")) and fold(city) != fold(context.city or "")
     latitude, longitude = venue.get("latitude"), venue.get("longitude")
     in_wide_country = not zone_of_country(venue.get("country") or context.country)
     if is_elsewhere and in_wide_country and type(latitude) is type(longitude) is float:

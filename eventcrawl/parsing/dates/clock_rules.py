@@ -109,6 +109,7 @@ def noon_or_midnight(parts: Parts, match: Match) -> str:
     symbol = parts.add_clock("12" if match[2] == s.NOON else "24")
     parts.clock(symbol).exact = True
     parts.clock(symbol).minute = minutes
+    parts.clock(symbol).marked = match[0] != match[2]  # the word alone may be part of a title
     return symbol
 
 
@@ -119,7 +120,7 @@ def noon_or_midnight(parts: Parts, match: Match) -> str:
 )
 def first_hour(parts: Parts, match: Match) -> str:
     """As in "7-9pm"."""
-    return parts.add_clock(match[1]) if int(match[1]) <= 24 else match[0]
+    return parts.add_unmarked_clock(match[1]) if int(match[1]) <= 24 else match[0]
 
 
 @rule(
@@ -131,7 +132,8 @@ def bare_hours(parts: Parts, match: Match) -> str:
     """As in "3.10., 10–18"."""
     if max(int(match[2]), int(match[4])) > 24:
         return match[0]
-    return match[1] + parts.add_clock(match[2]) + match[3] + parts.add_clock(match[4])
+    start, end = parts.add_unmarked_clock(match[2]), parts.add_unmarked_clock(match[4])
+    return match[1] + start + match[3] + end
 
 
 @rule(
@@ -143,11 +145,11 @@ def bare_hours(parts: Parts, match: Match) -> str:
 def hour_in_context(parts: Parts, match: Match) -> str:
     """As in "doors 7", "at 8", "7pm-9", "19 godz."."""
     if match[5]:
-        return parts.add_clock(match[5]) if 6 <= int(match[5]) <= 24 else s.UNKNOWN
+        return parts.add_unmarked_clock(match[5]) if 6 <= int(match[5]) <= 24 else s.UNKNOWN
     if int(match[2]) > 24:
         return match[0]
-    end = match[3] + parts.add_clock(match[4]) if match[4] else ""
-    return match[1] + parts.add_clock(match[2]) + end
+    end = match[3] + parts.add_unmarked_clock(match[4]) if match[4] else ""
+    return match[1] + parts.add_unmarked_clock(match[2]) + end
 
 
 @rule(

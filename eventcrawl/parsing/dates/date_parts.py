@@ -32,6 +32,7 @@ class Clock:
     half: str | None = None  # a symbol such as PM
     exact: bool = False  # written in a way that only the 24-hour clock allows
     zone: str | tzinfo | None = None
+    marked: bool = True  # by its form or a word; else it is a time only if the text is a date
 
 
 @dataclass(slots=True)
@@ -60,6 +61,11 @@ class Parts:
             self.garbled = True
         self.clocks.append(clock)
         return chr(s.FIRST_CLOCK + len(self.clocks) - 1)
+
+    def add_unmarked_clock(self, hour: str, minute: str | None = None) -> str:
+        symbol = self.add_clock(hour, minute)
+        self.clock(symbol).marked = False
+        return symbol
 
     def day(self, symbol: str) -> Day:
         return self.days[ord(symbol) - s.FIRST_DAY]

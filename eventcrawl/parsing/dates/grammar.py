@@ -14,6 +14,9 @@ from eventcrawl.parsing.dates.customs import Order
 from eventcrawl.parsing.dates.date_parts import Parts
 from eventcrawl.parsing.dates.sentence import Sentence
 
+ANY_YEAR = 2026
+"""For a text that is not placed on the calendar. It decides only if "3 May 27" has a year."""
+
 _DIGIT = re.compile(r"\d")
 _RULES_FOR_NUMBERS = (
     other_numbers.unmistakable,

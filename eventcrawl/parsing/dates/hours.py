@@ -57,7 +57,7 @@ def read_hours(parts: Parts, text: str, twelve_hour: bool) -> Hours | None:
         # Most texts: one time that needs no weighing up.
         clock = parts.clock(symbols[0])
         if clock.exact or clock.half:
-            _apply_half(clock)
+            apply_half(clock)
             return Hours(clock)
     spans = [
         _Span(
@@ -131,11 +131,11 @@ def _settle_half_days(
     clocks = [clock for span in spans for clock in (span.start, span.end) if clock] + ends
     twelve_hour = twelve_hour or any(clock.half in (s.AM, s.PM) for clock in clocks)
     for clock in clocks:
-        _apply_half(clock)
+        apply_half(clock)
     for span in spans:
         until_midnight = twelve_hour and span.end is not None and span.end.hour == 24
         if span.end and (span.end.half or until_midnight) and not span.start.exact:
-            _place_before(span.start, span.end)
+            place_before(span.start, span.end)
         if span.end:
             span.start.zone = span.start.zone or span.end.zone
     known = next((span.start for span in spans if span.start.exact), None)
@@ -152,7 +152,8 @@ def _settle_half_days(
             span.end = _next_after(start, span.end, twelve_hour)
 
 
-def _apply_half(clock: Clock) -> None:
+def apply_half(clock: Clock) -> None:
+    """Put a clock that names its half of the day on the 24-hour dial."""
     if clock.half and clock.hour <= 12:
         if clock.half == s.AM:
             clock.hour %= 12
@@ -167,8 +168,8 @@ def _readings(clock: Clock) -> tuple[int, int]:
     return clock.hour % 12, clock.hour % 12 + 12
 
 
-def _place_before(start: Clock, end: Clock) -> None:
-    """So "7-9pm" starts at 19, "11-2pm" at 11 and "10-2am" at 22."""
+def place_before(start: Clock, end: Clock) -> None:
+    """Give `start` its last reading before `end`: "7-9pm" starts at 19, and "11-2pm" at 11."""
     start.hour = min(
         _readings(start),
         key=lambda hour: (minutes(end) - hour * 60 - start.minute - 1) % _DAY_MINUTES,
@@ -179,7 +180,7 @@ def _place_before(start: Clock, end: Clock) -> None:
 
 
 def _next_after(start: Clock, end: Clock, twelve_hour: bool) -> Clock:
-    """So "7pm-9" ends at 21 and "9pm-2" at 2."""
+    """Return the first reading of `end` after `start`: "7pm-9" ends at 21, and "9pm-2" at 2."""
     if end.exact or not twelve_hour:
         return end
     hour = min(

@@ -19,6 +19,9 @@ _JOINER = rf" ?[{s.DASH}{s.UNTIL}{s.AND}+/] ?{s.AT}? ?(?:{s.WEEKDAY},? ?)?"
 _JOINED_TO_NEXT = re.compile(rf"{_JOINER}(?:{s.DAY}|\d\d?\.\d\d?\.)")
 _JOINED_TO_DAY = re.compile(rf"({s.DAY}){_JOINER}$")
 _TIME_BEFORE = re.compile(rf"(?:{s.LABEL}:?|{s.AT}|{s.CLOCK} ?[{s.DASH}{s.UNTIL}]) ?$")
+_MARKS_A_TIME = re.compile(  # a word for both "at" and "to" stands before prices as well
+    rf"(?:{s.LABEL}:?|(?<!{s.DASH}){s.AT}|{s.HOUR_BEFORE} ?{s.CLOCK} ?[{s.DASH}{s.UNTIL}]) ?$"
+)
 _TIME_AFTER = re.compile(rf"-{s.CLOCK}")
 _ENDS_RANGE = re.compile(rf"{s.CLOCK}{_JOINER}$")
 _CLOCK_FOLLOWS = re.compile(rf",? {s.AT}?{s.HOUR_BEFORE}? ?{s.CLOCK}")
@@ -89,7 +92,9 @@ def _by_neighbours(parts: Parts, match: re.Match[str]) -> str:
 
 def _as_clock(parts: Parts, match: re.Match[str]) -> str:
     rest = match.string[match.end("second") : match.end()].lstrip(".")
-    return parts.add_clock(match["first"], match["second"]) + rest
+    is_marked = _MARKS_A_TIME.search(match.string, 0, match.start())
+    add = parts.add_clock if is_marked else parts.add_unmarked_clock
+    return add(match["first"], match["second"]) + rest
 
 
 def _as_day(parts: Parts, match: re.Match[str]) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 
 from eventcrawl.parsing.dates.customs import Customs, Order, customs_for
 from eventcrawl.parsing.dates.grammar import find_parts
-from eventcrawl.parsing.dates.iso import parse_instant
 from eventcrawl.parsing.dates.lexicon import lexicon_for
+from eventcrawl.parsing.dates.machine import parse_instant, read_epoch
 from eventcrawl.parsing.dates.missing_years import settle_rows
 from eventcrawl.parsing.dates.placing import settle_days, to_when
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, Sentence, encode
@@ -19,9 +19,8 @@ from eventcrawl.parsing.dates.symbols import HALF_DAY
 from eventcrawl.parsing.dates.timing import Timing, find_timing
 from eventcrawl.parsing.dates.when import When, load_zone
 
-_EPOCH = re.compile(r"([12]\d{9})(?:\d{3}|\.\d{1,6})?", re.ASCII)
 _HALF_DAY = re.compile(HALF_DAY)
-_EPOCH_REACH = 10 * 365 * 86400  # seconds from now; other ten-digit numbers are phones and ids
+_EPOCH_REACH = timedelta(days=3650)  # from now; other ten-digit numbers are phones and ids
 _FALLBACK_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "cs")
 
 
@@ -95,9 +94,9 @@ def _today(now: datetime, zone: tzinfo) -> date:
 
 
 def _read_machine_text(text: str, zone: tzinfo, now: datetime) -> When | None:
-    epoch = _EPOCH.fullmatch(text.strip())
-    if epoch and abs(int(epoch[1]) - now.timestamp()) < _EPOCH_REACH:
-        return When(datetime.fromtimestamp(int(epoch[1]), UTC))
+    epoch = read_epoch(text.strip())
+    if epoch and abs(epoch - now) < _EPOCH_REACH:
+        return When(epoch)
     return parse_instant(text, zone)
 
 
@@ -121,7 +120,7 @@ def _read(text: str, customs: Customs, today: date) -> _Reading:
 
 
 def _read_spoken(text: str, customs: Customs, today: date) -> _Reading | None:
-    """People count to twelve when they speak, so such a time must come with its half of the day."""
+    """Read a time given in words. None unless its half of the day is clear."""
     written = in_digits(text, customs.language)
     if written == text:
         return None

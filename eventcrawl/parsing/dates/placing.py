@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from eventcrawl.parsing.dates.date_parts import Clock, Day
 from eventcrawl.parsing.dates.hours import Hours, minutes
-from eventcrawl.parsing.dates.iso import YEARS
+from eventcrawl.parsing.dates.machine import YEARS
 from eventcrawl.parsing.dates.timing import Timing
 from eventcrawl.parsing.dates.when import When, localize
 from eventcrawl.parsing.dates.zones import instant_in

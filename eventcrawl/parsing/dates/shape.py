@@ -8,13 +8,12 @@ from functools import lru_cache
 
 from eventcrawl.parsing.dates import symbols as s
 from eventcrawl.parsing.dates.customs import Order, customs_for
-from eventcrawl.parsing.dates.grammar import find_parts
+from eventcrawl.parsing.dates.grammar import ANY_YEAR, find_parts
 from eventcrawl.parsing.dates.lexicon import lexicon_for
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, encode
 from eventcrawl.parsing.dates.timing import ends_in_aside
 from eventcrawl.parsing.words import base_language
 
-_ANY_YEAR = 2026  # only decides whether the 27 in "3 May 27" is a year, which hardly shows here
 _DAY = re.compile(f"{s.DAY}|{s.RELATIVE_DAY}")
 _YEAR = re.compile(r"(?<!\d)20[1-4]\d(?!\d)")
 _LOOSE_DIGITS = re.compile(rf"(?<={s.UNKNOWN}) ?\d+|\d+(?= ?{s.UNKNOWN})")
@@ -52,7 +51,7 @@ def _scan(text: str, language: str, order: Order | None) -> Shape:
     sentence = encode(text, lexicon_for(language))
     if not sentence.known:
         return _NOTHING
-    parts = find_parts(sentence, order, _ANY_YEAR)
+    parts = find_parts(sentence, order, ANY_YEAR)
     is_possible = all(1 <= day.day <= 31 and 1 <= day.month <= 12 for day in parts.days)
     found = {
         "has_date": bool(_DAY.search(parts.text)) and is_possible,

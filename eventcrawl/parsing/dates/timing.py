@@ -161,7 +161,7 @@ def _attach_weekdays(parts: Parts, text: str) -> str:
 
 
 def _without_repeats(parts: Parts, text: str) -> str:
-    """Pages print one date twice, for small and large screens or for each end of an evening."""
+    """Drop a day that repeats the one before, as for a small screen or an evening's end."""
     for later, earlier in pairwise(reversed(_DAY.findall(text))):
         repeat, day = parts.day(later), parts.day(earlier)
         if (day.day, day.month) == (repeat.day, repeat.month) and all(

@@ -156,3 +156,22 @@ def test_an_events_own_page_leaves_out_the_others():
         data({"event": ROWS[0], "events": [ROWS[1], ROWS[1]]}), "<title>Owl Trio | Hall</title>"
     )
     assert starts(page) == ["2027-03-05 20:00"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        {"start": "20270305T190000Z"},
+        {"start": "20270305T2000"},
+        {"start": "2027-03-05T20:00:00+01"},
+        {"start": "2027-03-05 14:00:00 -0500"},
+        {"start": "2027-03-05T19:00[Europe/London]"},
+        {"start": "202703052000"},
+        {"start": 20270305, "time": "8pm"},
+        {"start": "2027-03-05", "time": "kl. 20"},
+    ],
+)
+def test_json_may_spell_its_start_in_any_way(start):
+    data = {"events": [{"title": "Owl Trio"} | start]}
+    embedded = html(f'<script type="application/json">{json.dumps(data)}</script>')
+    assert starts(data) == starts(embedded) == ["2027-03-05 20:00"]

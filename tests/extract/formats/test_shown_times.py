@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.clocks import EIGHT_PM
 from tests.support.reading import event, html, json_ld, local, one, reading, starts
 
 
@@ -112,3 +113,10 @@ def test_noon_throughout_gives_way_to_the_times_shown(shown, expected):
         f"<div><h3>{name}</h3><p>{n} July {shown}</p></div>" for n, name in names.items()
     )
     assert starts(html(json_ld(data) + rows)) == [f"2027-07-0{n} {expected}" for n in names]
+
+
+@pytest.mark.parametrize(("language", "shown"), EIGHT_PM)
+def test_a_clock_in_any_language_corrects_a_wrong_offset(language, shown):
+    body = page("2027-03-05T20:00:00Z", f"<p>{shown}</p>")
+    for told in (language, None):
+        assert local(one(body, language=told)) == "2027-03-05 20:00"

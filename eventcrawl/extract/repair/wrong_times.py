@@ -1,4 +1,4 @@
-"""Times that a template put in the wrong zone, found out by the times that the page shows."""
+"""Times that a template made up or put in the wrong zone, corrected by those the page shows."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.formats import Draft
-from eventcrawl.extract.repair.shown import Shown, clocks_in
+from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.model.context import Context
-from eventcrawl.parsing.dates import parse_when
+from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.dates import day_of, parse_when
 from eventcrawl.parsing.places import zone_of_country
 from eventcrawl.parsing.text import fold
 
@@ -40,6 +40,36 @@ def _converted_twice(moment: datetime, zone: ZoneInfo) -> datetime:
 def _without_pm(moment: datetime, zone: ZoneInfo) -> datetime:
     wall = moment.replace(tzinfo=None)
     return wall + timedelta(hours=12) if 0 < wall.hour < 12 else wall
+
+
+def drop_made_up_times(drafts: list[Draft], shown: Shown, context: Context) -> None:
+    """Keep only the days, so that the hours are taken from the page, if it never shows these.
+
+    Date pickers store a day as its noon, and PHP's `H:m` writes the month for the minutes.
+    """
+    starts: list[datetime] = [
+        d["starts_at"] for d in drafts if isinstance(d["starts_at"], datetime)
+    ]
+    if len(starts) < len(drafts) or not context.timezone:
+        return
+    is_noon = len(starts) > 2 and all((start.hour, start.minute) == (12, 0) for start in starts)
+    if not (is_noon or all(start.minute == start.month for start in starts)):
+        return
+    contradicted = 0
+    sample = drafts[:: len(drafts) // _SAMPLE + 1]
+    for draft in sample:
+        start, clocks = draft["starts_at"], shown.clocks(shown.around(draft["title"] or ""))
+        local = start.astimezone(ZoneInfo(context.timezone)) if start.tzinfo else start
+        if clocks & {_clock_of(start), _clock_of(local)}:
+            return
+        contradicted += any(is_noon or clock.hour in (start.hour, local.hour) for clock in clocks)
+    if 2 * contradicted > len(sample):
+        for draft in drafts:
+            start, end = draft["starts_at"], draft["ends_at"]
+            draft.setdefault("metadata", {})["written_start"] = start.isoformat()
+            draft["starts_at"] = start.date()
+            if isinstance(end, datetime):
+                draft["ends_at"] = day_of(end) if (end - start).days > 0 else None
 
 
 def correct_offsets(drafts: list[Draft], shown: Shown, context: Context) -> None:
@@ -76,15 +106,15 @@ def _confirmed(
     draft: Draft, zone: ZoneInfo, faults: list[Fault], shown: Shown, context: Context
 ) -> list[Fault]:
     """Return the readings of the event's times that the text around its title bears out best."""
-    text = shown.around(draft["title"])
-    clocks = clocks_in(text)
+    pieces = shown.around(draft["title"] or "")
+    clocks = shown.clocks(pieces)
     moments = [draft[key] for key in ("starts_at", "ends_at") if isinstance(draft[key], datetime)]
 
     if not clocks:
         return []
 
     def seen(fault: Fault) -> list[bool]:
-        return [(t.hour, t.minute) in clocks for t in (fault(moment, zone) for moment in moments)]
+        return [_clock_of(fault(moment, zone)) in clocks for moment in moments]
 
     written = seen(_as_written)
     better = [
@@ -99,14 +129,15 @@ def _confirmed(
         return [_without_pm]
     if _is_consistent(moments[0], zone):  # a sound-looking time needs both of its ends moved
         better = [fault for fault in better if seen(fault) == [True, True]]
-    if better and len(clocks) == 1 and _shows_doors(text, zone, context):
+    if better and len(clocks) == 1 and _shows_doors(pieces, shown, zone, context):
         return []  # doors open an hour or two early, which is also the size of many offsets
     return better or ([_as_written] if written[0] else [])
 
 
-def _shows_doors(text: str, zone: ZoneInfo, context: Context) -> bool:
-    pieces = text.split(" | ")
-    label, clock = next((pair for pair in pairwise(["", *pieces]) if clocks_in(pair[1])), ("", ""))
+def _shows_doors(pieces: list[str], shown: Shown, zone: ZoneInfo, context: Context) -> bool:
+    """Whether the first time among the pieces is that of the doors."""
+    timed = (pair for pair in pairwise(["", *pieces]) if shown.clocks([pair[1]]))
+    label, clock = next(timed, ("", ""))
     readings = (
         parse_when(option, timezone=zone.key, language=context.language, now=context.now)
         for option in (clock, f"{context.now:%F} {clock}", f"{context.now:%F} {label} {clock}")
@@ -140,8 +171,8 @@ def _is_local(draft: Draft, zone: ZoneInfo, context: Context) -> bool:
     venue = draft.get("venue_data") or {}
     if draft.get("timezone") or zone_of_country(venue.get("country")) == zone.key:
         return True
-    if venue.get("city"):
-        return fold(venue["city"]) == fold(context.city or "")
+    if city := venue.get("city"):
+        return fold(city) == fold(context.city or "")
     if not (venue.get("name") or venue.get("address")):
         return True
     start = draft["starts_at"]
@@ -150,7 +181,7 @@ def _is_local(draft: Draft, zone: ZoneInfo, context: Context) -> bool:
 
 
 def _are_days(drafts: list[Draft], zones: list[ZoneInfo]) -> bool:
-    """In New York midnight UTC is 8 pm, so there it counts only with an end that agrees."""
+    """Whether every start is midnight UTC and means a day, rather than an American evening."""
     starts = [draft["starts_at"] for draft in drafts]
     if len(starts) < 2 or not zones:
         return False
@@ -162,3 +193,7 @@ def _are_days(drafts: list[Draft], zones: list[ZoneInfo]) -> bool:
     if ends:
         return all(not time() < end.time() < time(23, 59) for end in ends)
     return not 17 <= starts[0].astimezone(zones[0]).hour <= 21 or len(starts) > 5
+
+
+def _clock_of(moment: datetime) -> time:
+    return time(moment.hour, moment.minute)

@@ -6,11 +6,11 @@ import re
 from datetime import datetime, time, tzinfo
 from typing import Any
 
-from eventcrawl.extract.formats import Draft
 from eventcrawl.extract.formats import field_names as names
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text
 from eventcrawl.extract.formats.locations import ONLINE, split_location
-from eventcrawl.extract.formats.moments import Moment, day_of, read_clock, read_moment
+from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.parsing.dates import Moment, day_of, read_clock, read_moment
 from eventcrawl.parsing.places import zone_name
 
 Fields = dict[str, Any]
@@ -18,7 +18,6 @@ Fields = dict[str, Any]
 _TEXT_KEYS = ("rendered", "text", "value", "name", "title")
 _WRITTEN_DATE = re.compile(r"(?=.{8,60}$).*\b20\d\d\b")
 _FLIGHT_LINK = re.compile(r"\$[0-9a-f]+(?::\S+)?")
-_ONLY_A_DAY = re.compile(r"20\d\d[01]\d[0-3]\d")
 
 
 def fields_of(record: Any, depth: int = 0) -> Fields:
@@ -146,8 +145,6 @@ def _moment(value: Any) -> Moment | None:
         if moment and clock and not isinstance(moment, datetime):
             return datetime.combine(moment, clock)
         return moment
-    if isinstance(value, str) and _ONLY_A_DAY.fullmatch(value):
-        value = f"{value[:4]}-{value[4:6]}-{value[6:]}"
     return read_moment(value)
 
 
@@ -160,7 +157,7 @@ def _end(fields: Fields, start: Moment | str) -> Moment | None:
     return end
 
 
-def _venue(fields: Fields, language: str | None) -> Draft:
+def _venue(fields: Fields, language: str | None) -> VenueDraft:
     for name in names.VENUE:
         given = fields.get(name)
         if isinstance(given, str) and not given.isdigit() and not given.startswith("$"):
@@ -170,7 +167,7 @@ def _venue(fields: Fields, language: str | None) -> Draft:
     return {"name": ONLINE} if _is_set(fields, names.IS_ONLINE) else {}
 
 
-def _place(place: Fields, language: str | None) -> Draft:
+def _place(place: Fields, language: str | None) -> VenueDraft:
     name = _text(first(place, names.VENUE_NAME), language)
     for holder in names.POSITION:
         if inner := fields_of(place.get(holder), 2):
