@@ -21,13 +21,10 @@ class Command(crawl.Command):
         # It inspects every loaded module as it loads, which is cheapest before the others.
         import scrapy.core.downloader.contextfactory  # noqa: F401
 
-        from eventcrawl.runner.deadline import Interrupts
-        from eventcrawl.runner.launch import crawl_to_end, exit_status
+        from eventcrawl.runner.launch import crawl_to_end
 
         if len(args) != 1:
             raise UsageError
         assert self.crawler_process
         crawler = self.crawler_process.create_crawler(args[0])
-        self._interrupts = Interrupts(crawler)  # kept, since Scrapy holds its receivers weakly
-        crawl_to_end(self.crawler_process, crawler, opts.spargs)
-        self.exitcode = exit_status(crawler)
+        self.exitcode = crawl_to_end(self.crawler_process, crawler, opts.spargs)

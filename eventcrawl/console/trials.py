@@ -46,7 +46,7 @@ def read_arguments(args: list[str], opts: Namespace) -> dict[str, Any]:
 
 def try_crawl(command: ScrapyCommand, trial: Trial, arguments: dict[str, Any]) -> Tried:
     """Run the recipe spider to its end, and set the command's exit status."""
-    from eventcrawl.runner.launch import crawl_to_end, exit_status
+    from eventcrawl.runner.launch import crawl_to_end
     from eventcrawl.spiders.recipe import RecipeSpider
 
     entries: list[Entry] = []
@@ -62,7 +62,6 @@ def try_crawl(command: ScrapyCommand, trial: Trial, arguments: dict[str, Any]) -
     crawler = command.crawler_process.create_crawler(RecipeSpider)
     crawler.signals.connect(keep_entry, signals.entry_accepted)
     crawler.signals.connect(keep_line, scrapy_signals.item_scraped)
-    crawl_to_end(command.crawler_process, crawler, arguments, trial)
-    command.exitcode = exit_status(crawler)
+    command.exitcode = crawl_to_end(command.crawler_process, crawler, arguments, trial)
     assert isinstance(crawler.spider, RecipeSpider)
     return Tried(crawler.spider, entries, lines)

@@ -6,6 +6,7 @@ name is gone. It imports nothing slow, since the settings import it.
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,20 @@ if TYPE_CHECKING:
     from scrapy import Request, Spider
     from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
     from scrapy.http import Response
+
+ERROR_LOGGERS = ("scrapy.utils.signal", "scrapy.extensions.feedexport")
+"""Scrapy reports the failure of a signal handler, or of a feed, only by logging it to these."""
+
+
+def is_error_of(record: logging.LogRecord, spider: Spider | None) -> bool:
+    """Whether a record of ERROR_LOGGERS is an error in this spider's crawl."""
+    return record.levelno >= logging.ERROR and getattr(record, "spider", None) is spider
+
+
+def is_about_a_feed(record: logging.LogRecord) -> bool:
+    """Whether the feed exporter logged the record, or is the signal handler that failed."""
+    receiver = record.args.get("receiver") if isinstance(record.args, dict) else None
+    return ERROR_LOGGERS[1] in (record.name, getattr(receiver, "__module__", None))
 
 
 def extensions_base_without(path: str) -> dict[str, int]:

@@ -32,6 +32,7 @@ class DownloadHandler(HTTP11DownloadHandler):
         compat.choose_endpoints(self, lambda *to: _HeadLimitingEndpoint(self.endpoint_for(*to)))
         self._renderer: Renderer | None = None
         self._in_flight: set[asyncio.Timeout] = set()
+        self._stopped = False
         crawler.signals.connect(self._give_up, signals.stopping)
 
     def endpoint_for(self, scheme: bytes, host: bytes, port: int, usual: Any) -> Any:
@@ -39,7 +40,7 @@ class DownloadHandler(HTTP11DownloadHandler):
         return usual
 
     async def download_request(self, request: Request) -> Response:
-        limit = asyncio.timeout(None)
+        limit = asyncio.timeout(0 if self._stopped else None)
         try:
             async with limit:
                 self._in_flight.add(limit)
@@ -66,6 +67,7 @@ class DownloadHandler(HTTP11DownloadHandler):
         return await self._renderer.render(request)
 
     def _give_up(self) -> None:
+        self._stopped = True
         for limit in self._in_flight:
             if not limit.expired():
                 limit.reschedule(0)

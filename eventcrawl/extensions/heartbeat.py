@@ -1,9 +1,10 @@
-"""A stored run's sign of life, by which others tell it from a run whose process died."""
+"""Signs of life, written to the database. runner/liveness.py judges them."""
 
 from __future__ import annotations
 
 import asyncio
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
@@ -26,7 +27,7 @@ BEATS_PER_LEASE = 6
 
 
 def lease_seconds(settings: BaseSettings) -> float:
-    """How long a silent run or scheduler is waited for."""
+    """Return how long a silent run, job or scheduler is waited for."""
     name = "EVENTCRAWL_LEASE"
     seconds = duration_setting(name, settings.get(name, "60s")).total_seconds()
     if seconds < 1:
@@ -34,22 +35,48 @@ def lease_seconds(settings: BaseSettings) -> float:
     return seconds
 
 
+class Heartbeat:
+    """Calls `beat` every so many seconds, from `start` until `stop`.
+
+    It has a thread, so that a busy event loop does not look like death. A CrawlError from `beat`
+    is dropped: the owner's other calls report a database that is down.
+    """
+
+    def __init__(self, seconds: float, beat: Callable[[], object]) -> None:
+        self._seconds, self._beat = seconds, beat
+        self._stopped = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _run(self) -> None:
+        while not self._stopped.wait(self._seconds):
+            with suppress(CrawlError):
+                self._beat()
+
+
 class HeartbeatExtension:
-    """Also ends a run that the schedule has given up, since its source may be running elsewhere."""
+    """Keeps a stored run's pulse.
+
+    It ends a run that was given up for dead, since its source may be running elsewhere by now.
+    """
 
     def __init__(self, crawler: Crawler, run: Run, store: Store, run_id: int) -> None:
         from eventcrawl.storage.crawls.liveness import begin_pulse
         from eventcrawl.storage.crawls.processes import own_name
 
         self._run, self._store, self._id = run, store, run_id
-        self._interval = lease_seconds(crawler.settings) / BEATS_PER_LEASE
-        self._closed = threading.Event()
+        self._loop = asyncio.get_event_loop()
+        self._heartbeat = Heartbeat(lease_seconds(crawler.settings) / BEATS_PER_LEASE, self._beat)
         job = run.start.job_id or ""
         if not begin_pulse(store, run_id, own_name(), job if job.startswith(LEASED_JOBS) else None):
             run.id = None
             raise CrawlError(Cause.INTERRUPTED, f"the schedule no longer waits for the job {job}")
-        crawler.signals.connect(self._opened, signals.spider_opened)
-        crawler.signals.connect(self._stopped, signals.engine_stopped)
+        crawler.signals.connect(self._heartbeat.start, signals.spider_opened)
+        crawler.signals.connect(self._heartbeat.stop, signals.engine_stopped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -58,21 +85,12 @@ class HeartbeatExtension:
             raise NotConfigured
         return cls(crawler, run, run.store, run.id)
 
-    def _opened(self) -> None:
-        # A thread, so that a page that is slow to read does not look like death.
-        threading.Thread(target=self._beat, args=[asyncio.get_running_loop()], daemon=True).start()
-
-    def _stopped(self) -> None:
-        self._closed.set()
-
-    def _beat(self, loop: asyncio.AbstractEventLoop) -> None:
+    def _beat(self) -> None:
         from eventcrawl.storage.crawls.liveness import beat
 
-        while not self._closed.wait(self._interval):
-            with suppress(CrawlError):  # the run's own writes report a database that is down
-                if not beat(self._store, self._id):
-                    loop.call_soon_threadsafe(self._give_up)
-                    return
+        if not beat(self._store, self._id):
+            self._heartbeat.stop()
+            self._loop.call_soon_threadsafe(self._give_up)
 
     def _give_up(self) -> None:
         if not self._run.finished:

@@ -1,4 +1,4 @@
-"""A run's deadline and end. Whatever goes wrong anywhere in Scrapy fails the run by name."""
+"""A run's deadline, its failure on any error inside Scrapy, and its end."""
 
 from __future__ import annotations
 
@@ -11,18 +11,25 @@ from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 from twisted.python.failure import Failure
 
-from eventcrawl.extensions.summary import log_summary
+from eventcrawl.download import compat
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
-from eventcrawl.spiders.run import run_of
+from eventcrawl.spiders.run import Run, run_of
 
-# Scrapy reports a feed's trouble, and any signal handler's, only by logging it here.
-_WATCHED = [
-    logging.getLogger(name) for name in ("scrapy.utils.signal", "scrapy.extensions.feedexport")
-]
+logger = logging.getLogger(__name__)
+
+_ALWAYS = ("processed", "created", "updated", "unchanged", "venues_created")
+_IF_ANY = {
+    "past": "past",
+    "repeated": "repeated",
+    "skipped_fresh": "requests skipped as fresh",
+    "not_modified": "not modified",
+}
 
 
 class LifecycleExtension:
+    """Stops the run at its deadline. When the engine stops, finishes it and logs a summary."""
+
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._run = run_of(crawler)
@@ -32,8 +39,8 @@ class LifecycleExtension:
         crawler.signals.connect(self._stopped, signals.engine_stopped)
         crawler.signals.connect(self._crashed, signals.spider_error)
         crawler.signals.connect(self._crashed, signals.item_error)
-        for logger in _WATCHED:
-            logger.addFilter(self._logged)
+        for name in compat.ERROR_LOGGERS:
+            logging.getLogger(name).addFilter(self._logged)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -43,9 +50,7 @@ class LifecycleExtension:
         feeds = self._crawler.settings.getdict("FEEDS")
         if feeds and self._crawler.get_extension(FeedExporter) is None:
             self._run.stop(CrawlError(Cause.FEED, "the feed's format or scheme is unknown"))
-        start = self._run.start
-        if start.deadline_at:
-            seconds = (start.deadline_at - start.started_at).total_seconds()
+        if (seconds := self._run.seconds_allowed) is not None:
             error = CrawlError(
                 Cause.DEADLINE, f"not done after {seconds:g}s; raise the recipe's deadline"
             )
@@ -58,17 +63,15 @@ class LifecycleExtension:
         )
 
     def _logged(self, record: logging.LogRecord) -> bool:
-        if (
-            record.levelno < logging.ERROR
-            or getattr(record, "spider", None) is not self._crawler.spider
-        ):
+        """Fail the run for an error that Scrapy only logs. A feed's is kept out of the log."""
+        if not compat.is_error_of(record, self._crawler.spider):
             return True
         error = record.exc_info[1] if record.exc_info else record.getMessage()
-        if "feedexport" not in f"{record.name} {record.args}":
-            self._run.reporter.fail(CrawlError(Cause.INTERNAL, shorten(repr(error), 200)))
-            return True
-        self._run.stop(CrawlError(Cause.FEED, f"the feed could not be written: {error}"))
-        return False
+        if compat.is_about_a_feed(record):
+            self._run.stop(CrawlError(Cause.FEED, f"the feed could not be written: {error}"))
+            return False
+        self._run.reporter.fail(CrawlError(Cause.INTERNAL, shorten(repr(error), 200)))
+        return True
 
     def _closed(self, reason: str) -> None:
         if self._deadline:
@@ -80,11 +83,38 @@ class LifecycleExtension:
             reporter.leave_gap(f"Scrapy closed the crawl: {reason}")
 
     async def _stopped(self) -> None:
-        for logger in _WATCHED:
-            logger.removeFilter(self._logged)
+        for name in compat.ERROR_LOGGERS:
+            logging.getLogger(name).removeFilter(self._logged)
         await self._run.call(self._run.finish)
         report, stats = self._run.reporter.report, self._crawler.stats
         for name, count in report.counts.items():
             stats.set_value(f"eventcrawl/{name}", count)
         stats.set_value("eventcrawl/cause", report.cause)
-        log_summary(self._run)
+        _log_summary(self._run)
+
+
+def _log_summary(run: Run) -> None:
+    report, source = run.reporter.report, run.start.source
+    counts = report.counts
+    shown = _ALWAYS if run.store else _ALWAYS[:1]
+    figures = [f"{counts[name]} {name.replace('_', ' ')}" for name in shown]
+    figures += [f"{counts[name]} {words}" for name, words in _IF_ANY.items() if counts[name]]
+    figures.append(f"{report.rejected.total()} rejected")
+    logger.info("%s: %s (%d requests)", source, ", ".join(figures), counts["requests"])
+    for reason, count in report.rejected.most_common():
+        details = (f", such as: {row.detail}" for row in report.rejections if row.reason == reason)
+        logger.warning("%d rejected for %s%s", count, reason, next(details, ""))
+    for gap, _ in run.reporter.gaps.most_common(5):
+        logger.warning("incomplete, so nothing is withdrawn: %s", gap)
+    settlement = run.settlement
+    if settlement.missing or settlement.withdrawn:
+        logger.info("%d no longer listed, %d withdrawn", settlement.missing, settlement.withdrawn)
+    if settlement.held:
+        logger.warning(
+            "%d listings vanished at once; they are held, not withdrawn", settlement.held
+        )
+    if report.failed:
+        more = f" (and {counts['failures'] - 1} more failures)" if counts["failures"] > 1 else ""
+        logger.error("%s failed (%s): %s%s", source, report.cause, report.message, more)
+    elif report.cause:
+        logger.warning("%s (%s): %s", source, report.cause, report.message)

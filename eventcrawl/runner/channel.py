@@ -22,7 +22,7 @@ class Ended:
 
 
 class Channel:
-    """Holds little, so a reader that stalls soon stalls the writer."""
+    """Pickled messages over a socket. It buffers little, so a stalled reader stalls the writer."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer

@@ -1,4 +1,4 @@
-"""Runs as processes of this machine, each forked from a server that has done the importing."""
+"""Jobs as processes of this machine, each forked from a server that has done the importing."""
 
 from __future__ import annotations
 
@@ -9,18 +9,17 @@ import signal
 from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing.connection import wait
+from multiprocessing.context import ForkServerContext
 from multiprocessing.process import BaseProcess
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psutil
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.storage.crawls.processes import kill_tree
-
-if TYPE_CHECKING:
-    from eventcrawl.runner.nodes import JobState
+from eventcrawl.runner.jobs import JobState
+from eventcrawl.runner.liveness import kill_tree
 
 logger = logging.getLogger(__name__)
 
@@ -28,28 +27,35 @@ STOP_SECONDS = 20
 """How long runs get to end by themselves when the scheduler stops."""
 
 
-class LocalRunner:
-    machines = 1
+def fork_server() -> ForkServerContext:
+    """Return the context whose processes begin with everything in preload.py imported."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # or the server would import from the current folder
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["eventcrawl.runner.preload"])
+    return context
+
+
+class ForkRunner:
+    """A Runner. Its jobs get the settings that were given with `-s`, and log only errors."""
+
+    places = ("this machine",)
 
     def __init__(self, settings: BaseSettings) -> None:
-        os.environ["PYTHONSAFEPATH"] = "1"  # or the server would import from the current folder
-        self._context = multiprocessing.get_context("forkserver")
-        self._context.set_forkserver_preload(["eventcrawl.runner.preload"])
         typed = SETTINGS_PRIORITIES["cmdline"]
         self._options = {k: v for k, v in settings.items() if settings.getpriority(k) == typed}
         self._processes: dict[str, BaseProcess] = {}
 
-    def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
-        given = {**arguments, "_recipe": recipe, "_job": job_id}
-        process = self._context.Process(target=_crawl, args=(given, self._options))
+    def start(self, job_id: str, spider: str, arguments: Mapping[str, str]) -> str:
+        given = {**arguments, "_job": job_id}
+        process = fork_server().Process(target=_crawl, args=(spider, given, self._options))
         try:
             process.start()
         except (OSError, EOFError) as error:
             raise CrawlError(Cause.INTERNAL, f"no process could be started: {error!r}") from None
         self._processes[job_id] = process
-        return "this machine"
+        return self.places[0]
 
-    def state(self, job_id: str) -> JobState | None:
+    def state(self, job_id: str) -> JobState:
         return "running" if self._processes[job_id].is_alive() else "finished"
 
     def kill(self, job_id: str) -> None:
@@ -64,7 +70,7 @@ class LocalRunner:
     def wait(self, seconds: float) -> None:
         wait([process.sentinel for process in self._processes.values()], seconds)
 
-    def leave(self) -> None:
+    def close(self) -> None:
         for process in self._processes.values():
             if process.pid and process.is_alive():
                 with suppress(ProcessLookupError):
@@ -75,10 +81,11 @@ class LocalRunner:
             self.kill(job_id)
 
 
-def _crawl(arguments: dict[str, str], options: dict[Any, Any]) -> None:
+def _crawl(spider: str, arguments: dict[str, str], options: dict[Any, Any]) -> None:
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.utils.project import get_project_settings
 
+    from eventcrawl.extensions import lifecycle
     from eventcrawl.runner.launch import crawl_to_end
 
     os.setsid()  # Ctrl-C must reach a run once, through the scheduler: twice is an unclean stop
@@ -86,10 +93,9 @@ def _crawl(arguments: dict[str, str], options: dict[Any, Any]) -> None:
     settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR"})
     settings.setdict(options, "cmdline")
     process = AsyncCrawlerProcess(settings)
-    # The scheduler reports each run from the database.
-    logging.getLogger("eventcrawl.extensions.summary").disabled = True
+    lifecycle.logger.disabled = True  # the scheduler reports each run from the database
     try:
-        crawl_to_end(process, process.create_crawler("recipe"), arguments)
+        crawl_to_end(process, process.create_crawler(spider), arguments)
     except CrawlError as error:
-        if error.cause is Cause.DATABASE:
-            logger.error("%s: %s", arguments["_source"], error)
+        if error.cause is Cause.DATABASE:  # any other cause has been stored
+            logger.error("%s: %s", arguments.get("_source", spider), error)

@@ -1,95 +1,86 @@
-"""What the schedule asks of a place where runs happen, and scrapyd nodes as such a place."""
+"""Jobs: crawls that run in a process of their own and report through the database."""
 
 from __future__ import annotations
 
-import logging
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import Protocol
+from time import monotonic
+from typing import Literal, Protocol
 
-from scrapy.settings import BaseSettings
+from eventcrawl.model.failures import Cause, CrawlError
 
-from eventcrawl.model.failures import CrawlError
-from eventcrawl.runner.nodes import JobState, Nodes, ScrapydNode
-from eventcrawl.spiders.loader import SPIDERS
+JobState = Literal["pending", "running", "finished", "unknown", "unreachable"]
+"""`unknown`: its machine has not heard of it. `unreachable`: its machine does not answer."""
 
-logger = logging.getLogger(__name__)
 
-SUSPECT_SECONDS = 600
-"""A node that loses every job is always the least busy, so one that lost a job goes last."""
-
-# A run must agree with its scheduler on these. The rest, secrets above all, is each node's own.
-_SHARED = ("EVENTCRAWL_NOW", "EVENTCRAWL_LEASE")
+class NoRoom(CrawlError):
+    """Nothing was started, so it is safe to ask elsewhere or later."""
 
 
 class Runner(Protocol):
-    machines: int
+    """Where jobs run: ForkRunner on this machine, NodeRunner on scrapyd. Calls block."""
 
-    def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
-        """Return where the job runs. Raise NoRoom if there is nowhere for now."""
+    @property
+    def places(self) -> Sequence[str]:
+        """The names of its machines."""
 
-    def state(self, job_id: str) -> JobState | None:
-        """Return None if its machine does not answer."""
+    def start(self, job_id: str, spider: str, arguments: Mapping[str, str]) -> str:
+        """Return the job's place. Raise NoRoom if there is none for now."""
+
+    def state(self, job_id: str) -> JobState: ...
 
     def kill(self, job_id: str) -> None:
         """End a job and its browser at once, if it can be reached."""
 
     def forget(self, job_id: str, *, lost: bool) -> None:
-        """`lost` blames its machine."""
+        """Drop what is kept about a job. `lost` blames its machine."""
 
     def wait(self, seconds: float) -> None:
         """Sleep, but perhaps wake when a job ends."""
 
-    def leave(self) -> None:
-        """The scheduler is stopping."""
+    def close(self) -> None:
+        """Stop the jobs that cannot outlive this process."""
 
 
-class NodeRunner:
-    def __init__(self, nodes: Nodes, settings: BaseSettings) -> None:
-        self.machines = len(nodes)
-        self._nodes = nodes
-        self._settings = {name: str(settings[name]) for name in _SHARED if settings[name]}
-        self._placed: dict[str, ScrapydNode] = {}
-        self._lost_at: dict[ScrapydNode, float] = {}
-        self._problems: Sequence[str] = ()
+class WatchedJob:
+    """A job as its runner sees it. Until its heartbeat begins, nothing else can tell its fate."""
 
-    def start(self, job_id: str, recipe: str, arguments: Mapping[str, str]) -> str:
-        spider = "recipe" if recipe in SPIDERS else recipe
-        since = time.monotonic() - SUSPECT_SECONDS
-        node = self._nodes.start(
-            spider,
-            {**arguments, "_recipe": recipe},
-            job_id=job_id,
-            settings=self._settings,
-            last=[node for node, at in self._lost_at.items() if at > since],
+    def __init__(self, job_id: str, runner: Runner, lease: float) -> None:
+        self.id = job_id
+        self.place = ""  # empty until it is started
+        self.state: JobState = "pending"
+        self.changed_at = monotonic()
+        self._runner, self._lease = runner, lease
+
+    @property
+    def waited(self) -> float:
+        """Seconds since the last change."""
+        return monotonic() - self.changed_at
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether it has ended, or could not be found for a whole lease."""
+        missing = self.state in ("unknown", "unreachable")
+        return self.state == "finished" or (missing and self.waited > self._lease)
+
+    def start(self, spider: str, arguments: Mapping[str, str]) -> None:
+        self.place = self._runner.start(self.id, spider, arguments)
+        self.changed_at = monotonic()
+
+    def look(self) -> None:
+        """Ask for its state. Read the database afterwards: by then an ended job has stored all."""
+        if self.place and (state := self._runner.state(self.id)) != self.state:
+            self.state, self.changed_at = state, monotonic()
+
+    def forget(self, *, lost: bool) -> None:
+        if self.place:
+            self._runner.forget(self.id, lost=lost)
+
+    def never_began(self) -> CrawlError:
+        """Return the error of a job that is gone and left no trace in the database."""
+        if self.state == "unreachable":
+            return CrawlError(Cause.CONNECTION, f"{self.place} took the job, and does not answer")
+        return CrawlError(
+            Cause.LOST,
+            f"the job {self.id} ended on {self.place} before its run began; see the log,"
+            " and check EVENTCRAWL_DATABASE_URL there",
         )
-        for problem in self._nodes.passed_over:
-            if problem not in self._problems:
-                logger.warning("%s; the other nodes take its share", problem)
-        self._problems = self._nodes.passed_over
-        self._placed[job_id] = node
-        return node.name
-
-    def state(self, job_id: str) -> JobState | None:
-        try:
-            return self._placed[job_id].state(job_id)
-        except CrawlError:
-            return None
-
-    def kill(self, job_id: str) -> None:
-        """An earlier scheduler's job may be on any node."""
-        for node in [self._placed[job_id]] if job_id in self._placed else self._nodes:
-            with suppress(CrawlError):
-                node.cancel(job_id, kill=True)
-
-    def forget(self, job_id: str, *, lost: bool) -> None:
-        node = self._placed.pop(job_id)
-        if lost:
-            self._lost_at[node] = time.monotonic()
-
-    def wait(self, seconds: float) -> None:
-        time.sleep(seconds)
-
-    def leave(self) -> None:
-        """Runs go on without a scheduler, and a job that has not begun ends for want of a lease."""

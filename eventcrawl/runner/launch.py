@@ -1,50 +1,79 @@
-"""Running one crawl from a command, start to end."""
+"""Starting a crawl in this process. Commands, forks, scrapyd jobs and workers all come here."""
 
 from __future__ import annotations
 
 import asyncio
 import gc
 import os
-from contextlib import suppress
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from scrapy.crawler import Crawler, CrawlerProcessBase
+from scrapy.crawler import Crawler, CrawlerProcessBase, CrawlerRunnerBase
+from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunReport, RunStart
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.runner.logs import install_logging
+from eventcrawl.runner.watchdog import Watchdog
+from eventcrawl.spiders.trial import Trial
 
 
-def crawl_to_end(
-    process: CrawlerProcessBase, crawler: Crawler, arguments: dict[str, Any], *trial: object
-) -> None:
-    """Raise CrawlError if the crawl could not begin."""
-    install_logging(crawler.settings)
-    # Most objects made so far live for ever; the collector need not look at them again and again.
-    gc.freeze()
-    gc.set_threshold(50_000)
+@contextmanager
+def launch(
+    scrapy: CrawlerRunnerBase,
+    crawler: Crawler,
+    arguments: dict[str, Any],
+    trial: Trial | None = None,
+) -> Iterator[Awaitable[None]]:
+    """Start a crawl under the watchdog, and give its task, which the block must wait for.
+
+    Raises CrawlError, with secrets masked, if the crawl could not begin. Ctrl-C is handled only
+    if the crawl has the process to itself, which a CrawlerProcess means.
+    """
     try:
         _check_feeds(crawler)
-        task = process.crawl(crawler, *trial, **arguments)
-        process.start()
-        if isinstance(task, asyncio.Future) and task.done():
-            task.result()
+        with Watchdog(crawler, interrupts=isinstance(scrapy, CrawlerProcessBase)):
+            yield scrapy.crawl(crawler, trial, **arguments)
     except CrawlError as error:
         error.message = mask(error.message)
-        _record(crawler, arguments, error)
+        _record_failure(crawler, arguments, error)
         raise
 
 
-def exit_status(crawler: Crawler) -> int:
+def crawl_to_end(
+    process: CrawlerProcessBase,
+    crawler: Crawler,
+    arguments: dict[str, Any],
+    trial: Trial | None = None,
+) -> int:
+    """Launch this process's only crawl, wait for it, and return an exit status."""
+    prepare_process(crawler.settings)
+    with launch(process, crawler, arguments, trial) as task:
+        process.start()
+        if isinstance(task, asyncio.Future) and task.done():
+            task.result()
+    return int(_has_failed(crawler))
+
+
+def prepare_process(settings: BaseSettings) -> None:
+    """Set up the log and the garbage collector, once in each process that crawls."""
+    install_logging(settings)
+    # Most objects made so far live for ever; the collector need not look at them again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _has_failed(crawler: Crawler) -> bool:
     """A spider without a run may say that it failed by having a true `failed`."""
     if run := getattr(crawler.spider, "run", None):
-        return int(run.reporter.report.failed or not run.finished)
+        return bool(run.reporter.report.failed or not run.finished)
     crashed = crawler.spider is None or crawler.stats.get_value("spider_exceptions/count")
-    return int(bool(crashed or getattr(crawler.spider, "failed", False)))
+    return bool(crashed or getattr(crawler.spider, "failed", False))
 
 
 def _check_feeds(crawler: Crawler) -> None:
@@ -60,8 +89,8 @@ def _check_feeds(crawler: Crawler) -> None:
             )
 
 
-def _record(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> None:
-    """Nobody reads an unattended job's output, so its failure to begin goes in the database."""
+def _record_failure(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> None:
+    """Store a job's failure to begin as a failed run, since nobody reads a job's output."""
     if run := getattr(crawler.spider, "run", None):
         run.reporter.fail(error)
         run.finish()

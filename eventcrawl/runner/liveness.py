@@ -1,8 +1,11 @@
-"""Closing the runs that can no longer close themselves."""
+"""Telling live processes from dead and hung ones, and clearing up after those."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+
+import psutil
 
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunReport
@@ -19,12 +22,15 @@ UNWATCHED_GRACE = timedelta(minutes=10)
 
 
 def is_dead(process: str, silence: float, lease: float) -> bool:
-    """A process on this machine is looked for; one elsewhere is judged by its silence."""
+    """The one test of liveness, for the process of a run, of a stored job or of a scheduler.
+
+    A process on this machine is looked for. One elsewhere is dead after a lease of silence.
+    """
     return processes.find(process) is None if processes.is_here(process) else silence > lease
 
 
 def is_hung(run: StoredRun, pulse: Pulse | None, lease: float) -> bool:
-    """A run ends itself at its deadline, and gets the time of one lease to do so."""
+    """Whether a run is more than one lease past the deadline at which it should have ended."""
     if pulse is None or run.deadline_at is None:
         return False
     return pulse.age > (run.deadline_at - run.started_at).total_seconds() + lease
@@ -50,6 +56,14 @@ def drop_dead_leases(store: Store, lease: float) -> set[str]:
     dead = [each for each in leases if is_dead(each.process, each.silence, lease)]
     release_leases(store, [each.job_id for each in dead])
     return {each.name for each in leases if each not in dead}
+
+
+def kill_tree(process: psutil.Process) -> None:
+    """Kill a process and all below it. Chromium is in a process group of its own."""
+    with suppress(psutil.Error):
+        for each in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                each.kill()
 
 
 def failure(cause: Cause, message: str) -> RunReport:

@@ -1,12 +1,13 @@
-"""The scrapyd nodes that EVENTCRAWL_SCRAPYD names. Calls block, and are safe from any thread."""
+"""Jobs on the scrapyd nodes in EVENTCRAWL_SCRAPYD. Calls block, and are safe from any thread."""
 
 from __future__ import annotations
 
+import logging
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from time import monotonic
-from typing import Any, Literal
+from time import monotonic, sleep
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import httpx
@@ -14,24 +15,24 @@ from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
+from eventcrawl.runner.jobs import JobState, NoRoom
+from eventcrawl.spiders.loader import SPIDERS
+
+logger = logging.getLogger(__name__)
 
 PROJECT = "eventcrawl"
 REST_SECONDS = 15
 """How long a node that did not answer is passed over, so that it slows nothing."""
-
-JobState = Literal["pending", "running", "finished", "unknown"]
+SUSPECT_SECONDS = 600
+"""A node that loses every job is always the least busy, so one that lost a job goes last."""
 
 _TIMEOUT = httpx.Timeout(10, connect=3)
 _START_TIMEOUT = httpx.Timeout(60, connect=3)  # scrapyd may first start Python to list the spiders
 _RESERVED = ("project", "spider", "jobid", "priority", "setting", "settings", "name", "_version")
 
 
-class NoRoom(CrawlError):
-    """Nothing was started, so it is safe to ask elsewhere or later."""
-
-
 class ScrapydNode:
-    """Raises CrawlError if it cannot be reached. `name` is its address, without any password."""
+    """One scrapyd. Calls raise CrawlError. `name` is its address, without any password."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -51,35 +52,34 @@ class ScrapydNode:
         self._rests_until = 0.0
         self._problem = ""
 
-    def load(self) -> tuple[int, int]:
-        """Return the numbers of running and of pending jobs."""
+    def load(self) -> int:
+        """Return the number of its running and pending jobs."""
         reply = self._ask("GET", "daemonstatus.json", {})
-        return int(reply.get("running", 0)), int(reply.get("pending", 0))
+        return int(reply.get("running", 0)) + int(reply.get("pending", 0))
 
     def start(
-        self, spider: str, arguments: Mapping[str, str], job_id: str, settings: Mapping[str, str]
+        self, job_id: str, spider: str, arguments: Mapping[str, str], settings: Mapping[str, str]
     ) -> None:
-        form = {
-            **arguments,
-            "spider": spider,
-            "jobid": job_id,
-            "setting": [f"{name}={value}" for name, value in settings.items()],
-        }
-        try:
-            self._ask("POST", "schedule.json", form, _START_TIMEOUT)
-        except NoRoom as refusal:
-            # A stock scrapyd knows no recipe that was saved after it listed its spiders.
-            if "_recipe" not in arguments or f"spider '{spider}' not found" not in refusal.message:
-                raise
-            self._ask("POST", "schedule.json", form | {"spider": "recipe"}, _START_TIMEOUT)
+        """A recipe runs under its own name where it can, which gives it its own logs and feeds."""
+        options = [f"{name}={value}" for name, value in settings.items()]
+        form = {**arguments, "jobid": job_id, "setting": options}
+        if (recipe := arguments.get("_recipe")) and recipe not in SPIDERS:
+            try:
+                self._ask("POST", "schedule.json", form | {"spider": recipe}, _START_TIMEOUT)
+            except NoRoom as refusal:
+                # A stock scrapyd knows no recipe that was saved after it listed its spiders.
+                if f"spider '{recipe}' not found" not in refusal.message:
+                    raise
+            else:
+                return
+        self._ask("POST", "schedule.json", form | {"spider": spider}, _START_TIMEOUT)
 
     def state(self, job_id: str) -> JobState:
         state: JobState | None = self._ask("GET", "status.json", {"job": job_id}).get("currstate")
         return state or "unknown"
 
-    def cancel(self, job_id: str, *, kill: bool = False) -> None:
-        """Drop a pending job, or stop a running one as Ctrl-C does."""
-        self._ask("POST", "cancel.json", {"job": job_id, "signal": "KILL" if kill else "INT"})
+    def kill(self, job_id: str) -> None:
+        self._ask("POST", "cancel.json", {"job": job_id, "signal": "KILL"})
 
     def _ask(
         self, method: str, path: str, values: Mapping[str, Any], timeout: httpx.Timeout = _TIMEOUT
@@ -109,53 +109,70 @@ class ScrapydNode:
         return reply
 
 
-class Nodes(list[ScrapydNode]):
-    """Empty when the setting is."""
+class NodeRunner:
+    """A Runner. `shared` are settings for every job; scrapyd logs them, so none may be secret."""
 
-    passed_over: Sequence[str] = ()  # what was wrong with other nodes at the last start
+    def __init__(self, nodes: Sequence[ScrapydNode], shared: Mapping[str, str]) -> None:
+        self.places = [node.name for node in nodes]
+        self._nodes, self._shared = nodes, shared
+        self._placed: dict[str, ScrapydNode] = {}
+        self._suspect_until = dict.fromkeys(nodes, 0.0)
+        self._problems: Sequence[str] = ()
 
     @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Nodes:
+    def from_settings(cls, settings: BaseSettings, shared: Mapping[str, str]) -> Self | None:
+        """Return None if EVENTCRAWL_SCRAPYD names no node."""
         addresses = re.split(r"[\s,]+", ",".join(settings.getlist("EVENTCRAWL_SCRAPYD")))
-        nodes = (ScrapydNode(address) for address in addresses if address)
-        return cls({node.name: node for node in nodes}.values())
+        nodes = {node.name: node for node in map(ScrapydNode, filter(None, addresses))}
+        return cls(list(nodes.values()), shared) if nodes else None
 
-    def named(self, name: str) -> ScrapydNode | None:
-        return next((node for node in self if node.name == name), None)
-
-    def start(
-        self,
-        spider: str,
-        arguments: Mapping[str, str],
-        *,
-        job_id: str,
-        settings: Mapping[str, str] | None = None,
-        last: Collection[ScrapydNode] = (),
-    ) -> ScrapydNode:
-        """Start a job on the least busy node that takes it. scrapyd logs what is passed here.
-
-        The nodes in `last` are asked only if no other takes it.
-        """
+    def start(self, job_id: str, spider: str, arguments: Mapping[str, str]) -> str:
+        """Start a job on the least busy node that takes it."""
         if taken := [name for name in arguments if name in _RESERVED]:
             message = f"scrapyd keeps the argument name {taken[0]!r} for itself; rename the param"
             raise CrawlError(Cause.BAD_INPUT, message)
-        loads, problems = self.loads()
-        for node in sorted(loads, key=lambda node: (node in last, sum(loads[node]))):
+        ranks, problems = {}, []
+        for node in self._nodes:
             try:
-                node.start(spider, arguments, job_id, settings or {})
+                ranks[node] = self._suspect_until[node] > monotonic(), node.load()
+            except CrawlError as error:
+                problems.append(error.message)
+        for node in sorted(ranks, key=ranks.__getitem__):
+            try:
+                node.start(job_id, spider, arguments, self._shared)
             except NoRoom as refusal:
                 problems.append(refusal.message)
             else:
-                self.passed_over = problems
-                return node
+                self._warn_once(problems)
+                self._placed[job_id] = node
+                return node.name
         raise NoRoom(Cause.CONNECTION, f"no node took the job: {'; '.join(problems)}")
 
-    def loads(self) -> tuple[dict[ScrapydNode, tuple[int, int]], list[str]]:
-        """Return each live node's running and pending jobs, and what is wrong with the others."""
-        loads, problems = {}, []
-        for node in self:
-            try:
-                loads[node] = node.load()
-            except CrawlError as error:
-                problems.append(error.message)
-        return loads, problems
+    def state(self, job_id: str) -> JobState:
+        try:
+            return self._placed[job_id].state(job_id)
+        except CrawlError:
+            return "unreachable"
+
+    def kill(self, job_id: str) -> None:
+        # An earlier scheduler's job may be on any node.
+        for node in [self._placed[job_id]] if job_id in self._placed else self._nodes:
+            with suppress(CrawlError):
+                node.kill(job_id)
+
+    def forget(self, job_id: str, *, lost: bool) -> None:
+        node = self._placed.pop(job_id)
+        if lost:
+            self._suspect_until[node] = monotonic() + SUSPECT_SECONDS
+
+    def wait(self, seconds: float) -> None:
+        sleep(seconds)
+
+    def close(self) -> None:
+        """Stop nothing: jobs go on by themselves."""
+
+    def _warn_once(self, problems: Sequence[str]) -> None:
+        for problem in problems:
+            if problem not in self._problems:
+                logger.warning("%s; the other nodes take its share", problem)
+        self._problems = problems

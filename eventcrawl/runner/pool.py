@@ -1,9 +1,8 @@
-"""The server's side of its workers."""
+"""Processes started in advance, so that a crawl begins at once and cannot take the server down."""
 
 from __future__ import annotations
 
 import asyncio
-import multiprocessing
 import socket
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -15,9 +14,10 @@ from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.runner.channel import Channel, Ended
-from eventcrawl.runner.nodes import NoRoom
+from eventcrawl.runner.forks import fork_server
+from eventcrawl.runner.jobs import NoRoom
+from eventcrawl.runner.liveness import kill_tree
 from eventcrawl.runner.worker import STOP, STOP_SECONDS, Task, main
-from eventcrawl.storage.crawls.processes import kill_tree
 
 SPARES = 2
 WAIT_SECONDS = 5
@@ -25,18 +25,9 @@ WAIT_SECONDS = 5
 IDLE_SECONDS = 300
 MAX_TASKS = 1000
 
-# Workers are forked from a process that has imported these and done nothing else.
-_PRELOADED = [
-    "eventcrawl.runner.preload",
-    "eventcrawl.download.guard.handler",
-    "eventcrawl.extract.markdown",
-    "eventcrawl.spiders.site_job",
-    "eventcrawl.runner.tasks",
-]
-
 
 class Worker:
-    """Runs one task at a time. `ended` is None while it does."""
+    """The server's handle on one worker. `ended` is None while it runs a task."""
 
     def __init__(self, process: psutil.Process, channel: Channel) -> None:
         self.ended: Ended | None = None
@@ -49,11 +40,9 @@ class Worker:
 
     @classmethod
     async def start(cls, settings: dict[str, Any]) -> Self:
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(_PRELOADED)
         ours, theirs = socket.socketpair()
         with theirs:
-            process = context.Process(target=main, args=(theirs, settings), daemon=True)
+            process = fork_server().Process(target=main, args=(theirs, settings), daemon=True)
             await asyncio.to_thread(process.start)
         worker = cls(psutil.Process(process.pid), await Channel.open(ours))
         await worker.result()
@@ -104,6 +93,8 @@ class Worker:
 
 
 class Pool:
+    """Runs up to `size` tasks at once, each in a worker of its own."""
+
     def __init__(self, settings: BaseSettings, size: int) -> None:
         self.size = size
         self.closing = False

@@ -1,4 +1,4 @@
-"""A worker's life: one task at a time, until the server goes away."""
+"""The inside of a pool's worker: it runs one task at a time, until the server goes away."""
 
 from __future__ import annotations
 
@@ -13,16 +13,18 @@ from typing import Any
 
 import psutil
 from scrapy import Spider
-from scrapy.crawler import Crawler
+from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 from scrapy.utils.reactor import install_reactor
 
 from eventcrawl.download.guard import install_guard
+from eventcrawl.extensions.stopping import stop_crawl
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.runner.channel import Channel, Ended
-from eventcrawl.runner.logs import install_logging
+from eventcrawl.runner.launch import launch, prepare_process
+from eventcrawl.runner.liveness import kill_tree
 from eventcrawl.spiders.setup import open_store
-from eventcrawl.storage.crawls.processes import kill_tree
+from eventcrawl.spiders.trial import Trial
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +39,12 @@ _ROBOTS_CACHE = "eventcrawl.middlewares.robots_cache.RobotsCacheMiddleware"
 
 
 class WorkerProcess:
-    """What a task has to work with."""
+    """Gives each task the settings, an open database, and the means to crawl and to emit."""
 
     def __init__(self, settings: Settings, channel: Channel) -> None:
         self.settings = settings
         self.store = open_store(settings)
+        self._scrapy = AsyncCrawlerRunner(settings)
         self._channel = channel
         self._stopping = asyncio.Event()
 
@@ -58,22 +61,24 @@ class WorkerProcess:
         install_guard(crawler.settings)
         return crawler
 
-    async def crawl(self, crawler: Crawler, arguments: dict[str, Any], *trial: object) -> None:
+    async def crawl(
+        self, crawler: Crawler, arguments: dict[str, Any], trial: Trial | None = None
+    ) -> None:
         """Run a crawl to its end, or until the server says stop."""
 
         async def watch() -> None:
             await self._stopping.wait()
-            while not crawler.engine.running:
-                await asyncio.sleep(0.01)
-            await asyncio.shield(crawler.stop_async())
+            stop_crawl(crawler)
 
-        watcher = asyncio.create_task(watch())
-        try:
-            await crawler.crawl_async(*trial, **arguments)
-        finally:
-            watcher.cancel()
+        with launch(self._scrapy, crawler, arguments, trial) as task:
+            watcher = asyncio.create_task(watch())
+            try:
+                await task
+            finally:
+                watcher.cancel()
 
     async def serve(self) -> None:
+        """Say that the worker is ready, and run tasks until the channel closes."""
         running = None
         self._channel.send(Ended())
         with suppress(EOFError):
@@ -101,15 +106,14 @@ class WorkerProcess:
 
 
 def main(end: socket.socket, values: dict[str, Any]) -> None:
+    """The entry point of a worker's process. `values` are the server's settings."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     settings = Settings(values, priority="project")
     settings.setdict({"EVENTCRAWL_KEEP_BROWSER": True, "FEEDS": {}, "LOG_FILE_APPEND": True})
     settings["DOWNLOADER_MIDDLEWARES"][_ROBOTS_CACHE] = 90
     if settings["LOG_LEVEL"] == "INFO":  # the caller gets each crawl's summary
         settings["LOG_LEVEL"] = "WARNING"
-    install_logging(settings)
-    gc.freeze()
-    gc.set_threshold(50_000)
+    prepare_process(settings)
     install_reactor(settings["TWISTED_REACTOR"])
     from twisted.internet import reactor
 

@@ -1,4 +1,4 @@
-"""A run: its report and its database. A spider that has one, as `spider.run`, gives listings."""
+"""A run under way. A spider that has one, as `spider.run`, gives listings."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from scrapy.exceptions import NotConfigured
 
 from eventcrawl.engine.outcome import judge
 from eventcrawl.engine.reporter import Reporter
+from eventcrawl.extensions.stopping import stop_crawl
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import FailedResponse, RunStart, Settlement
@@ -27,8 +28,9 @@ T = TypeVar("T")
 
 
 class Run:
-    """Begins at once. With no `store`, listings reach the feed and nothing else.
+    """Holds the run's report and its database, where it is recorded as soon as it is built.
 
+    With no `store`, listings reach the feed and nothing else.
     An `offline` run replays a fixture, and must ask no outside service.
     """
 
@@ -52,11 +54,16 @@ class Run:
         self._crawler = crawler
         self._expect = expect
         self._thread = ThreadPoolExecutor(1, "eventcrawl-store")
-        self._stopper: asyncio.Task[None] | None = None
 
     @property
     def clock(self) -> datetime:
         return self.now if self.offline else current_time(self._crawler.settings["EVENTCRAWL_NOW"])
+
+    @property
+    def seconds_allowed(self) -> float | None:
+        """From the start to the deadline, if there is one."""
+        deadline = self.start.deadline_at
+        return (deadline - self.start.started_at).total_seconds() if deadline else None
 
     async def call(self, function: Callable[..., T], *args: Any) -> T:
         """Run a blocking function on the one thread that writes to the database."""
@@ -65,13 +72,7 @@ class Run:
     def stop(self, error: CrawlError, evidence: FailedResponse | None = None) -> None:
         """Fail, and send no further request."""
         self.reporter.fail(error, evidence)
-        self._stopper = self._stopper or asyncio.create_task(self._stop())
-
-    async def _stop(self) -> None:
-        # Scrapy ignores a stop that comes before its engine runs, and then never ends.
-        while self._crawler.crawling and not self._crawler.engine.running:
-            await asyncio.sleep(0.01)
-        await self._crawler.stop_async()
+        stop_crawl(self._crawler)
 
     def finish(self) -> None:
         """Judge the run and store its report. This blocks."""
@@ -93,7 +94,7 @@ class Run:
 
 
 def run_of(crawler: Crawler) -> Run:
-    """For components that only serve spiders with a run."""
+    """Return the spider's run. If it has none, raise NotConfigured, which turns a component off."""
     run = getattr(crawler.spider, "run", None)
     if not isinstance(run, Run):
         raise NotConfigured

@@ -24,6 +24,7 @@ from eventcrawl.engine.frontier import Frontier, normal_url
 from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, most_pages
 from eventcrawl.engine.site.reading import PageCounts, PageReader, failure_of, without
 from eventcrawl.engine.steps import Entry
+from eventcrawl.extensions.stopping import stop_crawl
 from eventcrawl.extract.page import MAX_BYTES, Page
 from eventcrawl.model.api import CrawledPage, CrawlStats
 from eventcrawl.model.context import Context
@@ -74,7 +75,6 @@ class SiteSpider(Spider):
     _tally: PageCounts
     _first_failure: CrawlError | None = None
     _refusals = 0
-    _stopper: asyncio.Task[None] | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -117,7 +117,7 @@ class SiteSpider(Spider):
     def stop(self, reason: str, error: CrawlError | None = None) -> None:
         if self.stop_reason is None:
             self.stop_reason, self.error = reason, error
-            self._stopper = asyncio.create_task(self.crawler.stop_async())
+            stop_crawl(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
         for request in list(self._requests()):

@@ -1,4 +1,4 @@
-"""A site crawl as a stored job. All that it hears or says goes through the database."""
+"""A site crawl as a stored job: its options, pages and cancellation go through the database."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy import signals
 
 from eventcrawl.download.guard import install_guard
+from eventcrawl.extensions.heartbeat import Heartbeat
 from eventcrawl.model.api import CrawledPage, JobStatus
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
@@ -41,10 +42,10 @@ class JobRecorder:
         self._id = job.id
         self._batch: list[CrawledPage] = []
         self._writing = asyncio.Lock()
-        self._closing = asyncio.Event()
-        self._heart: asyncio.Task[None] | None = None
+        self._loop = asyncio.get_event_loop()
+        self._heartbeat = Heartbeat(BEAT_SECONDS, self._beat)
         install_guard(self._settings)
-        spider.crawler.signals.connect(self._started, signals.engine_started)
+        spider.crawler.signals.connect(self._heartbeat.start, signals.engine_started)
 
     async def add(self, page: CrawledPage) -> None:
         self._batch.append(page)
@@ -52,9 +53,8 @@ class JobRecorder:
             await self._flush()
 
     async def close(self) -> None:
-        self._closing.set()
-        if self._heart:
-            await self._heart
+        """Store the last pages, and end the job."""
+        self._heartbeat.stop()
         await self._flush()
         stats = self._spider.stats()
         status: JobStatus = "failed" if stats["error"] else "done"
@@ -62,15 +62,9 @@ class JobRecorder:
         with suppress(CrawlError):  # the server will find the job silent, and end it
             await asyncio.to_thread(self._jobs.end, self._id, *ending)
 
-    def _started(self) -> None:
-        self._heart = asyncio.create_task(self._beat())
-
-    async def _beat(self) -> None:
-        while not self._closing.is_set():
-            try:
-                await asyncio.wait_for(self._closing.wait(), BEAT_SECONDS)
-            except TimeoutError:
-                await self._flush()
+    def _beat(self) -> None:
+        # Through the event loop: a job has no deadline, so only silence can show that it hangs.
+        asyncio.run_coroutine_threadsafe(self._flush(), self._loop).result()
 
     async def _flush(self) -> None:
         async with self._writing:

@@ -1,4 +1,4 @@
-"""What every route works with."""
+"""The settings, database, quotas and workers that every route shares."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from eventcrawl.engine.site.options import count_setting, most_pages
 from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.parsing.networks import AddressPolicy
-from eventcrawl.runner.nodes import NoRoom
+from eventcrawl.runner.jobs import NoRoom
 from eventcrawl.runner.pool import Pool, Worker
 from eventcrawl.runner.worker import Task
 from eventcrawl.spiders.setup import open_store

@@ -1,4 +1,4 @@
-"""Seeing stored crawls through: starting them, ending the dead, calling back, erasing the old.
+"""Starts queued jobs, fails dead ones, sends their webhooks and erases old ones.
 
 The database alone says what state a job is in, so a restart or a second server changes nothing.
 """
@@ -17,12 +17,13 @@ from typing import Any
 from eventcrawl.extensions.heartbeat import lease_seconds
 from eventcrawl.model.api import Problem
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.runner.nodes import Nodes, ScrapydNode
+from eventcrawl.runner.jobs import NoRoom, Runner, WatchedJob
+from eventcrawl.runner.liveness import DIED, is_dead
+from eventcrawl.runner.nodes import NodeRunner
 from eventcrawl.runner.tasks import run_job
-from eventcrawl.storage.crawls import processes, usage
+from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.crawls.jobs import StoredJob
 from eventcrawl.web.api.webhooks import WebhookSender
-from eventcrawl.web.errors import Refusal
 from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service
 
@@ -39,7 +40,8 @@ class Supervisor:
     def __init__(self, service: Service) -> None:
         settings = service.settings
         self._service, self._jobs = service, service.jobs
-        self._nodes = Nodes.from_settings(settings)
+        shared = {name: settings[name] or "" for name in _NODE_SETTINGS}
+        self._nodes = NodeRunner.from_settings(settings, shared)
         self._lease = lease_seconds(settings)
         backoff = service.duration("EVENTCRAWL_RETRY_BACKOFF").total_seconds()
         self._webhooks = WebhookSender(self._jobs, service.policy, settings["USER_AGENT"], backoff)
@@ -69,7 +71,7 @@ class Supervisor:
             self._launches[name].cancel()
         for job in jobs.values():
             if job.status == "running":
-                await self._look_after(job)
+                await self._check(job)
         # Half the workers stay free for callers who are waiting, and owners take turns.
         room = len(jobs) if self._nodes else max(1, self._service.pool.size // 2)
         queued = [job for job in jobs.values() if job.status == "queued" and job.id not in launched]
@@ -85,13 +87,15 @@ class Supervisor:
             self._next_expiry = monotonic() + interval
             self._start(self._chores, "expiry", asyncio.to_thread(self._expire))
 
-    async def _look_after(self, job: StoredJob) -> None:
+    async def _check(self, job: StoredJob) -> None:
+        """Fail a running job if it is dead, hung or over its owner's quota."""
         if self._heard.get(job.id, (None,))[0] != job.beats:
             self._heard[job.id] = job.beats, monotonic()
         caller = self._service.access.named(job.owner)
-        if job.process and processes.is_here(job.process) and not processes.find(job.process):
-            await self._fail(job, Cause.LOST, "the crawl's process died")
-        elif monotonic() - self._heard[job.id][1] > self._lease:
+        silence = monotonic() - self._heard[job.id][1]
+        if job.process and is_dead(job.process, silence, self._lease):
+            await self._fail(job, Cause.LOST, DIED)
+        elif silence > self._lease:  # it lives, but hangs
             await self._fail(job, Cause.LOST, f"the crawl was silent for {self._lease:g}s")
         elif (
             caller
@@ -102,9 +106,7 @@ class Supervisor:
 
     async def _launch(self, job: StoredJob) -> None:
         try:
-            await (self._on_node(job) if self._nodes else self._on_worker(job))
-        except Refusal:  # no worker is free, so the job stays queued
-            pass
+            await (self._on_node(job, self._nodes) if self._nodes else self._on_worker(job))
         except CrawlError as error:
             current = await asyncio.to_thread(self._jobs.get, job.id)
             # Another server may have been first, and a node's job answers for itself.
@@ -114,29 +116,33 @@ class Supervisor:
         self._service.jobs_changed.set()
 
     async def _on_worker(self, job: StoredJob) -> None:
-        async with self._service.worker(run_job, job.id, browser=job.options["render"]) as worker:
-            await worker.result()
+        pool = self._service.pool
+        with suppress(NoRoom):  # the job stays queued
+            async with pool.run(run_job, job.id, browser=job.options["render"]) as worker:
+                await worker.result()
 
-    async def _on_node(self, job: StoredJob) -> None:
+    async def _on_node(self, job: StoredJob, nodes: Runner) -> None:
         """Follow the job until it runs. From then on its own beats tell whether it lives."""
-        settings = {name: self._service.settings[name] or "" for name in _NODE_SETTINGS}
-        node: ScrapydNode | None = None
-        give_up_at = monotonic() + self._lease
-        while (now := await asyncio.to_thread(self._jobs.get, job.id)) and now.status == "queued":
-            try:
-                node = node or await asyncio.to_thread(
-                    self._nodes.start, "site", {"job": job.id}, job_id=job.id, settings=settings
-                )
-                state = await asyncio.to_thread(node.state, job.id)
-            except CrawlError:
-                if monotonic() > give_up_at:
-                    raise
-            else:
-                if state == "finished" or (state == "unknown" and monotonic() > give_up_at):
-                    raise CrawlError(Cause.LOST, f"it did not start; see its log on {node.name}")
-                if state != "unknown":
-                    give_up_at = monotonic() + self._lease
-            await asyncio.sleep(2 * ROUND_SECONDS)
+        watched = WatchedJob(job.id, nodes, self._lease)
+        lost = False
+        try:
+            while await self._is_queued(job):
+                if lost := watched.is_gone:
+                    raise watched.never_began()
+                try:
+                    if not watched.place:
+                        await asyncio.to_thread(watched.start, "site", {"job": job.id})
+                except CrawlError:
+                    if watched.waited > self._lease:
+                        raise
+                await asyncio.sleep(2 * ROUND_SECONDS)
+                await asyncio.to_thread(watched.look)
+        finally:
+            watched.forget(lost=lost)
+
+    async def _is_queued(self, job: StoredJob) -> bool:
+        current = await asyncio.to_thread(self._jobs.get, job.id)
+        return current is not None and current.status == "queued"
 
     async def _fail(self, job: StoredJob, code: str, message: str, reason: str = "failed") -> None:
         problem: Problem = {"code": code, "message": message}

@@ -80,7 +80,7 @@ def test_a_pattern_that_runs_away_ends_at_the_deadline(town, sqlite):
     edit_recipe(town, "title: h2", "title: {selector: h2, regex: '(a+)+$'}")
     edit_recipe(town, "priority:", "deadline: 1s\npriority:")
     town.shows["guide"][0].title = "a" * 60 + "!"
-    ended = town.crawl(sqlite, constants={"eventcrawl.runner.deadline.GRACE": 0.5})
+    ended = town.crawl(sqlite, constants={"eventcrawl.runner.watchdog.GRACE": 0.5})
     assert_failed(ended, "deadline")
 
 

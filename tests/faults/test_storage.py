@@ -13,7 +13,7 @@ from tests.faults.town import Database, Town, assert_failed
 from tests.support.postgres import Postgres
 
 SHORT_PATIENCE = {"eventcrawl.storage.sql.database.RECONNECT_SECONDS": 0.5}
-SHORT_GRACE = {"eventcrawl.runner.deadline.GRACE": 0.5}
+SHORT_GRACE = {"eventcrawl.runner.watchdog.GRACE": 0.5}
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from eventcrawl.storage.crawls.processes import kill_tree
+from eventcrawl.runner.liveness import kill_tree
 from tests.support.scheduling import Sources, later
 
 

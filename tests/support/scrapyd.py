@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from eventcrawl.storage.crawls.processes import kill_tree
+from eventcrawl.runner.liveness import kill_tree
 from tests.support.cli import ROOT
 from tests.support.postgres import free_port
 from tests.support.waiting import wait_until

@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-import threading
-from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import datetime
 from time import monotonic
 
-from eventcrawl.extensions.heartbeat import BEATS_PER_LEASE
-from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.extensions.heartbeat import BEATS_PER_LEASE, Heartbeat
+from eventcrawl.model.failures import Cause
 from eventcrawl.model.run import RunStart
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.schedule.sources import Slot, Source
-from eventcrawl.operations.schedule.timetable import slot_key
-from eventcrawl.runner.jobs import Runner
-from eventcrawl.runner.liveness import DIED, failure, is_hung
-from eventcrawl.runner.nodes import JobState
+from eventcrawl.operations.schedule.timetable import new_job_id, slot_key
+from eventcrawl.runner.jobs import Runner, WatchedJob
+from eventcrawl.runner.liveness import DIED, failure, is_hung, kill_tree
 from eventcrawl.storage.crawls import liveness, processes
 from eventcrawl.storage.crawls.runs import StoredRun
 
 _OF_NODE = (Cause.LOST, Cause.UNKNOWN_RECIPE)
 
 
-@dataclass
-class ScheduledJob:
-    id: str
-    source: Source
-    slot: Slot
-    place: str = ""
-    state: JobState | None = "pending"
-    # When its state, or its run's outcome, last changed.
-    since: float = field(default_factory=monotonic)
-    run: StoredRun | None = None
+class ScheduledJob(WatchedJob):
+    """The job of one slot, with its run once that has begun."""
+
+    def __init__(self, kind: str, source: Source, slot: Slot, runner: Runner, lease: float) -> None:
+        super().__init__(new_job_id(kind, slot), runner, lease)
+        self.source, self.slot = source, slot
+        self.run: StoredRun | None = None
 
     @property
     def name(self) -> str:
@@ -46,37 +39,36 @@ class OpenJobs:
         self.open: dict[str, ScheduledJob] = {}  # by slug
         self._monitor, self._store, self._runner = monitor, monitor.store, runner
         self._holder = processes.own_name()
-        self._closed = threading.Event()
-        threading.Thread(target=self._renew, daemon=True).start()
+        self._heartbeat = Heartbeat(monitor.lease / BEATS_PER_LEASE, self._renew_leases)
+        self._heartbeat.start()
 
     def claim(self, job: ScheduledJob) -> bool:
-        """Return False if another scheduler has the source."""
+        """Take the source's lease. Return False if another scheduler has it."""
         if liveness.take_lease(self._store, job.source.slug, job.id, self._holder):
             self.open[job.source.slug] = job
         return job.source.slug in self.open
 
     def start(self, job: ScheduledJob) -> None:
-        arguments = job.slot.arguments | {"_source": job.source.slug}
-        job.place = self._runner.start(job.id, job.source.location.slug, arguments)
+        names = {"_recipe": job.source.location.slug, "_source": job.source.slug}
+        job.start("recipe", job.slot.arguments | names)
 
     def drop(self, job: ScheduledJob) -> None:
         liveness.release_leases(self._store, [job.id])
         del self.open[job.source.slug]
-        if job.place:
-            self._runner.forget(job.id, lost=not job.run or job.run.report.cause in _OF_NODE)
+        job.forget(lost=not job.run or job.run.report.cause in _OF_NODE)
 
     def collect(self, now: datetime) -> list[ScheduledJob]:
         """Return the jobs that are over. One that has no `run` never began, and is due still."""
-        # States first: a job that has ended by now has stored all that it ever will.
-        states = {job.id: self._runner.state(job.id) for job in self.open.values() if job.place}
+        for job in self.open.values():
+            job.look()
         self._monitor.refresh(now)
         self._end_hung_runs(now)
         over = []
         for job in list(self.open.values()):
-            state, run = states.get(job.id), self._run_of(job)
-            if (state, run and run.outcome) != (job.state, job.run and job.run.outcome):
-                job.since = monotonic()
-            job.state, job.run = state, run
+            run = self._run_of(job)
+            if (run and run.outcome) != (job.run and job.run.outcome):
+                job.changed_at = monotonic()
+            job.run = run
             if self._settle(job, now):
                 self.drop(job)
                 over.append(job)
@@ -99,36 +91,41 @@ class OpenJobs:
         job.run = self._run_of(job)
 
     def close(self) -> None:
-        self._closed.set()
+        self._heartbeat.stop()
         liveness.release_leases(self._store, [job.id for job in self.open.values()])
 
     def _settle(self, job: ScheduledJob, now: datetime) -> bool:
-        run, state = job.run, job.state
-        waited, lease = monotonic() - job.since, self._monitor.lease
-        if run and run.outcome != "running":
-            lingers = state == "running"
-            if lingers and (run.report.cause is Cause.LOST or waited > lease):
-                self._runner.kill(job.id)
-                return True
-            return not lingers
-        if run:  # any state but this one leaves it to the run's pulse
-            if state == "finished":
-                self._kill(run)  # it lives on if only the fork server died
+        """Return whether the job is over, and fail it if it ended without storing an outcome."""
+        if job.run is None:
+            return self._settle_unbegun(job, now)
+        if job.run.outcome == "running":  # only its pulse can judge a job that cannot be found
+            if job.state == "finished":
+                self._kill(job.run)  # it lives on if only the fork server died
                 self.fail(job, Cause.LOST, DIED, now)
-            return state == "finished"
-        if not job.place or (state is None and waited > lease):
+            return job.state == "finished"
+        if job.state != "running":
             return True
-        if state == "running" and waited > job.slot.plan.recipe.deadline.total_seconds() + lease:
+        lingers = job.run.report.cause is Cause.LOST or job.waited > self._monitor.lease
+        if lingers:
             self._runner.kill(job.id)
-        elif state not in ("finished", "unknown"):
+        return lingers
+
+    def _settle_unbegun(self, job: ScheduledJob, now: datetime) -> bool:
+        allowed = job.slot.plan.recipe.deadline.total_seconds() + self._monitor.lease
+        if job.state == "running" and job.waited > allowed:
+            self._runner.kill(job.id)
+        elif job.place and not job.is_gone:
             return False
-        if any(each.job_id == job.id for each in liveness.read_leases(self._store)):
-            message = f"the job {job.id} ended on {job.place} before its run began; see the log"
-            self.fail(job, Cause.LOST, f"{message}, and check EVENTCRAWL_DATABASE_URL there", now)
+        # If its node is cut off, or its lease was taken, it is no failure of the source.
+        if job.place and job.state != "unreachable" and self._holds_lease(job):
+            self.fail(job, Cause.LOST, job.never_began().message, now)
         return True
 
+    def _holds_lease(self, job: ScheduledJob) -> bool:
+        return any(lease.job_id == job.id for lease in liveness.read_leases(self._store))
+
     def _end_hung_runs(self, now: datetime) -> None:
-        """A run that the schedule did not start is closed, but its process is its owner's."""
+        """Fail each hung run. Only those that the schedule started are killed too."""
         history, lease = self._monitor.history, self._monitor.lease
         hung = [run for run in history.running if is_hung(run, history.pulses.get(run.id), lease)]
         for run in hung:
@@ -142,15 +139,13 @@ class OpenJobs:
     def _kill(self, run: StoredRun) -> None:
         pulse = self._monitor.history.pulses.get(run.id)
         if pulse and (process := processes.find(pulse.process)):
-            processes.kill_tree(process)
+            kill_tree(process)
         self._runner.kill(run.job_id or "")
 
     def _run_of(self, job: ScheduledJob) -> StoredRun | None:
         runs = self._monitor.history.runs.get(job.source.slug, ())
         return next((run for run in runs if run.job_id == job.id), None)
 
-    def _renew(self) -> None:
-        while not self._closed.wait(self._monitor.lease / BEATS_PER_LEASE):
-            with suppress(CrawlError):  # the scheduler's own calls report a database that is down
-                if self.open:
-                    liveness.renew_leases(self._store, self._holder)
+    def _renew_leases(self) -> None:
+        if self.open:
+            liveness.renew_leases(self._store, self._holder)

@@ -1,4 +1,4 @@
-"""A scheduler at work, for one pass or for ever: what it says, its digest, and how it stops."""
+"""The loop of `eventcrawl schedule`: it steps a Scheduler, logs, sends digests and stops."""
 
 from __future__ import annotations
 
@@ -14,15 +14,18 @@ from eventcrawl.operations.digest import send_digest, webhook_of
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.schedule.scheduler import Mode, Scheduler
 from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
-from eventcrawl.runner.forks import LocalRunner
-from eventcrawl.runner.jobs import NodeRunner, Runner
-from eventcrawl.runner.nodes import Nodes
+from eventcrawl.runner.forks import ForkRunner
+from eventcrawl.runner.jobs import Runner
+from eventcrawl.runner.nodes import NodeRunner
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
 DIGEST_SECONDS = 600
 """The least time between digests. One waits as long again for the runs under way to end."""
+
+# A run must agree with its scheduler on these. The rest, secrets above all, is each node's own.
+_SHARED = ("EVENTCRAWL_NOW", "EVENTCRAWL_LEASE")
 
 
 class SchedulerLoop:
@@ -31,25 +34,25 @@ class SchedulerLoop:
     def __init__(
         self, monitor: Monitor, settings: BaseSettings, names: Sequence[str], mode: Mode
     ) -> None:
-        nodes = Nodes.from_settings(settings)
+        shared = {name: str(settings[name]) for name in _SHARED if settings[name]}
+        nodes = NodeRunner.from_settings(settings, shared)
         self._monitor, self._names, self._mode = monitor, names, mode
         self._webhook = webhook_of(settings)
-        self._runner: Runner = NodeRunner(nodes, settings) if nodes else LocalRunner(settings)
-        self._where = ", ".join(node.name for node in nodes) or "this machine"
+        self._runner: Runner = nodes or ForkRunner(settings)
         self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
         self._stopping = False
         self._said: set[str] = set()
         self._digest_at = self._quiet_until = monotonic()
 
     def work(self) -> bool:
-        """Return whether all went well."""
+        """Run until stopped, or until one pass is over. Return whether all went well."""
         self._introduce()
         before = {n: signal.signal(n, self._stop) for n in (signal.SIGINT, signal.SIGTERM)}
         try:
             while not self._stopping and self._step():
                 self._runner.wait(TICK_SECONDS)
         finally:
-            self._runner.leave()
+            self._runner.close()
             self._scheduler.collect()
             self._scheduler.jobs.close()
             for number, handler in before.items():
@@ -75,7 +78,8 @@ class SchedulerLoop:
             elif source.loaded and (terms := source.loaded.recipe.terms):
                 logger.info("%s terms: %s", source.slug, " ".join(terms.split()))
         count = sum(bool(source.slots) for source in sources)
-        logger.info("Scheduling %d source%s on %s.", count, "s" * (count != 1), self._where)
+        places = ", ".join(self._runner.places)
+        logger.info("Scheduling %d source%s on %s.", count, "s" * (count != 1), places)
         if not self._names:
             (logger.info if sources else logger.warning)(SHIPPED_NOTE)
 

@@ -17,10 +17,9 @@ from eventcrawl.model.instants import current_time
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.schedule.jobs import OpenJobs, ScheduledJob
 from eventcrawl.operations.schedule.sources import Slot, Source
-from eventcrawl.operations.schedule.timetable import CUT_SHORT, due_at, new_job_id, runs_of
-from eventcrawl.runner.jobs import Runner
+from eventcrawl.operations.schedule.timetable import CUT_SHORT, due_at, runs_of
+from eventcrawl.runner.jobs import NoRoom, Runner
 from eventcrawl.runner.liveness import drop_dead_leases
-from eventcrawl.runner.nodes import NoRoom
 from eventcrawl.spiders.setup import policy
 
 logger = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ MOST_EARLY = timedelta(minutes=30)
 
 
 class Scheduler:
-    """With `names`, it answers for those recipes; without, for the user's own."""
+    """Starts the recipes in `names`, or with none the user's own, as each falls due."""
 
     def __init__(
         self,
@@ -49,7 +48,7 @@ class Scheduler:
         self.busy: set[str] = set()  # sources that are due, but running elsewhere
         self._monitor, self._runner, self._settings = monitor, runner, settings
         self._names, self._mode = names, mode
-        self._capacity = _jobs_setting(settings) * runner.machines
+        self._capacity = _jobs_setting(settings) * len(runner.places)
         self._tries: Counter[tuple[str, str]] = Counter()
         self._moved = False  # a job failed to start, and may be due again
         self.jobs = OpenJobs(monitor, runner)
@@ -80,7 +79,7 @@ class Scheduler:
             if source.slug in self.jobs.open or self._crowds_its_host(slot):
                 continue
             kind = ASKED_JOB if self._mode == "now" else DUE_JOB
-            job = ScheduledJob(new_job_id(kind, slot), source, slot)
+            job = ScheduledJob(kind, source, slot, self._runner, self._monitor.lease)
             if source.slug in leased or self._is_running(source) or not self.jobs.claim(job):
                 self.busy.add(source.slug)
             else:
@@ -126,7 +125,7 @@ class Scheduler:
             logger.info("%s: %s", job.name, report.message or ", ".join(figures))
 
     def _waiting(self) -> list[tuple[Source, Slot]]:
-        """What has waited longest comes first, so that nothing starves."""
+        """Return what is due, the longest waiting first, so that nothing starves."""
         due = [
             (since, source, slot)
             for source in self.sources()

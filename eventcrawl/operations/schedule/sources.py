@@ -1,4 +1,4 @@
-"""The recipes that the schedule answers for, and the sets of arguments that each runs with."""
+"""Recipes as sources to schedule, each with the sets of arguments that it runs with."""
 
 from __future__ import annotations
 
@@ -47,6 +47,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class Source:
+    """A recipe file. One that is broken or off has no slots, and says why."""
+
     slug: str
     location: RecipeFile
     loaded: Loaded | None = None
@@ -57,7 +59,7 @@ class Source:
 
 
 class SourceFinder:
-    """The user's recipes, and shipped ones that are asked for. Files are read as they change."""
+    """Finds the user's recipes, and shipped ones by name. Files are read again as they change."""
 
     def __init__(self, folders: str | Iterable[str] | None) -> None:
         self.catalog = Catalog(folders)
@@ -92,7 +94,7 @@ class SourceFinder:
         self._folder_stamps, self._scanned_at = stamps, monotonic()
 
     def folder_problem(self) -> str | None:
-        """A mistyped or unmounted folder would take its sources off the schedule in silence."""
+        """Describe a recipe folder that is missing, whose sources would stop in silence."""
         missing = next((folder for folder in self.catalog.folders if not folder.is_dir()), None)
         return f"EVENTCRAWL_RECIPES names {missing}, which is no folder" if missing else None
 

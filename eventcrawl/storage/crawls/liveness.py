@@ -1,4 +1,4 @@
-"""Who is at work: leases, and the pulse of each run. Ages are on the database's real clock."""
+"""Schedulers' leases on sources, and each run's pulse. Ages are on the database's real clock."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Names for processes, by which another process on the same machine can find them."""
+"""How the tables name a process, so that another one on the same machine can find it."""
 
 from __future__ import annotations
 
@@ -28,14 +28,6 @@ def find(name: str) -> psutil.Process | None:
             if abs(_birth(process) - float(birth)) < 2 and process.status() != psutil.STATUS_ZOMBIE:
                 return process
     return None
-
-
-def kill_tree(process: psutil.Process) -> None:
-    """Kill a process and all below it. Chromium is in a process group of its own."""
-    with suppress(psutil.Error):
-        for each in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                each.kill()
 
 
 def _birth(process: psutil.Process) -> float:

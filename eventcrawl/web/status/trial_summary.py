@@ -5,11 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from eventcrawl.engine.proposal import propose
-
 if TYPE_CHECKING:
-    from eventcrawl.engine.steps import Entry
-    from eventcrawl.spiders.recipe import RecipeSpider
+    from eventcrawl.runner.trials import TrialResult
 
 SHOWN = 100
 _SHOWN_FIELDS = (
@@ -18,17 +15,15 @@ _SHOWN_FIELDS = (
 )
 
 
-def summarise(spider: RecipeSpider, entries: list[Entry]) -> dict[str, Any]:
+def summarise(result: TrialResult) -> dict[str, Any]:
     """Return the first events, why any rows failed, and the recipe if the crawl was healthy."""
-    report, found = spider.run.reporter.report, spider.walk.auto.first
-    listings = [entry.listing for entry in entries if entry.listing]
+    spider, report, listings = result.spider, result.report, result.listings
     soonest = sorted(listings, key=lambda listing: listing.starts_at)[:SHOWN]
     lines = [listing.to_json() for listing in soonest]
-    usable = listings and not report.failed
     return {
         "slug": spider.plan.recipe.slug,
         "name": spider.plan.recipe.name,
-        "recipe": propose(spider.plan, found, listings) if found and usable else None,
+        "recipe": None if report.failed else result.proposed_recipe(),
         "count": len(listings),
         "events": [{name: line[name] for name in _SHOWN_FIELDS} for line in lines],
         "cause": report.cause and report.cause.value,
