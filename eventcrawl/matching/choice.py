@@ -9,7 +9,7 @@ from datetime import timedelta
 from math import inf
 from operator import attrgetter
 
-from eventcrawl.matching import schedule
+from eventcrawl.matching import disagreements as disagreements
 from eventcrawl.matching.categories import OTHER, category_of
 from eventcrawl.matching.listing_records import EARLIER_STARTS, former_starts, is_multi_day
 from eventcrawl.matching.title_words import CALENDAR, COUNTERS, FESTIVAL
@@ -50,7 +50,7 @@ _INSTALMENT = re.compile(r"#\s?\d+")
 def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> Event:
     """Merge one group. `priorities` maps a source to its priority; higher is more trusted."""
     ranked = sorted(listings, key=lambda x: (-priorities.get(x.source, 0), x.source, x.external_id))
-    current = schedule.up_to_date(ranked)
+    current = disagreements.up_to_date(ranked)
     timer = min(current, key=attrgetter("all_day"))
     agreeing = [x for x in current if x.starts_at == timer.starts_at and x.all_day == timer.all_day]
     host = min(ranked, key=lambda x: prepare_venue(x.source, x.venue_data).placeholder)
@@ -62,7 +62,7 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
         givers |= dict.fromkeys(_TIME_FIELDS, timer)
         givers |= dict.fromkeys(_PRICE_FIELDS, max(ranked, key=_knows_price))
         givers["ends_at"] = next(filter(attrgetter("ends_at"), agreeing), timer)
-        givers["status"] = schedule.status_giver(ranked, current)
+        givers["status"] = disagreements.status_giver(ranked, current)
         givers["venue_data"] = host
         givers["category"] = max(ranked, key=_knows_category)
     values = {field: getattr(giver, field) for field, giver in givers.items()}
@@ -84,7 +84,7 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
             for field in _TRACED_FIELDS
             if values[field] or (field in _AMOUNTS and values[field] is not None)
         },
-        conflicts=schedule.find_conflicts(ranked) if len(ranked) > 1 else {},
+        conflicts=disagreements.find_conflicts(ranked) if len(ranked) > 1 else {},
         previous_starts_at=next((old for x in agreeing for old in former_starts(x)), None),
         umbrella=_is_umbrella(chosen),
     )
@@ -162,7 +162,7 @@ def _is_umbrella(chosen: Listing) -> bool:
     """A festival lasts several days; so does an exhibition or a play's run, which has no parts."""
     if not is_multi_day(chosen):
         return False
-    if chosen.category == "festivals" or FESTIVAL.search(fold(chosen.title)):
+    if chosen.category == "festivals" or FESTIVAL.occur_in(fold(chosen.title)):
         return True
     short = chosen.over_at - chosen.starts_at <= _LONGEST_UNNAMED_FESTIVAL
     return short and chosen.category not in _RUNS and category_of(chosen.title) not in _RUNS

@@ -65,7 +65,7 @@ def _names_a_sitting(record: ListingRecord) -> bool:
 def _part_of_festival(part: ListingRecord, whole: ListingRecord) -> bool:
     festival, title = whole.written_title, part.written_title
     longer = bool(title.subject) and not festival.subject
-    return longer and FESTIVAL.search(" ".join(festival.words)) is not None
+    return longer and FESTIVAL.occur_in(" ".join(festival.words))
 
 
 def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:

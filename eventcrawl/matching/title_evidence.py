@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from rapidfuzz.fuzz import partial_ratio
 
 from eventcrawl.matching.listing_records import ListingRecord
-from eventcrawl.matching.phrases import coverage, overlap, resembles
 from eventcrawl.matching.title_words import COMMON, PADDING, ROUTINE, STAGINGS, VERSIONS
 from eventcrawl.matching.titles import Title, contradiction
 from eventcrawl.matching.verdicts import Evidence
+from eventcrawl.matching.word_overlap import coverage, overlap, resembles
 from eventcrawl.parsing.names import split_words
 
 MAX_SHARED_WORDS = 4
 
+_VERSION_ASPECTS = {aspect for aspect, _ in VERSIONS.values()}
 _EQUAL = {
     "equal": 1.0,
     "shorter covered": 1.0,
@@ -28,6 +32,31 @@ _SAME_BILL = {
     "letters contained": 1.0,
     "shared words": 0.5,
 }
+
+
+class _Side(NamedTuple):
+    """One title's words, against the other title's.
+
+    `alone` are those that the other lacks, and `own` those of them that are not common words.
+    """
+
+    title: Title
+    shared: list[str]
+    alone: list[str]
+    own: list[str]
+
+
+class _TitlePair(NamedTuple):
+    """`telling` counts the shared words that are not common. `cinema`: both are shown at one."""
+
+    a: _Side
+    b: _Side
+    telling: int
+    cinema: bool
+
+    @property
+    def both_have_own(self) -> bool:
+        return bool(self.a.own and self.b.own)
 
 
 def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
@@ -54,7 +83,7 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
             return found[0]
         best = max(measured, key=_closeness)
     marks_a, marks_b = a.written_title.marks, b.written_title.marks
-    if any((aspect in marks_a) != (aspect in marks_b) for aspect in VERSIONS):
+    if any((aspect in marks_a) != (aspect in marks_b) for aspect in _VERSION_ASPECTS):
         best.measures["one names a version"] = 1
         best.reasons.append("only one names a version")
     return best
@@ -88,24 +117,12 @@ def _measure(
     telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
     if a.syllabic and b.syllabic:
         telling = (telling + 2) // 3
-    whole_a, whole_b = _shares_a_segment(a, shared_a, own_a), _shares_a_segment(b, shared_b, own_b)
-    doubt = None
-    if own_a and own_b:
-        if films:
-            return "different films"
-        outweighed = telling >= 3 and min(len(own_a), len(own_b)) < telling
-        if not telling:
-            doubt = "the titles share only common words"
-        elif _has_own_subject(a, shared_a) and _has_own_subject(b, shared_b):
-            doubt = "one series or promoter may have two subjects"
-        elif (cinema and telling < 3) or not (whole_a or whole_b or outweighed):
-            doubt = "each title has words that the other lacks"
-    elif telling < 2 and _are_rivals(_own_things(a, only_a), _own_things(b, only_b)):
-        doubt = "each title names a thing that the other lacks"
-    elif cinema and any(len(word) == 1 and word.isdigit() for word in own_a + own_b):
-        doubt = "one may be a sequel"
-    if (_continues(a, b) and not own_b) or (_continues(b, a) and not own_a):
-        doubt = "one may be a sequel"
+    pair = _TitlePair(
+        _Side(a, shared_a, only_a, own_a), _Side(b, shared_b, only_b, own_b), telling, cinema
+    )
+    if films and pair.both_have_own:
+        return "different films"
+    doubt = next((reason for reason, applies in _DOUBTS if applies(pair)), None)
     if not only_a and not only_b:
         measures, reasons = dict(_EQUAL), ["same title"]
     else:
@@ -114,7 +131,7 @@ def _measure(
             "shorter covered": max(covered),
             "longer covered": min(covered),
             "rival words": min(len(own_a), len(own_b), 2) / 2,
-            "same lead": whole_a and whole_b,
+            "same lead": _shares_a_segment(pair.a) and _shares_a_segment(pair.b),
             "same opening": a.words[0] in shared_a and b.words[0] in shared_b,
             "letters contained": partial_ratio(" ".join(a.words), " ".join(b.words)) / 100,
         }
@@ -126,36 +143,81 @@ def _measure(
     return Evidence(measures, reasons, doubt)
 
 
-def _continues(title: Title, other: Title) -> bool:
-    if not title.sequel:
-        return False
-    name, number = title.sequel
-    return name in other.words and number not in other.words
-
-
 def _without(words: list[str], place: frozenset[str]) -> list[str]:
     """Drop the words that name the venue or the city, inflected or not."""
     return [word for word in words if word not in place and not resembles(word, place)]
 
 
-def _own_things(title: Title, only: list[str]) -> set[str]:
-    """Its own words that stand among shared ones, as in `Drag Bingo`, and not in a part apart."""
-    own = set(only)
-    mixed = {word for part in title.segments if not own.issuperset(part) for word in part}
-    return (own & mixed) - PADDING
+def _shares_a_segment(side: _Side) -> bool:
+    """Whether the other title has a whole segment of this one, such as the headliner."""
+    telling, own = set(side.shared) - COMMON, set(side.own)
+    return any(
+        not telling.isdisjoint(part) and own.isdisjoint(part) for part in side.title.segments
+    )
 
 
-def _are_rivals(a: set[str], b: set[str]) -> bool:
+def _one_continues_the_other(pair: _TitlePair) -> bool:
+    """Whether one numbers a name that the other gives bare: Rocky II and Rocky."""
+
+    def continues(side: _Side, other: _Side) -> bool:
+        if not side.title.sequel or other.own:
+            return False
+        name, number = side.title.sequel
+        return name in other.title.words and number not in other.title.words
+
+    return continues(pair.a, pair.b) or continues(pair.b, pair.a)
+
+
+def _share_only_common_words(pair: _TitlePair) -> bool:
+    return pair.both_have_own and not pair.telling
+
+
+def _have_own_subjects(pair: _TitlePair) -> bool:
+    """What follows the colon or "presents" has no telling word in common."""
+    return pair.both_have_own and all(
+        side.title.subject
+        and (set(side.shared) - COMMON).isdisjoint(split_words(side.title.subject))
+        for side in (pair.a, pair.b)
+    )
+
+
+def _differ_too_much(pair: _TitlePair) -> bool:
+    """Both have own words, which neither a shared segment nor many shared words outweigh."""
+    if not pair.both_have_own:
+        return False
+    if pair.cinema and pair.telling < 3:
+        return True
+    outweighed = pair.telling >= 3 and min(len(pair.a.own), len(pair.b.own)) < pair.telling
+    return not (outweighed or _shares_a_segment(pair.a) or _shares_a_segment(pair.b))
+
+
+def _name_rival_things(pair: _TitlePair) -> bool:
+    """Whether short titles differ in what is on: Drag Bingo and Drag Brunch."""
+    if pair.both_have_own or pair.telling >= 2:
+        return False
+    a, b = _things_named(pair.a), _things_named(pair.b)
     return bool(a and b) and not STAGINGS.issuperset(a | b)
 
 
-def _has_own_subject(title: Title, shared: list[str]) -> bool:
-    return bool(title.subject) and (set(shared) - COMMON).isdisjoint(split_words(title.subject))
+def _things_named(side: _Side) -> set[str]:
+    """Return the unshared words that stand among shared ones, and not in a segment apart."""
+    alone = set(side.alone)
+    mixed = {word for part in side.title.segments if not alone.issuperset(part) for word in part}
+    return (alone & mixed) - PADDING
 
 
-def _shares_a_segment(title: Title, shared: list[str], own: list[str]) -> bool:
-    """Whether the other title has a whole segment of this one, such as the headliner."""
-    telling = set(shared) - COMMON
-    return any(
-        not telling.isdisjoint(part) and set(own).isdisjoint(part) for part in title.segments
-    )
+def _one_adds_a_digit_at_a_cinema(pair: _TitlePair) -> bool:
+    if not pair.cinema or pair.both_have_own:
+        return False
+    return any(len(word) == 1 and word.isdigit() for word in pair.a.own + pair.b.own)
+
+
+_DOUBTS: tuple[tuple[str, Callable[[_TitlePair], bool]], ...] = (
+    ("one may be a sequel", _one_continues_the_other),
+    ("the titles share only common words", _share_only_common_words),
+    ("one series or promoter may have two subjects", _have_own_subjects),
+    ("each title has words that the other lacks", _differ_too_much),
+    ("each title names a thing that the other lacks", _name_rival_things),
+    ("one may be a sequel", _one_adds_a_digit_at_a_cinema),
+)
+"""Reasons to leave two titles to a person. The first that applies is the one given."""

@@ -7,37 +7,33 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from eventcrawl.matching.add_ons import find_add_ons
-from eventcrawl.matching.phrases import LINKS
 from eventcrawl.matching.title_words import (
     CALENDAR,
     COMMON,
     CONTRASTS,
     COUNTERS,
+    INSTALMENTS,
     NOISE,
     NUMERALS,
     VERSIONS,
+    find_add_ons,
 )
-from eventcrawl.parsing.names import MAX_LENGTH, has_ideographs, split_words, to_ascii
+from eventcrawl.matching.word_overlap import LINKS
+from eventcrawl.parsing.names import MAX_LENGTH, any_spelling, has_ideographs, split_words, to_ascii
 
 _TIME_DATE_OR_AGE = re.compile(
     r"\b(?:\d{1,2}(?:[:./]\d\d){1,2}(?:\d\d)?(?: ?[ap]m)?|\d{1,2} ?[ap]m|20[23]\d)\b"
-    r"|\b(?:1[2-8]|21)(?:\+| (?:and|&) (?:over|up)\b)"
+    rf"|\b(?:1[2-8]|21)(?:\+| {any_spelling('titles', 'and_over')}\b)"
 )
 _SEGMENTS = re.compile(
-    r"[,:;|()\[\]@+/&\"!]| -+ | (?:with|w|and(?! the )|at|feat|ft|featuring|presents?) "
+    rf"[,:;|()\[\]@+/&\"!]| -+ | {any_spelling('titles', 'joins')} "
+    rf"| {any_spelling('titles', 'and')} (?!{any_spelling('titles', 'article')} )"
 )
-_INTRODUCED = re.compile(r"(?::| pres(?:ents?|ente|enta|\.) | prasentiert | prezentuje )(.+)")
-_MARKS = {
-    word: (aspect, side)
-    for aspect, sides in (CONTRASTS | VERSIONS).items()
-    for word, side in sides.items()
-}
-_VERSION_WORDS = frozenset(word for sides in VERSIONS.values() for word in sides)
-_IGNORED = NOISE | LINKS | _VERSION_WORDS
+_INTRODUCED = re.compile(rf"(?::| {any_spelling('titles', 'presents')} )(.+)")
+_MARKS = CONTRASTS | VERSIONS
+_IGNORED = NOISE.union(LINKS, VERSIONS)
 _NOTABLE = COUNTERS.union(NUMERALS, _MARKS)
 _HOUR = re.compile(r"\b(\d{1,2})(?::\d\d|(?::\d\d)? ?[ap]m)\b")
-_INSTALMENTS = frozenset(("part", "pt", "chapter", "teil", "partie", "parte", "czesc"))
 _SEQUELS = frozenset("23456789")
 _DIGIT = re.compile("[0-9]")
 _MAX_ANCHORS = 12
@@ -94,7 +90,7 @@ def read_title(text: str) -> Title:
 def _sequel(segments: list[tuple[str, ...]]) -> tuple[str, str] | None:
     before = None
     for segment in segments:
-        named = [word for word in segment if word not in _INSTALMENTS]
+        named = [word for word in segment if word not in INSTALMENTS]
         if named and named[-1] in _SEQUELS:
             before = named[-2] if len(named) > 1 else before if len(segment) > 1 else None
             if before and before not in CALENDAR and before not in COUNTERS:

@@ -6,11 +6,9 @@ from math import log2
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
-from eventcrawl.matching.addresses import compare_addresses
-from eventcrawl.matching.phrases import Overlap, coverage, overlap
 from eventcrawl.matching.positions import NEARBY, metres_between
-from eventcrawl.matching.venue_records import VenueRecord
-from eventcrawl.matching.venue_words import (
+from eventcrawl.matching.street_addresses import compare_addresses
+from eventcrawl.matching.venue_names import (
     ANNEXES,
     BARE_ROOMS,
     COMMON,
@@ -21,7 +19,9 @@ from eventcrawl.matching.venue_words import (
     ROOMS,
     TRADES,
 )
+from eventcrawl.matching.venue_records import VenueRecord
 from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out
+from eventcrawl.matching.word_overlap import Overlap, coverage, overlap
 
 MAX_METRES = 500
 MAX_METRES_AT_ONE_ADDRESS = 5000

@@ -9,21 +9,30 @@ from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
-from eventcrawl.matching import venue_words
-from eventcrawl.matching.addresses import Address, parse_address
-from eventcrawl.matching.phrases import content_words
-from eventcrawl.matching.placeholders import is_placeholder
+from eventcrawl.matching import venue_names as venue_names
 from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_position
+from eventcrawl.matching.street_addresses import Address, parse_address
+from eventcrawl.matching.word_overlap import content_words
 from eventcrawl.model.listing import VenueData
 from eventcrawl.parsing.cities import City, city_spelt, find_city
-from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, words
+from eventcrawl.parsing.names import (
+    MAX_LENGTH,
+    any_spelling,
+    split_words,
+    to_ascii,
+    word_set,
+    words,
+)
 from eventcrawl.parsing.places import country_code
 
-# One "to be announced" venue id serves unrelated places.
+# One "to be announced" venue id serves unrelated places. These words are part of `venue_key`, so
+# they stand here and not in the word lists, which grow.
 _ID_IS_SHARED = re.compile(r"\b(?:tb[adc]|secret location|online)\b", re.IGNORECASE)
 _VOWEL_OR_DOUBLE = re.compile(r"[aeiouy]|([a-z])(?=\1)")
-_OF_A_CITY = re.compile(r"(?<=[a-z]{4})(?:er|sk[aiy]e?)$")  # Wiener, Krakowski
-_PARTS = re.compile(r"[,:;|()\[\]>@]| -+ | [/+] | at ")
+_OF_A_CITY = re.compile(rf"(?<=[a-z]{{4}}){any_spelling('venues', 'city_endings')}$")
+_PARTS = re.compile(rf"[,:;|()\[\]>@]| -+ | [/+] | {any_spelling('venues', 'within')} ")
+_NAMED_AFTER = word_set("venues", "named_after")
+_DEDICATION_ENDINGS = tuple(word_set("venues", "dedication_endings"))
 
 
 @dataclass(slots=True, eq=False)
@@ -116,7 +125,7 @@ def _prepare(
     written = split_words(plain)
     parts = [part for part in map(_spell, _PARTS.split(plain)) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
-    placeholder = is_placeholder(written) or (
+    placeholder = venue_names.is_placeholder(written) or (
         not street and (city_words.issuperset(written) or _names_city(name, city.name, country))
     )
     building, room = _split_room(_without_acronym(parts, city_words))
@@ -140,7 +149,7 @@ def _prepare(
         country=country,
         placeholder=placeholder,
         words=name_words,
-        kinds=frozenset(filter(None, map(venue_words.KINDS.get, name_words))),
+        kinds=frozenset(filter(None, map(venue_names.KINDS.get, name_words))),
         room=content_words(room),
         mentions=city_words.union(written, name_words),
         address=street,
@@ -165,7 +174,7 @@ def digest(*texts: str) -> str:
 
 
 def _spell(ascii_text: str) -> list[str]:
-    return [venue_words.SPELLINGS.get(word, word) for word in split_words(ascii_text)]
+    return [venue_names.SPELLINGS.get(word, word) for word in split_words(ascii_text)]
 
 
 def _names_city(name: str, city: str, country: str | None) -> bool:
@@ -181,10 +190,11 @@ def _is_city(word: str, city: str, country: str | None) -> bool:
 
 
 def _without_dedication(part: list[str]) -> list[str]:
-    """Shorten a Polish "im. Jana Kowalskiego" ("named after") as everyday speech does."""
-    if "im" not in part[1:-2] or not part[-1].endswith(("ego", "ej", "y", "a", "i")):
+    """Shorten "Teatr im. Jana Kowalskiego" ("named after") as everyday speech does."""
+    start = next((n for n, word in enumerate(part[1:-2], 1) if word in _NAMED_AFTER), None)
+    if start is None or not part[-1].endswith(_DEDICATION_ENDINGS):
         return part
-    name = part[: part.index("im", 1)]
+    name = part[:start]
     return name if _distinctive(tuple(name)) else [*name, part[-1]]
 
 
@@ -206,14 +216,14 @@ def _split_room(parts: list[list[str]]) -> tuple[list[list[str]], list[str]]:
     if len(parts) == 1:
         whole = parts[0]
         for index, word in enumerate(whole[1:-1], 1):
-            numbered = word in venue_words.ROOMS and whole[index + 1].isdigit()
-            if numbered or word in venue_words.ROOM_OPENERS:
+            numbered = word in venue_names.ROOMS and whole[index + 1].isdigit()
+            if numbered or word in venue_names.ROOM_OPENERS:
                 return [whole[:index]], whole[index:]
         return parts, []
     for index, part in enumerate(parts[1:], 1):
-        if not venue_words.ROOMS.isdisjoint(part):
+        if not venue_names.ROOMS.isdisjoint(part):
             return parts[:index], [word for part in parts[index:] for word in part]
-    if parts and parts[0][-1] in venue_words.ROOMS and venue_words.KINDS.keys() & parts[1]:
+    if parts and parts[0][-1] in venue_names.ROOMS and venue_names.KINDS.keys() & parts[1]:
         return parts[1:], parts[0]
     return parts, []
 
@@ -257,7 +267,7 @@ def _keys_and_probes(record: VenueRecord) -> tuple[tuple[int, ...], tuple[int, .
 
 
 def _distinctive(name: tuple[str, ...]) -> list[str]:
-    return [word for word in name if word not in venue_words.COMMON]
+    return [word for word in name if word not in venue_names.COMMON]
 
 
 def hash_keys(texts: list[str]) -> tuple[int, ...]:

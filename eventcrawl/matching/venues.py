@@ -7,9 +7,8 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import product
 
-from eventcrawl.matching.addresses import compare_addresses, parse_address
 from eventcrawl.matching.grouping import Grouping, form_groups
-from eventcrawl.matching.phrases import overlap
+from eventcrawl.matching.street_addresses import compare_addresses, parse_address
 from eventcrawl.matching.venue_evidence import (
     far_apart,
     head_word,
@@ -23,10 +22,11 @@ from eventcrawl.matching.venue_evidence import (
     own_words,
     venue_evidence,
 )
+from eventcrawl.matching.venue_names import CAMPUS, COMMON
 from eventcrawl.matching.venue_records import VenueRecord
-from eventcrawl.matching.venue_words import CAMPUS, COMMON
 from eventcrawl.matching.verdicts import Comparison, Verdict, weigh
 from eventcrawl.matching.weights import VENUE_WEIGHTS
+from eventcrawl.matching.word_overlap import overlap
 
 
 class Relation(StrEnum):

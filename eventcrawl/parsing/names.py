@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from contextlib import suppress
+from functools import cache
 
 from anyascii import anyascii
 
-from eventcrawl.parsing.glosses import gloss
+from eventcrawl.parsing.words import keys, listed
 
 MAX_LENGTH = 300
 """Only this many characters of a name are read, which bounds the cost of comparing two."""
@@ -29,13 +30,25 @@ def to_ascii(text: str) -> str:
         # anyascii would spell out emoji, and run the syllables of Chinese together.
         text = _SYMBOL.sub(" ", unicodedata.normalize("NFC", text))
         if max(text) >= "\u3040":  # Japanese and Chinese begin here
-            text = "".join([f" {x} " if ord(x) in _IDEOGRAPHS else x for x in gloss(text)])
+            text = "".join([f" {x} " if ord(x) in _IDEOGRAPHS else x for x in _gloss(text)])
         text = anyascii(text)
     text = text.lower().replace("`", "'")
     if "'" in text:
         text = _ELISION.sub(r"\1 ", text).replace("'", "")
     text = _INITIALS.sub(lambda match: match[0].replace(".", "").replace(" ", ""), text)
     return text.replace("ue", "u").replace("oe", "o").replace("ae", "a")
+
+
+def _gloss(text: str) -> str:
+    """Put English for the generic words of scripts that have no spaces between words."""
+    terms, english = _glosses()
+    return terms.sub(lambda match: f" {english[match[0]]} ", text)
+
+
+@cache
+def _glosses() -> tuple[re.Pattern[str], dict[str, str]]:
+    english = {term: key for key in keys("glosses") for term in listed("glosses", key)}
+    return re.compile("|".join(sorted(english, key=len, reverse=True))), english
 
 
 def has_ideographs(text: str) -> bool:
@@ -55,11 +68,17 @@ def words(text: str) -> list[str]:
     return split_words(to_ascii(text[:MAX_LENGTH]))
 
 
-def word_set(text: str) -> frozenset[str]:
-    """Read a word list, written in ordinary spelling, into the form that `words` gives."""
-    return frozenset(split_words(to_ascii(",".join(text.split()))))  # "i z" is no initials
+def word_set(section: str, *lists: str) -> frozenset[str]:
+    """Return the words under these keys, in all languages, in the form that `words` gives."""
+    text = ",".join([word for key in lists for word in listed(section, key)])
+    return frozenset(split_words(to_ascii(text)))
 
 
-def word_classes(classes: dict[str, str]) -> dict[str, str]:
-    """Map each word of several word lists to the name of its list."""
-    return {word: name for name, text in classes.items() for word in word_set(text)}
+def word_classes(section: str) -> dict[str, str]:
+    """Map each word of a section, in the form that `words` gives, to its key."""
+    return {word: key for key in keys(section) for word in word_set(section, key)}
+
+
+def any_spelling(section: str, key: str) -> str:
+    """Return a regular expression for a key's phrases, as they stand in `to_ascii` text."""
+    return f"(?:{'|'.join(re.escape(to_ascii(phrase)) for phrase in listed(section, key))})"

@@ -209,7 +209,7 @@ def _kinds_anywhere(plain: str, vocabulary: _Vocabulary) -> Iterator[str]:
 def _vocabulary(language: str | None) -> _Vocabulary:
     """A language's words and the English ones. English pages are found everywhere, and get all."""
     base = words.base_language(language)
-    if base not in words.languages() or base == "en":
+    if base is None or base == "en" or not words.table(base, "status"):
         if language is not None:
             return _vocabulary(None)
         base = None

@@ -3,7 +3,7 @@
 import pytest
 
 from eventcrawl.matching import Verdict, compare_venues, group_venues, prepare_venue, venue_key
-from eventcrawl.matching.addresses import compare_addresses, parse_address
+from eventcrawl.matching.street_addresses import compare_addresses, parse_address
 from tests.matching.records import place
 
 CENTRE = {"latitude": 50.06143, "longitude": 19.93658}

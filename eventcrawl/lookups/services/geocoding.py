@@ -9,8 +9,8 @@ from typing import Any
 
 from eventcrawl.lookups.services.base import LookupRequest, LookupService, WrongReply
 from eventcrawl.matching import Verdict, compare_venues, prepare_venue
-from eventcrawl.matching.addresses import compare_addresses, parse_address
 from eventcrawl.matching.positions import Position, metres_between
+from eventcrawl.matching.street_addresses import compare_addresses, parse_address
 from eventcrawl.model.listing import VenueData
 from eventcrawl.parsing.cities import find_city
 

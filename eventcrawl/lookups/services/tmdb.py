@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from rapidfuzz.fuzz import ratio
@@ -18,6 +19,7 @@ from eventcrawl.lookups.services.base import (
 )
 from eventcrawl.model.listing import Movie
 from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import listed
 
 SERVICE = LookupService(
     name="tmdb",
@@ -30,16 +32,6 @@ SERVICE = LookupService(
 _ALIKE = 93  # one slip in a title of about fifteen letters
 _VOTES_TO_STAND_OUT = 50
 _SEQUEL = re.compile(r"\b(?:\d+|[ivx]+)\b")
-_DUBBED = r"dubbing|dubbed|napisy|lektor|subtitled|subtitles|subbed|dabing|titulky"
-_VERSION = re.compile(
-    rf"""[\s(\[/|:,–—-]+(?:
-        [23]d|4dx|4k|imax|screenx|hfr|dolby\ \w+|\d\d\ ?mm|ov|omu|omeu|vo|vf|vost(?:fr)?|vose
-        |(?:\w+(?:ski|cki)\ )?(?:z\ napisami|{_DUBBED})(?:\ (?:pl|en|ua|cz|\w+skie?))?
-        |wersja\ \w+|director.?s\ cut|extended\ (?:cut|edition|version)|remastered|re-?release
-        |(?:przed)?premiera|pokaz\ (?:specjalny|przedpremierowy)|\d+th\ anniversary
-    )[)\]]?$""",
-    re.I | re.X,
-)
 _YEAR = re.compile(r"\s*[(\[]((?:19|20)\d\d)[)\]]$")
 
 
@@ -54,7 +46,7 @@ class Film:
 def plain(movie: Movie) -> Movie:
     """Return the film less what names one version of it; a year in brackets becomes its year."""
     title, year = movie.title[:200], movie.year
-    while found := _VERSION.search(title) or _YEAR.search(title):
+    while found := _version().search(title) or _YEAR.search(title):
         if not found.start():
             break
         title, year = title[: found.start()], int(found[1]) if found.groups() else year
@@ -127,3 +119,15 @@ def _score(wanted: set[str], film: Film) -> float:
         likeness = max((ratio(title, other, score_cutoff=_ALIKE) for other in theirs), default=0)
         total += likeness
     return total
+
+
+@cache
+def _version() -> re.Pattern[str]:
+    """Return the pattern of a note at a title's end, such as "(3D dubbing)"."""
+
+    def any_of(key: str) -> str:
+        phrases = map(re.escape, listed("film_titles", key))
+        return f"(?:{'|'.join(phrases)})".replace(r"\*", r"\w+")
+
+    sound = f"(?:{any_of('before_sound')} )?{any_of('sound')}(?: {any_of('after_sound')})?"
+    return re.compile(rf"[\s(\[/|:,–—-]+(?:\d\d ?mm|{any_of('version')}|{sound})[)\]]?$", re.I)

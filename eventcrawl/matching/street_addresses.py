@@ -5,32 +5,26 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-from eventcrawl.matching.phrases import LINKS, overlap
-from eventcrawl.parsing.names import MAX_LENGTH, split_words, to_ascii, word_classes, word_set
+from eventcrawl.matching.word_overlap import LINKS, overlap
+from eventcrawl.parsing.names import (
+    MAX_LENGTH,
+    any_spelling,
+    split_words,
+    to_ascii,
+    word_classes,
+    word_set,
+)
 
-_STREET_TYPES = word_set("""
-    street st road rd avenue ave av boulevard blvd drive dr lane ln place pl square sq way court ct
-    terrace crescent highway hwy parkway pkwy circle ul ulica al aleja aleje plac os osiedle
-    str strasse rue calle carrer avenida via viale piazza rua jalan jln
-    bd quai impasse chemin allée paseo plaza corso largo praça travessa platz weg gasse ulice
-    náměstí nám utca út tér cad caddesi sokak вул вулиця ул улица проспект просп пр οδός
-""")
-_NOT_A_STREET = word_set("""
-    room rm suite ste unit floor level studio hall building sala raum lok lokal piętro box
-""")
-_SIDES = word_classes({"n": "north n", "s": "south s", "e": "east e est", "w": "west w ouest"})
-_DIRECTIONS = word_set("ne nw se sw św saint").union(_SIDES)
-_ORDINALS = {
-    word: f"{number}th"
-    for number, pair in enumerate(
-        ("first 1st", "second 2nd", "third 3rd", "fourth", "fifth", "sixth", "seventh"), 1
-    )
-    for word in pair.split()
-}
+_STREET_TYPES = word_set("addresses", "street_types")
+_STREET_INITIALS = word_set("addresses", "street_initials")
+_NOT_A_STREET = word_set("addresses", "not_a_street")
+_SIDES = word_classes("street_sides")
+_IGNORED = word_set("addresses", "ignored").union(_SIDES, LINKS)
+_ORDINALS = {word: f"{number}th" for word, number in word_classes("street_ordinals").items()}
 _UNIT_OR_POSTCODE = re.compile(
     r"#\s?[\w/-]+|\b\d\d-\d{3}\b|\b[a-z]{1,2}\d\w? \d[a-z]{2}\b|(?<=[a-z\d] )\d{5,6}\b"
 )
-_GERMAN_SUFFIX = re.compile(r"(?<=[a-z]{3})str(?:asse)?\b\.?")
+_JOINED_TYPE = re.compile(rf"(?<=[a-z]{{3}}){any_spelling('addresses', 'street_endings')}\b\.?")
 _PIECES = re.compile(r"[,;|()]| - ")
 _HOUSE = re.compile(r"(\d{1,5})[a-z]?")
 
@@ -48,7 +42,7 @@ def parse_address(text: str | None, *, needs_type: bool = False) -> Address | No
     """
     if not text:
         return None
-    plain = _GERMAN_SUFFIX.sub(" str ", _UNIT_OR_POSTCODE.sub(",", to_ascii(text[:MAX_LENGTH])))
+    plain = _JOINED_TYPE.sub(" street ", _UNIT_OR_POSTCODE.sub(",", to_ascii(text[:MAX_LENGTH])))
     pieces = [piece for piece in map(split_words, _PIECES.split(plain)) if piece]
     unnumbered = None
     for index, piece in enumerate(pieces):
@@ -88,13 +82,13 @@ def _street(piece: list[str]) -> tuple[str, ...]:
         if word.isdigit() and not _STREET_TYPES.isdisjoint(piece[index + 2 :]):
             piece = piece[index:]  # a building's name came before the house number
             break
-    if piece[0] in ("c", "r") and len(piece) > 1:
-        piece = piece[1:]  # calle, rua or rue
+    if piece[0] in _STREET_INITIALS and len(piece) > 1:
+        piece = piece[1:]
     for word in piece:
         if word in _STREET_TYPES or _HOUSE.fullmatch(word):
             if street:
                 break  # a town may follow with no comma
-        elif word not in _DIRECTIONS and word not in LINKS:
+        elif word not in _IGNORED:
             street.append(_ORDINALS.get(word, word))
     return tuple(street)
 

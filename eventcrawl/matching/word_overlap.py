@@ -11,19 +11,12 @@ from rapidfuzz.fuzz import ratio
 
 from eventcrawl.parsing.names import word_set
 
-LINKS = word_set("""
-    the a an and of at in on for to by with from w n
-    i z ze na we do o oraz dla pod przy
-    der die das den dem des ein eine und im am mit von vom zum zur für auf bei
-    le la les l d de du un une et au aux en avec el los las del y con il di della e da het van
-    pour par sur chez por para per alla dal dei degli delle dos em com voor och durch
-    aus ve ile és и в на з та для της
-""")
+LINKS = word_set("matching", "links")
 """Articles, conjunctions and prepositions, which are never compared."""
 
 COMMON_WEIGHT = 0.35
-_GENITIVES = ("ai", "ia", "ay", "ya")  # Daria and Darii, but not Maria and Mario
-_PARTICLES = ("d", "l", "da", "de", "di", "la", "le", "van", "the")
+_GENITIVES = word_set("matching", "genitives")
+_PARTICLES = word_set("matching", "particles")
 
 
 class Overlap(NamedTuple):
