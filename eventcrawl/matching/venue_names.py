@@ -39,16 +39,36 @@ _LATER = word_set("no_venue", "later")
 _ABBREVIATIONS = word_set("no_venue", "abbreviations")
 _WHOLE = _padded_phrases("whole")
 _OPENINGS = _padded_phrases("abbreviations") + _padded_phrases("openings")
+_MEETING_DETAILS = _padded_phrases("meeting_details")
 _PROMISES = _padded_phrases("promises")
+_NEVER_IN_A_NAME = (_PLACE | _HIDDEN | _ONLINE) - word_set("no_venue", "also_names")
 _LAST_WORDS = frozenset(promise.split()[-1] for promise in _PROMISES)
 
 
-def is_placeholder(name: list[str]) -> bool:
-    """Whether a name, as `names.words` spells it, means "TBA", "online" or "various places"."""
+def is_placeholder(name: list[str], *, located: bool = False) -> bool:
+    """Whether a name, as `names.words` spells it, means "TBA", "online" or "various places".
+
+    Some names, such as "Zoom" and "Secret Place", are a real venue's if it is `located`.
+    "Online" and "TBA" never are, since sources give them the organiser's address or a town's.
+    """
     rest = [word for word in name if word not in _PLACE]
-    if _HIDDEN.issuperset(rest) or _ONLINE.issuperset(rest) or rest[-1] in _ABBREVIATIONS:
+    if not name or _says_so_outright(name, rest):
         return True
-    if (name[0] in _HIDDEN and name[-1] in _PLACE) or (name[0] in _PLACE and rest[0] in _LATER):
+    if located and _NEVER_IN_A_NAME.isdisjoint(name) and sum(x in _ONLINE for x in name) < 2:
+        return False
+    hidden = _HIDDEN.issuperset(rest) or (name[0] in _HIDDEN and name[-1] in _PLACE)
+    return hidden or _ONLINE.issuperset(rest)
+
+
+def speaks_of_no_place(address: str) -> bool:
+    """Whether an address is a link, the way into an online meeting, or itself a placeholder."""
+    said = words(address)
+    text = f" {' '.join(said)} "
+    return "://" in address or is_placeholder(said) or any(x in text for x in _MEETING_DETAILS)
+
+
+def _says_so_outright(name: list[str], rest: list[str]) -> bool:
+    if rest and (rest[-1] in _ABBREVIATIONS or (name[0] in _PLACE and rest[0] in _LATER)):
         return True
     text, short = f" {' '.join(name)} ", f" {' '.join(rest)} "
     if text in _WHOLE or text.startswith(_OPENINGS) or short.startswith(_OPENINGS):

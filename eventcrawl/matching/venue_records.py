@@ -125,7 +125,8 @@ def _prepare(
     written = split_words(plain)
     parts = [part for part in map(_spell, _PARTS.split(plain)) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
-    placeholder = venue_names.is_placeholder(written) or (
+    position = read_position(latitude, longitude, city.centre)
+    placeholder = _is_placeholder(written, address, street, position) or (
         not street and (city_words.issuperset(written) or _names_city(name, city.name, country))
     )
     building, room = _split_room(_without_acronym(parts, city_words))
@@ -154,11 +155,23 @@ def _prepare(
         mentions=city_words.union(written, name_words),
         address=street,
         address_words=tuple(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
-        position=read_position(latitude, longitude, city.centre),
+        position=position,
     )
     if not placeholder:
         record.anchors = _anchors(record, building, written)
     return record
+
+
+def _is_placeholder(
+    name: list[str], address: str | None, street: Address | None, position: Position | None
+) -> bool:
+    """A house number or exact coordinates show that a name such as "Zoom" is a real place's."""
+    if not venue_names.is_placeholder(name):
+        return False
+    if address and venue_names.speaks_of_no_place(address):
+        return True
+    located = bool(street and street.numbers) or (position is not None and position.error < NEARBY)
+    return venue_names.is_placeholder(name, located=located)
 
 
 @lru_cache(maxsize=1024)

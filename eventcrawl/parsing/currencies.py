@@ -22,9 +22,9 @@ _SHARED_SIGNS = {
 _SIGNS = {
     "€": "EUR", "us$": "USD", "u$s": "USD", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD",
     "nz$": "NZD", "mx$": "MXN", "r$": "BRL", "hk$": "HKD", "s$": "SGD", "nt$": "TWD", "₹": "INR",
-    "₩": "KRW", "원": "KRW", "円": "JPY", "₽": "RUB", "руб": "RUB", "₴": "UAH", "грн": "UAH",
+    "₩": "KRW", "원": "KRW", "円": "JPY", "₽": "RUB", "₴": "UAH",
     "₺": "TRY", "tl": "TRY", "₪": "ILS", "฿": "THB", "₱": "PHP", "₫": "VND", "₦": "NGN",
-    "ft": "HUF", "лв": "BGN", "din": "RSD", "rm": "MYR", "rp": "IDR", "евро": "EUR", "ευρω": "EUR",
+    "ft": "HUF", "лв": "BGN", "din": "RSD", "rm": "MYR", "rp": "IDR",
 }  # fmt: skip
 # Other codes count only in capitals: "all", "try" and "top" are currencies too.
 _CODES_IN_ANY_CASE = "EUR USD GBP CHF PLN CZK SEK NOK DKK HUF RON AUD NZD MXN BRL JPY".split()

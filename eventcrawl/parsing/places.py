@@ -7,26 +7,9 @@ from importlib.resources import files
 
 from anyascii import anyascii
 
-MAX_LENGTH = 200
+from eventcrawl.parsing.words import languages, written_table
 
-_COUNTRY_ALIASES = {
-    "GB": (
-        "UK", "United Kingdom", "Great Britain", "Britain", "England", "Scotland", "Wales",
-        "Northern Ireland", "United Kingdom of Great Britain and Northern Ireland",
-    ),
-    "US": ("USA", "United States of America"),
-    "NL": ("Holland",),
-    "CZ": ("Czechia", "Česká republika"),
-    "KR": ("South Korea", "Republic of Korea", "Korea, Republic of"),
-    "TR": ("Türkiye",),
-    "AE": ("UAE",),
-    "RU": ("Russian Federation",),
-    "IE": ("Republic of Ireland",),
-    "XK": ("XK", "Kosovo"),
-}  # fmt: skip
-_NAME_LANGUAGES = (
-    "en", "pl", "de", "fr", "es", "it", "nl", "pt", "cs", "sk", "sv", "da", "no", "fi", "hu", "ro",
-)  # fmt: skip
+MAX_LENGTH = 200
 
 # Countries whose other zones keep the same time today, or hold almost nobody.
 _MAIN_ZONES = {
@@ -55,7 +38,7 @@ def country_code(text: str | None) -> str | None:
         return code
     if len(key) <= 3:
         return _three_letter_codes().get(key)
-    for language in _NAME_LANGUAGES:
+    for language in _name_languages():
         if code := _names_in(language).get(key):
             return code
     return None
@@ -113,9 +96,19 @@ def _tzdata_table(name: str) -> list[list[str]]:
 def _english_names() -> dict[str, str]:
     """The usual spellings, which are known without loading Babel."""
     names = {_name_key(name): row[0] for row in _tzdata_table("iso3166.tab") for name in row}
-    for code, aliases in _COUNTRY_ALIASES.items():
-        names.update(dict.fromkeys(map(_name_key, aliases), code))
-    return names
+    return names | _informal_names("en")
+
+
+def _informal_names(language: str) -> dict[str, str]:
+    names = written_table(language, "countries")
+    return {_name_key(name): code for code in names for name in names[code]}
+
+
+@cache
+def _name_languages() -> list[str]:
+    """Only the languages that ask for it, since each one's names take a while to load."""
+    asking = [language for language in languages() if written_table(language, "countries")]
+    return sorted(asking, key=lambda language: language != "en")
 
 
 @cache
@@ -132,11 +125,12 @@ def _three_letter_codes() -> dict[str, str]:
 
 @cache
 def _names_in(language: str) -> dict[str, str]:
-    from babel import Locale
+    from babel import Locale, localedata
 
-    return {
+    official = Locale(language).territories if localedata.exists(language) else {}
+    return _informal_names(language) | {
         _name_key(name): code
-        for code, name in Locale(language).territories.items()
+        for code, name in official.items()
         if _english_names().get(code.lower()) == code
     }
 

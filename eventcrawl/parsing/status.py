@@ -16,7 +16,6 @@ MAX_LENGTH = 1000
 
 _KINDS = ("cancelled", "postponed", "rescheduled", "moved", "relocated", "sold_out")
 _BY_GRAVITY: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
-_SCHEDULED = {"scheduled", "confirmed", "onsale", "on sale"}
 
 _WORD = re.compile(r"[^\W_]+")
 _LOWER_WORDS = bytes(n if n > 127 or chr(n).isalnum() else 32 for n in range(256)).lower()
@@ -26,11 +25,6 @@ _BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|【[^【】]*】|\*++[^*]+\*+|
 # A hyphen or dot inside a word or a date separates nothing.
 _SEPARATOR = re.compile(
     r"((?:(?<!\d):|:(?!\d)|[|!•·–—❌❗⚠🚫⛔\ufe0f]|(?<!\w)[-/]|[-/](?!\w)|(?<=[A-Z]{4})[-/.])++)"
-)
-# Tells "verlegt auf den 5.12." and "moved to May 5" from "verlegt ins SO36" and "moved to Hall 2".
-_NAMES_A_DATE = re.compile(
-    r"(?:[^\W\d]+ ){0,3}(?:\d\d?[a-z]{0,2} \w|20\d\d\b"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d)"
 )
 _EDGE = " -–—:|/•·,❌❗⚠🚫⛔\ufe0f"
 
@@ -51,6 +45,9 @@ class _Vocabulary:
     phrase: re.Pattern[str]
     mark: re.Pattern[str]  # a phrase with only its subject around it, and perhaps details
     hedge: re.Pattern[str]
+    date: re.Pattern[str]  # "auf den 5.12." and "to May 5", but not "ins SO36" or "to Hall 2"
+    scheduled: frozenset[str]
+    tours: frozenset[str]
 
 
 def split_status(title: str, language: str | None = None) -> Marked:
@@ -96,7 +93,7 @@ def read_status(text: str, language: str | None = None) -> Marked:
     name = text.rpartition("/")[2] if "schema.org/" in text else text.removeprefix("schema:")
     found = _words(name if " " in name else _CAMEL_SEAM.sub(" ", name))
     plain = " ".join(found).removeprefix("event ")
-    if plain in _SCHEDULED:
+    if plain in vocabulary.scheduled:
         return Marked(text, "scheduled")
     if plain in vocabulary.badges:
         return _marked(text, {vocabulary.badges[plain]})
@@ -160,7 +157,7 @@ def _read_mark(text: str, vocabulary: _Vocabulary) -> set[str]:
     if details and kinds <= {"sold_out", "relocated"}:
         return set()
     if "moved" in kinds:
-        if details and not _NAMES_A_DATE.match(details):
+        if details and not vocabulary.date.match(details):
             return set()
         kinds.add("rescheduled")
     return kinds
@@ -179,7 +176,8 @@ def _without_bare_mark(title: str, kinds: set[str], vocabulary: _Vocabulary) -> 
             kind = vocabulary.kinds.get(plain)
             if kind is None or vocabulary.hedge.search(" ".join(_words(rest[-1]))):
                 continue
-            stands_out = said.isupper() and not others.isupper() and _words(others) != ["tour"]
+            names_a_tour = " ".join(_words(others)) in vocabulary.tours
+            stands_out = said.isupper() and not others.isupper() and not names_a_tour
             ends_a_name = is_last and count == 1 and said.islower() and not rest[-1].islower()
             if kind == "moved" and not is_last and rest[0].islower():
                 continue
@@ -201,7 +199,7 @@ def _kinds_anywhere(plain: str, vocabulary: _Vocabulary) -> Iterator[str]:
         elif not vocabulary.hedge.search(" ".join(before.split()[-3:])):
             if kind != "moved":
                 yield kind
-            elif not after or _NAMES_A_DATE.match(after.lstrip()):
+            elif not after or vocabulary.date.match(after.lstrip()):
                 yield "rescheduled"
 
 
@@ -231,6 +229,12 @@ def _vocabulary(language: str | None) -> _Vocabulary:
             rf"(?P<details>{_any_of(plain['detail'])} .+|\d+ .+)?"
         ),
         hedge=re.compile(rf"\b{_any_of(plain['hedge'])}\b"),
+        date=re.compile(
+            r"(?:[^\W\d]+ ){0,3}(?:\d\d?[a-z]{0,2} \w|20\d\d\b"
+            rf"|{_any_of(plain['months'])}[a-z]* \d)"
+        ),
+        scheduled=frozenset(plain["scheduled"]),
+        tours=frozenset(plain["names_a_tour"]),
     )
 
 

@@ -204,3 +204,57 @@ def test_venue_keys_never_change():
 )
 def test_addresses(a, b, expected):
     assert compare_addresses(parse_address(a), parse_address(b)) == expected
+
+
+NAMES_OR_PLACEHOLDERS = [
+    "Zoom",
+    "Live",
+    "Hybrid",
+    "Secret Place",
+    "Meeting Place",
+    "Stream",
+    "Venue",
+]
+WHEREABOUTS = {"address": {"address": "ul. Długa 7"}, "coordinates": {"north": 0}}
+
+
+@pytest.mark.parametrize("where", WHEREABOUTS)
+@pytest.mark.parametrize("name", NAMES_OR_PLACEHOLDERS)
+def test_a_real_venue_named_like_a_placeholder_joins_itself(name, where):
+    venue = place(name, **WHEREABOUTS[where])
+    assert group_names(venue, venue) == "a+b", compare(venue, venue)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"address": "Kraków"},
+        {"address": "https://meet.example/j/81234"},
+        {"address": "Meeting ID 812 3456"},
+        {"address": "Online", "north": 0},
+        {"address": "TBA", "north": 0},
+        {"latitude": 50.1, "longitude": 19.9},
+        {"latitude": 0, "longitude": 0},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("name", ["Zoom", "Secret Place"])
+def test_such_a_name_with_no_real_place_is_a_placeholder(name, fields):
+    assert prepare_venue("a", place(name, **fields)).placeholder
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Online", "Virtual", "Zoom Meeting", "Via Zoom", "Live Stream", "Hybrid event"),
+        *("Secret Venue", "Lieu secret", "Geheimer Ort", "No venue", "Various places", "Digitalt"),
+    ],
+)
+def test_the_organisers_address_makes_no_placeholder_real(name):
+    assert prepare_venue("a", place(name, 0, address="ul. Długa 7")).placeholder
+
+
+def test_a_real_zoom_joins_neither_another_nor_an_online_meeting():
+    real = place("Zoom", 0, address="ul. Długa 7")
+    assert group_names(real, place("Zoom", 3000, address="ul. Polna 2"), place("Zoom")) == "a b c"

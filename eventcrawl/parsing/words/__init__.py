@@ -78,10 +78,16 @@ def base_language(tag: str | None) -> str | None:
     return _LANGUAGE_ALIASES.get(language, language) or None
 
 
-def table(language: str, section: str) -> Table:
-    """Return the folded phrases of a section by their key; empty for a language with no file."""
+def written_table(language: str, section: str) -> Table:
+    """Return the phrases of a section by their key; empty for a language with no file."""
     entries = _read(language).get(section, {}) if language in languages() else {}
-    return {key: list(map(fold_letters, _split(phrases))) for key, phrases in entries.items()}
+    return {key: _split(phrases) for key, phrases in entries.items()}
+
+
+def table(language: str, section: str) -> Table:
+    """As `written_table`, with each phrase as `fold_letters` gives it."""
+    written = written_table(language, section)
+    return {key: list(map(fold_letters, phrases)) for key, phrases in written.items()}
 
 
 def merged_table(section: str, names: Iterable[str]) -> Table:
