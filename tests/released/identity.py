@@ -9,9 +9,8 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from eventcrawl.engine.calls import build_call, fetch_key
-
 from eventcrawl import matching
+from eventcrawl.engine.requests import build_request, fetch_key
 from eventcrawl.engine.steps import Step
 from eventcrawl.extract.identity import assign_ids
 from eventcrawl.model.run import RunStart
@@ -51,7 +50,7 @@ def ids():
         plan = make_plan(recipe_for_url(address), {"city": "Leeds", "country": "GB"}, NOW, {})
         step = Step(endpoint="events", window=plan.window, bound={"row": {"title": "Łódź"}})
         found[f"slug: {address}"] = plan.recipe.slug
-        found[f"fetch key: {address}"] = fetch_key(plan, step, build_call(plan, step))
+        found[f"fetch key: {address}"] = fetch_key(plan, step, build_request(plan, step))
     for scene in sample.SCENES:
         for name, query in STORED_IDS.items():
             if values := _stored(scene)[query]:
