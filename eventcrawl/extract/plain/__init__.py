@@ -1,4 +1,7 @@
-"""Events in HTML that has no structured data, read by working out a recipe for the page."""
+"""Events in HTML that has no structured data, read by working out a recipe for the page.
+
+docs/plain-html.md explains the steps, and which module does each.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +9,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.plain.effort import Effort
-from eventcrawl.extract.plain.outline import Outline
-from eventcrawl.extract.plain.search import best_trial
-from eventcrawl.extract.plain.texts import Texts
+from eventcrawl.extract.plain.outline import Effort, Outline
+from eventcrawl.extract.plain.scanner import DateScanner
+from eventcrawl.extract.plain.search import best_extraction
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.words import base_language
+
+MAX_LANGUAGE_TAG = 20  # characters
 
 __all__ = ["Induced", "induce"]
 
@@ -30,11 +34,13 @@ def induce(page: Page, context: Context) -> Induced | None:
     """Return None if the page shows no events. Raise CrawlError if it is too large to search."""
     effort = Effort(page.url)
     outline = Outline(page, effort)
-    trial = best_trial(outline, Texts(context, effort))
-    declared = base_language(outline.boxes[0].get("lang")[:20]) if outline.boxes else None
-    if trial is None and declared not in (None, "en", base_language(context.language)):
-        trial = best_trial(outline, Texts(replace(context, language=declared), effort))
-    if trial is None:
+    extraction = best_extraction(outline, DateScanner(context, effort))
+    tag = outline.boxes[0].get("lang") if outline.boxes else ""
+    declared = base_language(tag[:MAX_LANGUAGE_TAG])
+    if extraction is None and declared not in (None, "en", base_language(context.language)):
+        scanner = DateScanner(replace(context, language=declared), effort)
+        extraction = best_extraction(outline, scanner)
+    if extraction is None:
         return None
-    layout = trial.layout
-    return Induced(layout.items_block(), layout.event_block(), trial.drafts, trial.quality)
+    items, event = extraction.layout.items_block(), extraction.layout.event_block()
+    return Induced(items, event, extraction.drafts, extraction.quality)

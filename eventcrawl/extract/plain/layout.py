@@ -1,37 +1,118 @@
-"""A way to read a page, written as a recipe's `items` and `event` blocks."""
+"""A candidate written as a recipe, and verified by reading the page with that recipe."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from datetime import date, datetime
 from typing import Any
 
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.plain.columns import Rule
-from eventcrawl.extract.plain.digits import joint_before
+from eventcrawl.extract.plain.candidates import Candidate, has_strays
+from eventcrawl.extract.plain.columns import RecipeField
+from eventcrawl.extract.plain.date_columns import joint_before
+from eventcrawl.extract.plain.optional_fields import (
+    choose_optional_fields,
+    choose_status,
+    past_section,
+)
+from eventcrawl.extract.plain.outline import MAX_ROWS
+from eventcrawl.extract.plain.scanner import DateScanner, has_year, local_day
+from eventcrawl.extract.plain.selectors import name_rows
+from eventcrawl.extract.plain.starts import Starts
+from eventcrawl.extract.plain.vetoes import EXTRACTION_VETOES, first_veto
+from eventcrawl.extract.plain.weights import QUALITY_WEIGHTS, THRESHOLDS, weighted_sum
+from eventcrawl.parsing.dates import When
+from eventcrawl.parsing.text import clean, fold
 from eventcrawl.recipe.endpoint_schema import Items
 from eventcrawl.recipe.templates import apply_mapping
 
+SPARE_LENGTH = 10  # characters by which a later date may be longer
+MAX_DRAFTS_PER_ROW = 3  # beyond this, most of what a recipe reads was never looked at
+SPARE_DRAFTS = 10
+
+_SHARED_IMAGE = 'meta[property="og:image"]'
+_OPTIONAL = ("time", "show", "clock", "year", "minutes")
+_AFTER = ("following", "next_sibling")
 _EVENT_KEYS = {"url": "source_url", "tickets": "ticket_url", "image": "image_url"}
 _EVENT_KEYS |= {"venue": "venue_data", "notice": "status", "end": "ends_at"}
 _EVENT_KEYS |= dict.fromkeys(("date", "day", "month", "year", "clock", "time", "show"), "when")
 _EVENT_KEYS |= dict.fromkeys(("second_number", "short_year", "minutes"), "when")
 
 
+@dataclass
+class Extraction:
+    """What a layout gave when the recipe extractor read the whole page with it."""
+
+    candidate: Candidate
+    layout: Layout
+    drafts: list[dict[str, Any]]
+    whens: list[When | None]
+    parts: list[Layout] | None = None  # what the layout was combined from
+
+    @property
+    def dated(self) -> list[tuple[dict[str, Any], When]]:
+        """The drafts that have a title and a date, each with its date."""
+        pairs = zip(self.drafts, self.whens, strict=True)
+        return [(draft, when) for draft, when in pairs if when and draft.get("title")]
+
+    @property
+    def quality(self) -> float:
+        """From 0 to 1: how like titles the titles are, and the shares of rows dated and timed."""
+        dated = self.dated
+        timed = sum(not when.all_day for _, when in dated) / len(dated)
+        read = len(dated) / max(len(self.drafts), len(self.candidate.group.rows))
+        confidence = self.candidate.confidence
+        features = {"base": 1, "confidence in the title": confidence, "timed rows": timed}
+        return round(read * weighted_sum(features, QUALITY_WEIGHTS), 2)
+
+    def by_title_and_day(self, scanner: DateScanner) -> dict[tuple[str, date], datetime]:
+        """Map each title and day to its start."""
+        return {
+            (fold(d["title"]), local_day(when, scanner)): when.starts_at for d, when in self.dated
+        }
+
+
+def verify(candidate: Candidate, scanner: DateScanner) -> Extraction | None:
+    """Read the page with the candidate's recipe. Return None unless the result is events.
+
+    Raises CrawlError for over MAX_ROWS rows.
+    """
+    rows = candidate.group.rows
+    if len(rows) > MAX_ROWS:
+        raise scanner.effort.refusal(f"too many rows (over {MAX_ROWS})")
+    layout = layout_of(candidate, scanner)
+    if layout is None:
+        return None
+    drafts = layout.drafts(rows[0].outline.page)
+    most = MAX_DRAFTS_PER_ROW * len(rows) + SPARE_DRAFTS
+    if len(drafts) > most:
+        return None
+    whens = scanner.when_rows([clean(draft.get("when", "")) for draft in drafts])
+    extraction = Extraction(candidate, layout, drafts, whens)
+    least = THRESHOLDS["verify: drafts with a title and a date"] * len(drafts)
+    if len(extraction.dated) < max(least, 1):
+        return None
+    return None if first_veto(EXTRACTION_VETOES, extraction, scanner) else extraction
+
+
 @dataclass(frozen=True)
 class Layout:
-    """`event` maps each key of a draft to templates, of which the first that is filled counts."""
+    """A recipe's `items` and `event` blocks.
+
+    `event` maps each key of a draft to templates, of which the first that is filled counts.
+    """
 
     container: str
-    fields: dict[str, Rule]
+    fields: dict[str, RecipeField]
     event: dict[str, list[str]]
     split: str | None = None
     past: str | None = None  # a pattern for the `section` whose rows are dropped
 
     @classmethod
     def of(
-        cls, container: str, fields: dict[str, Rule], split: str | None, past: str | None
+        cls, container: str, fields: dict[str, RecipeField], split: str | None, past: str | None
     ) -> Layout:
         templates: dict[str, str] = {}
         for name in fields:
@@ -44,7 +125,7 @@ class Layout:
 
     def items_block(self) -> dict[str, Any]:
         block: dict[str, Any] = {"container": self.container, "split": self.split}
-        fields = {name: rule.written() for name, rule in self.fields.items()}
+        fields = {name: field.written() for name, field in self.fields.items()}
         block |= {"fields": fields, "unless": self.past and {"section": self.past}}
         return {key: value for key, value in block.items() if value}
 
@@ -66,30 +147,76 @@ class Layout:
         return [apply_mapping(event, {"item": row.values}) for row in rows if not row.missing]
 
 
+def layout_of(candidate: Candidate, scanner: DateScanner) -> Layout | None:
+    """Write a candidate as a recipe. Return None if no selector finds its rows."""
+    group, starts = candidate.group, candidate.starts
+    container, date = candidate.container, starts.date.field
+    fields = _fields_of(candidate, scanner)
+    if container is None:
+        inside = date.context == "self" and date.selector and "," not in date.selector
+        container = name_rows(group.whole or group.rows, [date.selector] if inside else [])
+    if container is None:
+        return None
+    if container and has_strays(group, container):
+        fields |= _guard(starts)
+    is_yearless = not any(map(has_year, starts.written))
+    selector, past = (is_yearless and container and past_section(group)) or (None, None)
+    if selector:
+        fields["section"] = RecipeField(selector, "heading", optional=True)
+    return Layout.of(container, fields, group.split, past)
+
+
+def _fields_of(candidate: Candidate, scanner: DateScanner) -> dict[str, RecipeField]:
+    group, title, starts = candidate.group, candidate.title, candidate.starts
+    page, language = group.rows[0].outline.page, scanner.context.language
+    fields = {"title": title.field}
+    for name, column in starts.parts.items():
+        fields[name] = replace(column.field, optional=name in _OPTIONAL)
+    fields |= choose_optional_fields(candidate.columns, title, starts, scanner, page.url)
+    if candidate.beside is not None and page.tree.css_first(_SHARED_IMAGE):
+        fields["image"] = RecipeField(_SHARED_IMAGE, attribute="content", optional=True)
+    leads_a_run = any(c.field.context in _AFTER for c in [title, *starts.parts.values()])
+    for flat in (False, True) if leads_a_run else (False,):
+        if status := choose_status(group, title, language, flat=flat, only=candidate.beside):
+            fields["notice" if flat else "status"] = status
+    return fields
+
+
+def _guard(starts: Starts) -> dict[str, RecipeField]:
+    """Where only its text tells a row from its neighbours, require that text to be a time."""
+    for name, part in starts.parts.items():
+        if part.field.context == "self" and not part.field.selector and part.fill == 1:
+            longest = max(map(len, part.filled)) + SPARE_LENGTH
+            regex = part.field.regex or rf"^(?=.*\d)[\s\S]{{1,{longest}}}$"
+            if part is starts.date or starts.date.field.context == "heading":
+                return {name: replace(part.field, regex=regex)}
+    return {}
+
+
 def _with_fallbacks(template: str) -> list[str]:
-    """A template with punctuation in it gives nothing when a row has no time."""
+    """Add a template without the time if this one has punctuation, and so needs every part."""
     day = template.partition(" {item.time}")[0]
     return [template, day] if day != template and re.search("}[/:]{", template) else [template]
 
 
 def combine(layouts: list[Layout]) -> Layout:
     """Return one layout for several kinds of row. The caller checks that they do not interfere."""
-    fields: dict[str, Rule] = {}
+    fields: dict[str, RecipeField] = {}
     event: dict[str, list[str]] = {}
     for number, layout in enumerate(layouts, 1):
         suffix = f"_{number}" if number > 1 else ""
-        fields |= {name + suffix: rule for name, rule in _scoped(layout).items()}
+        fields |= {name + suffix: field for name, field in _scoped(layout).items()}
         for key, templates in layout.event.items():
             event.setdefault(key, []).extend(t.replace("}", suffix + "}") for t in templates)
     return Layout(", ".join(layout.container or "html" for layout in layouts), fields, event)
 
 
-def _scoped(layout: Layout) -> dict[str, Rule]:
+def _scoped(layout: Layout) -> dict[str, RecipeField]:
     """Tie each field to its own kind of row."""
     fields = {}
-    for name, rule in layout.fields.items():
-        selector = f":is({rule.selector})" if "," in rule.selector else rule.selector
-        if selector and rule.context == "self":
-            rule = replace(rule, selector=f"{layout.container or 'html'}:scope {selector}")
-        fields[name] = replace(rule, optional=True)
+    for name, field in layout.fields.items():
+        selector = f":is({field.selector})" if "," in field.selector else field.selector
+        if selector and field.context == "self":
+            field = replace(field, selector=f"{layout.container or 'html'}:scope {selector}")
+        fields[name] = replace(field, optional=True)
     return fields

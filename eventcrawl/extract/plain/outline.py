@@ -1,26 +1,85 @@
-"""A page as plain Python objects, which are cheap to walk again and again."""
+"""A page's elements as plain Python objects, with the roles that their names suggest.
+
+They are cheap to walk again and again, within the limits on the work that one page may take.
+"""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.dom import BLOCKS, select_in_page
+from eventcrawl.extract.dom import (
+    HEADINGS,
+    MARGINS,
+    UNSEEN,
+    gap_after,
+    gap_before,
+    inline_text,
+    select_in_page,
+)
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.plain.effort import MAX_ELEMENTS, Effort
-from eventcrawl.parsing.text import clean, clean_lines
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.text import clean, clean_lines, fold
+from eventcrawl.parsing.words import Phrases
 
+MAX_ELEMENTS = 30_000
+MAX_ROWS = 3000
+MAX_STEPS = 400_000  # a step is about as much work as looking at one element of one row
+TEXT_STEPS = 15  # for reading a date
 LONG_TEXT = 1500  # characters; longer text is never a field, so it is never put together
-MANY_PIECES = 1500
+MAX_PIECES = 1500  # of text that are joined at once
+MAX_PAGE_TITLE = 300  # characters
+BOXES_PER_STEP = 100  # that a selector passes over
+MATCHES_PER_STEP = 4
+MAX_NAMING = 300  # characters of an element's names
+MAX_LABEL = 30  # characters in a label beside its value
+TABLE_DEPTH = 3  # ancestors from a cell to its table
+TABLE_OPENING = 8  # elements before a table's first row
 
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_UNSEEN = frozenset(("script", "style", "template", "noscript", "svg"))
 _NOT_ENTERED = frozenset(("head", "select", "textarea", "iframe"))
-_MARGINS = frozenset(("nav", "aside", "footer"))
 _FOOTER_IDS = frozenset(("footer", "foot", "site-footer", "page-footer", "colophon"))
+# Each is looked for in the folded words of an element's class, id and column heading.
+_ROLES = {
+    role: Phrases("roles", role)
+    for role in (
+        *("row", "title", "aside", "category", "venue", "address", "description", "price"),
+        *("status", "ticket", "when", "month", "doors", "length", "posted"),
+        *("bold", "large", "unseen", "decoration"),
+    )
+}
+_EVENT = Phrases("roles", "event")
+_END = Phrases("roles", "end")
+_ALIGNMENT = Phrases("roles", "alignment")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+NOT_TITLE = frozenset(
+    ("aside", "category", "venue", "address", "description", "price", "status", "unseen")
+)
+NAMING_ATTRIBUTES = ("itemprop", "data-hook", "data-testid", "data-test", "data-label")
+LABEL_WORDS = Phrases("page", "label", before="before_label")
+
+
+class Effort:
+    """Counts the work spent on one page. It is not timed, so a page's result never varies."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.steps = 0
+
+    def spend(self, steps: int) -> None:
+        """Raise CrawlError once the page has taken over MAX_STEPS."""
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise self.refusal("too many dates in too many kinds of element")
+
+    def refusal(self, excess: str) -> CrawlError:
+        return CrawlError(
+            Cause.TOO_LARGE,
+            f"{self.url} has {excess} to be read without selectors; write a recipe for it",
+        )
 
 
 class Box:
@@ -40,9 +99,9 @@ class Box:
         self.own: list[str] = []  # the text nodes that are its children
         # Older sites mark their footer with an id.
         self.region = "footer" if tag == "div" and node.id in _FOOTER_IDS else tag
-        self.in_margin: bool = self.region in _MARGINS or bool(parent and parent.in_margin)
+        self.in_margin: bool = self.region in MARGINS or bool(parent and parent.in_margin)
         self.stressed: Sequence[str] = ()  # a fragment's bold or linked texts
-        self.roles: frozenset[str] | None = None  # kept here by `hints.roles_of`
+        self.roles: frozenset[str] | None = None  # kept here by `roles_of`
         self.names: list[tuple[float, str]] | None = None  # and by `selectors.names_of`
 
     @cached_property
@@ -78,7 +137,7 @@ class Box:
         return ranks
 
     def holds(self, other: Box) -> bool:
-        """A box holds itself."""
+        """Whether `other` is this box or inside it."""
         return self.order <= other.order <= self.last
 
     def descendants(self, limit: int) -> list[Box]:
@@ -103,7 +162,7 @@ class Box:
 
 
 class Outline:
-    """Raises CrawlError for a page of over MAX_ELEMENTS visible elements."""
+    """A page's visible elements in document order. Raises CrawlError past MAX_ELEMENTS."""
 
     def __init__(self, page: Page, effort: Effort) -> None:
         self.page = page
@@ -118,21 +177,23 @@ class Outline:
     @cached_property
     def title(self) -> str:
         node = self.page.tree.css_first("head > title")
-        return clean(node.text()[:300]) if node else ""
+        return clean(node.text()[:MAX_PAGE_TITLE]) if node else ""
 
     def text(self, start: int, end: int) -> str:
-        return clean_lines("".join(self.pieces[start : min(end, start + MANY_PIECES)]))
+        return clean_lines("".join(self.pieces[start : min(end, start + MAX_PIECES)]))
+
+    def box_of(self, node: LexborNode | None) -> Box | None:
+        return self._by_node.get(node.mem_id) if node else None
 
     def select(self, selector: str) -> list[Box]:
         if selector not in self._selected:
             nodes = select_in_page(self.page.tree, selector)
-            self.effort.spend(len(self.boxes) // 100 + len(nodes) // 4)
-            boxes = (self._by_node.get(node.mem_id) for node in nodes)
-            self._selected[selector] = [box for box in boxes if box]
+            self.effort.spend(len(self.boxes) // BOXES_PER_STEP + len(nodes) // MATCHES_PER_STEP)
+            self._selected[selector] = [box for box in map(self.box_of, nodes) if box]
         return self._selected[selector]
 
     def _walk(self, root: LexborNode) -> None:
-        """Lay the text out in pieces as `nodes.visible_text` does, once for every element."""
+        """Lay the text out in pieces as `dom.visible_text` does, once for every element."""
         boxes, pieces = self.boxes, self.pieces
         box = Box(root, "html", None, self)
         boxes.append(box)
@@ -144,25 +205,70 @@ class Outline:
                     return
                 box.parent.size += box.size
                 node = box.node.next
-                touches = node is not None and node.is_element_node
-                pieces.append("\n" if box.tag in BLOCKS else " " if touches else "")
+
+                pieces.append(gap_after(box.node))
                 box = box.parent
             elif node.is_text_node:
-                text = node.text_content or ""
+                text = inline_text(node)
                 if words := " ".join(text.split()):
                     box.size += len(words)
                     box.own.append(words)
-                pieces.append(text.replace("\n", " ") if words else " ")
+                pieces.append(text if words else " ")
                 node = node.next
-            elif (tag := node.tag or "") in _UNSEEN or not node.is_element_node:
+            elif (tag := node.tag or "") in UNSEEN or not node.is_element_node:
                 node = node.next
             else:
                 if len(boxes) >= MAX_ELEMENTS:
                     raise self.effort.refusal(f"too many elements (over {MAX_ELEMENTS})")
-                if tag in BLOCKS:
-                    pieces.append("\n")
+                if gap := gap_before(node):
+                    pieces.append(gap)
                 child = Box(node, tag, box, self)
                 box.children.append(child)
                 boxes.append(child)
                 box = child
                 node = None if tag in _NOT_ENTERED else node.first_child
+
+
+@lru_cache(maxsize=8192)
+def roles_in(names: str) -> frozenset[str]:
+    """Return the roles that a class list, an address or a label speaks of."""
+    words = fold(_CAMEL.sub(" ", names[:MAX_NAMING]))
+    roles = {role for role, phrases in _ROLES.items() if phrases.occur_in(words)}
+    if _EVENT.matches(words):
+        roles.add("event")
+    if _END.occur_in(_ALIGNMENT.removed_from(words)):
+        roles.add("end")
+    return frozenset(roles)
+
+
+def roles_of(box: Box) -> frozenset[str]:
+    """Return the roles that an element's names and its label speak of."""
+    if box.roles is None:
+        names = [box.get(attribute) for attribute in ("class", "id", *NAMING_ATTRIBUTES)]
+        box.roles = roles_in(" ".join(names).strip()) | roles_in(_label(box))
+        if box.children and not box.children[0].size:  # an icon of a door
+            box.roles |= roles_in(box.children[0].get("class")) & {"doors"}
+    return box.roles
+
+
+def is_prominent(box: Box) -> bool:
+    """Whether the box is a heading, or is named as a title."""
+    return box.tag in HEADINGS or "title" in roles_of(box)
+
+
+def _label(box: Box) -> str:
+    """Return the heading of a cell's column, or the term before a definition."""
+    before = box.sibling(-1)
+    said = before.text if before and before.size < MAX_LABEL else ""
+    if before and said and (before.tag in ("dt", "th", "label") or LABEL_WORDS.matches(fold(said))):
+        return said
+    if box.tag != "td":
+        return ""
+    table = next((above for above in box.ancestors(TABLE_DEPTH) if above.tag == "table"), None)
+    opening = table.descendants(TABLE_OPENING) if table else ()
+    first = next((row for row in opening if row.tag == "tr"), None)
+    cell = first.children[box.index] if first and box.index < len(first.children) else None
+    heads = (
+        first and cell and (first.children[0].tag == "th" or not any(map(str.isdigit, first.text)))
+    )
+    return cell.text if cell and heads and cell.size < MAX_LABEL else ""

@@ -6,171 +6,217 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from eventcrawl.extract.plain.fit import TIME_BONUS, Fit, fit_rows
-from eventcrawl.extract.plain.groups import Group, find_groups, find_seeds
-from eventcrawl.extract.plain.layout import combine
+from eventcrawl.extract.plain.candidates import (
+    Candidate,
+    best_value,
+    propose_list,
+    propose_typed_list,
+    rows_by_title,
+)
+from eventcrawl.extract.plain.layout import Extraction, combine, verify
 from eventcrawl.extract.plain.outline import Box, Outline
-from eventcrawl.extract.plain.regroup import rows_by_title
-from eventcrawl.extract.plain.runs import fit_runs
-from eventcrawl.extract.plain.showtimes import are_alike
-from eventcrawl.extract.plain.single import NAMED, fit_single
-from eventcrawl.extract.plain.texts import Texts
-from eventcrawl.extract.plain.verdict import Trial, try_layout
+from eventcrawl.extract.plain.rows import RowGroup, find_groups, find_seeds
+from eventcrawl.extract.plain.scanner import DateScanner
+from eventcrawl.extract.plain.single_event import propose_single_event
+from eventcrawl.extract.plain.vetoes import Vetoes, are_alike, first_veto
+from eventcrawl.extract.plain.weights import THRESHOLDS
 from eventcrawl.parsing.text import clean
 
-MAX_FITS = 14
-MAX_TRIALS = 4
+MAX_CANDIDATES = 14
+MAX_VERIFIED = 4
 MAX_LISTS = 3
 MAX_SUGGESTIONS = 6
+SHORT_LIST = 4  # rows
 
 
-def best_trial(outline: Outline, texts: Texts) -> Trial | None:
-    def tried(fit: Fit | None) -> Trial | None:
-        return try_layout(fit, texts) if fit else None
-
-    seeds = find_seeds(outline, texts)
-    fits = _fits(find_groups(outline, seeds, texts), texts)
-    main = next(filter(None, map(tried, fits[:MAX_TRIALS])), None)
+def best_extraction(outline: Outline, scanner: DateScanner) -> Extraction | None:
+    """Return the page's best list or its one event, joined with what else on it is an event."""
+    seeds = find_seeds(outline, scanner)
+    lists = rank_lists(find_groups(outline, seeds, scanner), scanner)
+    main = next(filter(None, (verify(each, scanner) for each in lists[:MAX_VERIFIED])), None)
     # Rows that were refused as news must not be read again, one at a time, as an event.
-    lists = [fit.group for fit in fits if _is_self_contained(fit) and fit.confidence > 0.6]
-    single = fit_single(outline, seeds, lists + ([main.fit.group] if main else []), texts)
-    is_loose = not any(map(_is_self_contained, fits))
-    if is_loose and not (main and main.fit.schedule.timed):
-        runs = tried(fit_runs(seeds, texts))
-        if runs and (main is None or _adds_times(runs, main)):
-            main = runs
+    sure = THRESHOLDS["search: confidence of a list that holds no single event"]
+    taken = [each.group for each in lists if _is_self_contained(each) and each.confidence > sure]
+    taken += [main.candidate.group] if main else []
+    single = propose_single_event(outline, seeds, taken, scanner)
+    if not any(map(_is_self_contained, lists)):
+        main = _better_as_typed(main, seeds, scanner) or main
     if main is None:
-        return tried(single)
-    if single and single.schedule.timed and main.fit.group.rows[0].in_margin:
-        return tried(single) or main
-    if (
-        single
-        and (single.schedule.timed or single.confidence >= NAMED)
-        and _is_running_order(main.fit)
-    ):
-        return tried(single) or main
-    if single and _leads(single, main.fit) and (event := tried(single)):
-        both = _joined(main, event, texts)
-        if both is None and single.confidence >= NAMED and _are_suggestions(main, event, texts):
+        return verify(single, scanner) if single else None
+    if single and first_veto(LIST_BESIDE_EVENT_VETOES, main.candidate, single):
+        return verify(single, scanner) or main
+    if single and _leads(single, main.candidate) and (event := verify(single, scanner)):
+        both = _joined(main, event, scanner)
+        if both is None and first_veto(UNJOINED_LIST_VETOES, main, event, scanner):
             return event
         main = both or main
-    taken = [main.fit]
-    for fit in fits:
-        if len(taken) < MAX_LISTS and all(_is_another_list(fit, other) for other in taken):
-            taken.append(fit)
-            if trial := tried(fit):
-                main = _joined(main, trial, texts) or main
+    return _with_other_lists(main, lists, scanner)
+
+
+def _better_as_typed(
+    main: Extraction | None, seeds: list[Box], scanner: DateScanner
+) -> Extraction | None:
+    """Return the page read as a typed programme, if that gives the events or their times."""
+    if main and main.candidate.starts.timed:
+        return None
+    candidate = propose_typed_list(seeds, scanner)
+    typed = verify(candidate, scanner) if candidate else None
+    if typed is None or main is None:
+        return typed
+    return typed if _is_timed(typed.candidate) and len(typed.dated) >= len(main.dated) else None
+
+
+def _with_other_lists(main: Extraction, lists: list[Candidate], scanner: DateScanner) -> Extraction:
+    taken = [main.candidate]
+    for candidate in lists:
+        if len(taken) < MAX_LISTS and all(_is_another_list(candidate, other) for other in taken):
+            taken.append(candidate)
+            if extraction := verify(candidate, scanner):
+                main = _joined(main, extraction, scanner) or main
     return main
 
 
-def _adds_times(runs: Trial, main: Trial) -> bool:
-    return runs.fit.schedule.timed > 0.5 and len(runs.dated) >= len(main.dated)
+def _is_timed(candidate: Candidate) -> bool:
+    return candidate.starts.timed > THRESHOLDS["starts: timed rows of a timed list"]
 
 
-def _are_suggestions(rows: Trial, event: Trial, texts: Texts) -> bool:
+def _is_named(single: Candidate) -> bool:
+    return single.confidence >= THRESHOLDS["single: confidence if named"]
+
+
+def _is_in_the_margin(rows: Candidate, single: Candidate) -> bool:
+    return bool(single.starts.timed) and rows.group.rows[0].in_margin
+
+
+def _are_suggestions(rows: Extraction, event: Extraction, scanner: DateScanner) -> bool:
+    """Whether the rows are few, and the event that the page's title names is not among them."""
     few = len(rows.drafts) <= MAX_SUGGESTIONS
-    return few and not rows.starts(texts).keys() & event.starts(texts).keys()
+    listed, own = rows.by_title_and_day(scanner), event.by_title_and_day(scanner)
+    return few and _is_named(event.candidate) and not listed.keys() & own.keys()
 
 
-def _fits(groups: list[Group], texts: Texts) -> list[Fit]:
+def rank_lists(groups: list[RowGroup], scanner: DateScanner) -> list[Candidate]:
     """Return the groups that read as events, best first."""
-    fits: list[tuple[float, Fit]] = []
+    candidates: list[tuple[float, Candidate]] = []
     failed: list[set[Box]] = []
     for group in groups:
-        if any(_cannot_beat(group, fit, value, texts) for value, fit in fits):
+        if any(_cannot_beat(group, candidate, value, scanner) for value, candidate in candidates):
             continue
         rows = set(group.rows)
-        if any(len(rows & other) > 0.9 * len(rows | other) for other in failed):
+        most = THRESHOLDS["search: rows shared with a failed group"]
+        if any(len(rows & other) > most * len(rows | other) for other in failed):
             continue
-        if len(fits) + len(failed) >= MAX_FITS:
+        if len(candidates) + len(failed) >= MAX_CANDIDATES:
             break
-        if fit := fit_rows(group, texts):
-            finer = rows_by_title(fit)
-            refit = fit_rows(finer, texts, by_title=True) if finer else None
-            for found in filter(None, (fit, refit)):
-                fits.append((found.value(texts), found))
+        if candidate := propose_list(group, scanner):
+            finer = rows_by_title(candidate)
+            by_title = propose_list(finer, scanner) if finer else None
+            for found in filter(None, (candidate, by_title)):
+                candidates.append((found.value(scanner), found))
         else:
             failed.append(rows)
-    return [fit for _, fit in sorted(fits, key=lambda pair: -pair[0])]
+    return [candidate for _, candidate in sorted(candidates, key=lambda pair: -pair[0])]
 
 
-def _cannot_beat(group: Group, fit: Fit, value: float, texts: Texts) -> bool:
-    """Is the group the fit's rows over again, or mere parts of them, or too few to do better?"""
-    if not _touch(group, fit.group):
+def _cannot_beat(group: RowGroup, candidate: Candidate, value: float, scanner: DateScanner) -> bool:
+    """Whether the group is the candidate's rows again, mere parts of them, or too few to win."""
+    if not _touch(group, candidate.group):
         return False
-    if len(group.rows) * (1 + TIME_BONUS) <= value:
+    if best_value(group) <= value:
         return True
-    holders = [holder for row in group.rows if (holder := fit.group.row_of(row))]
-    if len(holders) < 0.95 * len(group.rows) or fit.title.rule.context != "self":
+    holders = [holder for row in group.rows if (holder := candidate.group.row_of(row))]
+    least = THRESHOLDS["search: rows inside a better list"] * len(group.rows)
+    if len(holders) < least or candidate.title.field.context != "self":
         return False
+    is_sure = candidate.confidence > THRESHOLDS["search: confidence of a sure list"]
     if len(set(holders)) == len(group.rows):
-        if fit.title.fill < 0.8 and not fit.schedule.timed:  # its other rows are days' headings
+        has_gaps = candidate.title.fill < THRESHOLDS["search: titled rows of a whole list"]
+        if has_gaps and not candidate.starts.timed:  # its other rows are days' headings
             return False
-        return fit.schedule.read > 0.8 and (_is_self_contained(fit) or fit.confidence > 0.8)
-    return fit.confidence > 0.8 and not are_alike(group, texts)
+        is_read = candidate.starts.read > THRESHOLDS["search: dated rows of a whole list"]
+        return is_read and (_is_self_contained(candidate) or is_sure)
+    return is_sure and not are_alike(group, scanner)
 
 
-def _touch(a: Group, b: Group) -> bool:
+def _touch(a: RowGroup, b: RowGroup) -> bool:
     return any(b.row_of(row) or b.rows_in(row) for row in a.sample)
 
 
-def _is_self_contained(fit: Fit) -> bool:
-    columns = [fit.title, *fit.schedule.parts.values()]
-    return all(column.rule.context == "self" for column in columns)
+def _is_self_contained(candidate: Candidate) -> bool:
+    """Whether the title and the whole start are inside the rows."""
+    columns = [candidate.title, *candidate.starts.parts.values()]
+    return all(column.field.context == "self" for column in columns)
 
 
-def _is_running_order(fit: Fit) -> bool:
-    """Times under one date, on the page of one event, are the stages of its evening."""
-    date = next(iter(fit.schedule.parts.values()))
-    return date.rule.context == "heading" and len(set(date.examples)) == 1 and fit.confidence < 0.8
+def _is_running_order(rows: Candidate, single: Candidate) -> bool:
+    """Whether the rows are times under one date on an event's page: the stages of its evening."""
+    date = rows.starts.date
+    is_one_day = date.field.context == "heading" and len(set(date.examples)) == 1
+    is_unsure = rows.confidence < THRESHOLDS["search: confidence of a sure list"]
+    return is_one_day and is_unsure and (bool(single.starts.timed) or _is_named(single))
 
 
-def _is_another_list(fit: Fit, main: Fit) -> bool:
-    timed = fit.schedule.timed > 0.5
+def _is_another_list(candidate: Candidate, main: Candidate) -> bool:
+    """Whether the candidate is surely a list of events, apart from the main one."""
+    group, timed = candidate.group, _is_timed(candidate)
     # "8/10" under a review reads as a date too.
-    dated = timed or all(re.search(r"[^\W\d]{2}|\d{4}|^$", text) for text in fit.schedule.texts)
-    sure = fit.confidence >= (0.55 if timed and len(fit.group.rows) > 4 else 0.8)
-    sure = sure and dated and not fit.group.rows[0].in_margin
-    return sure and _is_self_contained(fit) and not _touch(fit.group, main.group)
+    dated = timed or all(re.search(r"[^\W\d]{2}|\d{4}|^$", t) for t in candidate.starts.written)
+    if timed and len(group.rows) > SHORT_LIST:
+        least = THRESHOLDS["search: confidence of a further timed list"]
+    else:
+        least = THRESHOLDS["search: confidence of a sure list"]
+    sure = candidate.confidence >= least and dated and not group.rows[0].in_margin
+    return sure and _is_self_contained(candidate) and not _touch(group, main.group)
 
 
-def _leads(single: Fit, main: Fit) -> bool:
-    """An event's own page puts it first, then the suggestions; a list may open with a highlight."""
+def _leads(single: Candidate, main: Candidate) -> bool:
+    """Whether the single event stands apart from the list, as its page's subject or a highlight."""
     mine, theirs = _sources(single), _sources(main)
     if any(box.holds(other) or other.holds(box) for box in mine for other in theirs):
         return False
     is_first = all(box.order < main.group.rows[0].order for box in mine)
-    if single.schedule.timed:
-        return is_first or single.confidence >= NAMED
-    return is_first and single.confidence >= NAMED and len(main.group.rows) <= MAX_SUGGESTIONS
+    if single.starts.timed:
+        return is_first or _is_named(single)
+    return is_first and _is_named(single) and len(main.group.rows) <= MAX_SUGGESTIONS
 
 
-def _sources(fit: Fit) -> list[Box]:
-    return [box for column in [fit.title, *fit.schedule.parts.values()] for box in column.examples]
+def _sources(candidate: Candidate) -> list[Box]:
+    columns = [candidate.title, *candidate.starts.parts.values()]
+    return [box for column in columns for box in column.examples]
 
 
-def _joined(main: Trial, other: Trial, texts: Texts) -> Trial | None:
-    """Return one trial for both, if the other's events are new and one block can read them all."""
-    if any(trial.layout.split or trial.layout.past for trial in (main, other)):
+def _joined(main: Extraction, other: Extraction, scanner: DateScanner) -> Extraction | None:
+    """Return one extraction for both, if the other's events are new and one recipe reads all."""
+    if any(extraction.layout.split or extraction.layout.past for extraction in (main, other)):
         return None
-    known, added = main.starts(texts), other.starts(texts)
+    known, added = main.by_title_and_day(scanner), other.by_title_and_day(scanner)
     repeated = known.keys() & added.keys()
     # Teasers repeat the list, often with the doors for the start or with no time at all.
     if 2 * len(repeated) > len(added) or any(known[key] != added[key] for key in repeated):
         return None
-    if not any(texts.is_upcoming(when) for _, when in other.dated):
+    if not any(scanner.is_upcoming(when) for _, when in other.dated):
         return None
-    page = main.fit.group.rows[0].outline.page
+    page = main.candidate.group.rows[0].outline.page
     wanted = main.drafts + other.drafts
     known_parts = main.parts or [main.layout]
     for parts in ([*known_parts, other.layout], [other.layout, *known_parts]):
         layout = combine(parts)
         drafts = layout.drafts(page)
         if sorted(map(_spelled, drafts)) == sorted(map(_spelled, wanted)):
-            whens = texts.when_rows([clean(draft.get("when", "")) for draft in drafts])
+            whens = scanner.when_rows([clean(draft.get("when", "")) for draft in drafts])
             return replace(main, layout=layout, drafts=drafts, whens=whens, parts=parts)
     return None
 
 
 def _spelled(draft: dict[str, Any]) -> str:
     return repr(sorted(draft.items()))
+
+
+LIST_BESIDE_EVENT_VETOES: Vetoes[Candidate, Candidate] = {
+    "list in the margin": _is_in_the_margin,
+    "running order": _is_running_order,
+}
+# For a list that no one recipe can read together with the event.
+UNJOINED_LIST_VETOES: Vetoes[Extraction, Extraction, DateScanner] = {
+    "suggestions": _are_suggestions
+}

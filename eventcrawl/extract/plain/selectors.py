@@ -6,14 +6,21 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from eventcrawl.extract.plain.hints import NAMING_ATTRIBUTES, roles_in
-from eventcrawl.extract.plain.outline import HEADINGS, Box
+from eventcrawl.extract.dom import HEADINGS
+from eventcrawl.extract.plain.outline import NAMING_ATTRIBUTES, Box, roles_in
+from eventcrawl.extract.plain.weights import COSTS, THRESHOLDS
 
 Costed = tuple[float, str]
 
-TELLING = 2.0  # a name that costs no more than this says what the element is
 MAX_NAMES = 5
 MAX_TRIES = 60
+MAX_CLASSES = 30  # of one element
+MAX_CLASS = 90  # characters
+MAX_STYLED_HASH = 8  # letters
+LANDMARK_REACH = 8  # ancestors
+MAX_LANDMARKS = 4
+MAX_CHAIN = 5  # ancestors named in one selector
+MAX_TESTED_TRIES = 8
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]{0,60}", re.ASCII)
 _READABLE_STEM = re.compile(  # as CSS modules and styled-components write them
@@ -39,8 +46,8 @@ _UTILITY = re.compile(
     r"|^(?:flex|grid|block|inline.*|relative|absolute|row|col|cell|clearfix|group|container"
     r"|uppercase|truncate|border|rounded|shadow|left|right|center|bold|small)$|\d"
 )
-_TAG_COSTS = dict.fromkeys([*HEADINGS, "time", "article", "main", "img", "address"], 1.5)
-_TAG_COSTS |= {"div": 3.5, "span": 3.5}
+_TAG_KINDS = dict.fromkeys([*HEADINGS, "time", "article", "main", "img", "address"], "telling tag")
+_TAG_KINDS |= {"div": "div or span", "span": "div or span"}
 
 
 @lru_cache(maxsize=8192)
@@ -48,33 +55,43 @@ def class_names(classes: str) -> tuple[Costed, ...]:
     """Return selectors for the classes that are neither generated nor a passing state."""
     names = []
     styled = bool(_STYLED.search(classes))
-    for name in (name for name in classes.split()[:30] if len(name) < 90):
+    for name in (name for name in classes.split()[:MAX_CLASSES] if len(name) < MAX_CLASS):
         if generated := _READABLE_STEM.fullmatch(name):
-            names.append((TELLING, f'[class*="{generated[1] or generated[2]}"]'))
-        elif styled and name.isalpha() and len(name) < 8:
+            names.append((COSTS["telling"], f'[class*="{generated[1] or generated[2]}"]'))
+        elif styled and name.isalpha() and len(name) < MAX_STYLED_HASH:
             continue
         elif _IDENTIFIER.fullmatch(name) and not _HASHED.search(name):
-            cost = 4.0 if _UTILITY.search(name) else 1.0 if roles_in(name) else 1.8
-            names.append(((7.0 if _STATE.search(name) else cost) + len(name) / 500, f".{name}"))
+            cost = COSTS[_kind_of_class(name)] + len(name) * COSTS["letter of a class"]
+            names.append((cost, f".{name}"))
     return tuple(sorted(names)[:MAX_NAMES])
+
+
+def _kind_of_class(name: str) -> str:
+    if _STATE.search(name):
+        return "class of a passing state"
+    if _UTILITY.search(name):
+        return "utility class"
+    return "class with a role" if roles_in(name) else "other class"
 
 
 def names_of(box: Box) -> list[Costed]:
     """Return the simple selectors that match a box, cheapest first."""
     if box.names is None:
-        names = [(_TAG_COSTS.get(box.tag, 2.4), box.tag if _is_plain(box.tag) else "*")]
+        cost = COSTS[_TAG_KINDS.get(box.tag, "other tag")]
+        names = [(cost, box.tag if _is_plain(box.tag) else "*")]
         if box.attributes:
             names += class_names(box.get("class"))
             if _is_plain(key := box.get("id")) and not re.search(r"\d\d|[-_]\d", key):
-                names.append((1.9, f"#{key}"))
+                names.append((COSTS["id"], f"#{key}"))
             for attribute in NAMING_ATTRIBUTES:
                 if attribute in box.attributes and _is_plain(value := box.get(attribute)):
-                    names.append((1.6, f'[{attribute}="{value}"]'))
+                    names.append((COSTS["naming attribute"], f'[{attribute}="{value}"]'))
         box.names = sorted(names)
     return box.names
 
 
 def matches(box: Box, name: str) -> bool:
+    """Whether `name` is one of the box's simple selectors."""
     return any(name == own for _, own in names_of(box))
 
 
@@ -96,29 +113,33 @@ def near_selectors(box: Box, landmarks: tuple[Costed, ...] = ()) -> list[Costed]
     found = list(names)
     if box.parent is not None:
         for above_cost, above in names_of(box.parent)[:2]:
-            found += [(above_cost + cost + 0.2, f"{above} > {name}") for cost, name in names[:2]]
-            if above_cost <= TELLING:
-                found.append((above_cost + 5, f"{above} > {step_to(box)}"))
+            extra = COSTS["under its parent"]
+            found += [(above_cost + cost + extra, f"{above} > {name}") for cost, name in names[:2]]
+            if above_cost <= COSTS["telling"]:
+                extra = COSTS["position under its parent"]
+                found.append((above_cost + extra, f"{above} > {step_to(box)}"))
     cost, name = names[0]
     found += [(above_cost + cost, f"{above} {name}") for above_cost, above in landmarks]
     if box.tag in ("td", "dd", "p", "li"):
-        found.append((5.0, step_to(box)))
+        found.append((COSTS["position"], step_to(box)))
     return found
 
 
 def page_selectors(box: Box) -> list[Costed]:
     """Return selectors by which a box and its like might be found in the whole page."""
-    above = (names_of(ancestor)[0] for ancestor in box.ancestors(8))
-    landmarks = tuple(name for name in above if name[0] <= TELLING)[:4]
+    above = (names_of(ancestor)[0] for ancestor in box.ancestors(LANDMARK_REACH))
+    landmarks = tuple(name for name in above if name[0] <= COSTS["telling"])[:MAX_LANDMARKS]
     found = near_selectors(box, landmarks)
     names = names_of(box)
     if _is_plain(box.tag):
-        found += [(cost + 2, box.tag + name) for cost, name in names if name[0] == "."]
+        extra = COSTS["tag with its class"]
+        found += [(cost + extra, box.tag + name) for cost, name in names if name[0] == "."]
     path, cost = names[0][1], names[0][0]
-    for ancestor in box.ancestors(5):
-        path, cost = f"{names_of(ancestor)[0][1]} > {path}", cost + 2.5
+    for ancestor in box.ancestors(MAX_CHAIN):
+        path, cost = f"{names_of(ancestor)[0][1]} > {path}", cost + COSTS["ancestor in a chain"]
         found.append((cost, path))
-        found.append((cost + 4, f"{step_to(ancestor)} > {path.partition(' > ')[2]}"))
+        placed = f"{step_to(ancestor)} > {path.partition(' > ')[2]}"
+        found.append((cost + COSTS["position of an ancestor"], placed))
     return sorted(set(found))
 
 
@@ -137,9 +158,10 @@ def name_rows(rows: list[Box], telltales: list[str]) -> str | None:
         found = outline.select(selector)
         hits = len(wanted.intersection(found))
         lost, strays = 1 - hits / len(wanted), 1 - hits / max(len(found), 1)
-        # A lost row is a lost event; a stray is only a row that yields nothing.
-        total = cost + (10 + 200 * lost if lost else 0) + (3 + 30 * strays if strays else 0)
-        if strays < 0.95 and (best is None or total < best[0]):
+        total = cost + (COSTS["loses rows"] + COSTS["share of rows lost"] * lost if lost else 0)
+        total += COSTS["finds strays"] + COSTS["share of strays"] * strays if strays else 0
+        is_usable = strays < THRESHOLDS["rows: most strays of a container"]
+        if is_usable and (best is None or total < best[0]):
             best = (total, selector)
     return best[1] if best else None
 
@@ -147,4 +169,5 @@ def name_rows(rows: list[Box], telltales: list[str]) -> str | None:
 def _with_tests(tries: list[Costed], telltales: list[str]) -> Iterator[Costed]:
     yield from tries
     for test in [*(f":has({telltale})" for telltale in telltales), ":not(:first-child)"]:
-        yield from ((cost + 3, selector + test) for cost, selector in tries[:8])
+        extra = COSTS["test on a container"]
+        yield from ((cost + extra, selector + test) for cost, selector in tries[:MAX_TESTED_TRIES])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain import induce
-from eventcrawl.extract.plain.effort import MAX_ELEMENTS, MAX_ROWS
+from eventcrawl.extract.plain.outline import MAX_ELEMENTS, MAX_ROWS
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.recipe.endpoint_schema import Items

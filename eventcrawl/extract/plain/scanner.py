@@ -1,18 +1,31 @@
-"""What a piece of text looks like, and when it says an event is."""
+"""What a piece of text is: a date, a part of one, a time or a label."""
 
 from __future__ import annotations
 
 import re
+from datetime import date
 from functools import cache
+from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.discovery import names_a_page
-from eventcrawl.extract.plain.effort import TEXT_STEPS, Effort
+from eventcrawl.extract.plain.outline import LABEL_WORDS, TEXT_STEPS, Effort
+from eventcrawl.extract.plain.weights import THRESHOLDS
 from eventcrawl.model.context import Context
 from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
-from eventcrawl.parsing.words import printed
+from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases, printed
 
+SCANNED = 100  # characters of a long text that are enough to tell whether it gives a date
+LINE_OPENING = 50  # characters within which a line's date stands
 MAX_WHEN = 200  # characters; a date in longer text is part of a story
+MAX_MONTH = 40  # characters in a month's heading
+SHORT_WORD = 3  # letters; such a word may be "in" or "der"
+MAX_LABEL_PHRASE = 60  # characters
 
+_OPENING_HOURS = Phrases("page", "opening_hours")
+_CLOSED = Phrases(
+    "page", "open_or_closed", before="before_open_or_closed", after="after_open_or_closed"
+)
 _HALF_DAY = r"\d\d?(?:[:.]\d\d)? ?[apAP]\.?[mM]\b"
 _UNIT = rf" ?{printed('after_clock')}| ?h\b"
 _CLOCKS = (
@@ -25,8 +38,19 @@ _YEAR = re.compile(r"\b20\d\d\b")
 _ANY_YEAR = re.compile(r"\b20\d\d\b|['’]\d\d\b")
 
 
-class Texts:
-    """Reads each text once, in one page's language, country and zone."""
+def is_label(text: str) -> bool:
+    """Is this the name of a fact or a section, or a word on opening, rather than a title?"""
+    is_short = len(text) < MAX_LABEL_PHRASE
+    return is_short and (LABEL_WORDS.matches(fold(text)) or is_about_opening(text))
+
+
+def is_about_opening(text: str) -> bool:
+    words = fold(text)
+    return _CLOSED.matches(words) or _OPENING_HOURS.occur_in(words)
+
+
+class DateScanner:
+    """Reads dates in one page's language, country and zone; each text only once."""
 
     def __init__(self, context: Context, effort: Effort) -> None:
         self.effort = effort
@@ -49,18 +73,20 @@ class Texts:
             text, timezone=self.zone, language=language, country=country, now=self.now
         )
 
-    def when_rows(self, texts: list[str]) -> list[When | None]:
-        self.effort.spend(TEXT_STEPS * len(texts))
+    def when_rows(self, written: list[str]) -> list[When | None]:
+        """Read a list's dates together, so that their order settles missing years."""
+        self.effort.spend(TEXT_STEPS * len(written))
         language, country = self.context.language, self.context.country
         return parse_when_rows(
-            texts, timezone=self.zone, language=language, country=country, now=self.now
+            written, timezone=self.zone, language=language, country=country, now=self.now
         )
 
     def is_when(self, text: str) -> bool:
         """Is this mostly a date, a time or a piece of one?"""
         shape = self.shape(text)
         named = shape.has_date or shape.has_time or shape.has_weekday or shape.has_month
-        return (named and shape.coverage >= 0.7) or self.is_day(text)
+        is_most = shape.coverage >= THRESHOLDS["text: coverage of a date or time"]
+        return (named and is_most) or self.is_day(text)
 
     def is_day(self, text: str) -> bool:
         """Is this a day of the month, perhaps with its weekday, and no more?"""
@@ -72,7 +98,7 @@ class Texts:
 
     def is_month(self, text: str) -> bool:
         """Is this a month's name, perhaps with its year and a word or two, but with no day?"""
-        if len(text) > 40 or any(map(str.isdigit, _ANY_YEAR.sub("", text))):
+        if len(text) > MAX_MONTH or any(map(str.isdigit, _ANY_YEAR.sub("", text))):
             return False
         shape = self.shape(text)
         if not shape.has_month:
@@ -81,8 +107,9 @@ class Texts:
         others = [word for word in words if len(words) > 1 and not self.shape(word).has_month]
         if len(words) - len(others) > 2:  # a menu of months
             return False
-        name = " ".join(word for word in others if len(word) > 3)
-        return shape.coverage >= 0.7 or has_year(text) or names_a_page(name)
+        name = " ".join(word for word in others if len(word) > SHORT_WORD)
+        is_most = shape.coverage >= THRESHOLDS["text: coverage of a month"]
+        return is_most or has_year(text) or names_a_page(name)
 
     def is_upcoming(self, when: When) -> bool:
         return (when.ends_at or when.starts_at) > self.now
@@ -96,3 +123,7 @@ def clock_pattern(lines: list[str]) -> str:
     """Return the simplest regular expression that finds the times in these lines."""
     timed = [line for line in lines if re.search(_CLOCKS[-1], line)]
     return next(clock for clock in _CLOCKS if all(re.search(clock, line) for line in timed))
+
+
+def local_day(when: When, scanner: DateScanner) -> date:
+    return when.starts_at.astimezone(ZoneInfo(scanner.zone)).date()
