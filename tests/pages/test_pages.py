@@ -9,7 +9,10 @@ from eventcrawl.recipe.endpoint_schema import Items
 from eventcrawl.recipe.templates import apply_mapping
 from tests.support.page_cases import all_cases
 
-CASES = all_cases()
+
+def as_test(case):
+    miss = pytest.mark.xfail(reason=case.known_miss, raises=AssertionError, strict=True)
+    return pytest.param(case, id=case.name, marks=[miss] if case.known_miss else [])
 
 
 def drafts_of_saved_recipe(induced, page):
@@ -18,7 +21,7 @@ def drafts_of_saved_recipe(induced, page):
     return [apply_mapping(event, {"item": row.values}) for row in rows]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", list(map(as_test, all_cases())))
 def test_page(case):
     assert case.html.startswith(b"<!-- Synthetic")
     reading = case.read()

@@ -34,6 +34,7 @@ class PageCase:
     country: str = "GB"
     has_past_events: bool = False
     veto: str | None = None
+    known_miss: str | None = None
 
     @classmethod
     def load(cls, name):
