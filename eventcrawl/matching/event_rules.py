@@ -44,8 +44,8 @@ def find_doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -
     gap = measures.get("hours apart", 0) * 60
     if gap > 60 and (a.daytime or b.daytime or _names_a_sitting(a) != _names_a_sitting(b)):
         return "the earlier one may be a show of its own"
-    hours = a.written_title.hours, b.written_title.hours
-    if gap and hours[0] and hours[1] and hours[0].isdisjoint(hours[1]):
+    hours = (a.written_title.hours, b.written_title.hours) if gap else None
+    if hours and all(hours) and hours[0].isdisjoint(hours[1]):
         return "each title names its own hour"
     if gap > 30 and a.at_cinema and b.at_cinema:
         return "a cinema may show the film twice"

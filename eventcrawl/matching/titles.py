@@ -19,6 +19,7 @@ from eventcrawl.matching.title_words import (
     find_add_ons,
 )
 from eventcrawl.matching.word_overlap import LINKS
+from eventcrawl.parsing.dates import clocks_in
 from eventcrawl.parsing.names import MAX_LENGTH, any_spelling, has_ideographs, split_words, to_ascii
 
 _TIME_DATE_OR_AGE = re.compile(
@@ -33,7 +34,6 @@ _INTRODUCED = re.compile(rf"(?::| {any_spelling('titles', 'presents')} )(.+)")
 _MARKS = CONTRASTS | VERSIONS
 _IGNORED = NOISE.union(LINKS, VERSIONS)
 _NOTABLE = COUNTERS.union(NUMERALS, _MARKS)
-_HOUR = re.compile(r"\b(\d{1,2})(?::\d\d|(?::\d\d)? ?[ap]m)\b")
 _SEQUELS = frozenset("23456789")
 _DIGIT = re.compile("[0-9]")
 _MAX_ANCHORS = 12
@@ -53,8 +53,13 @@ class Title(NamedTuple):
     marks: dict[str, set[str]]
     add_ons: frozenset[str]
     sequel: tuple[str, str] | None
-    hours: set[int] | None
+    text: str
     syllabic: bool
+
+    @property
+    def hours(self) -> set[int]:
+        """The hours that the title names, on the twelve-hour dial."""
+        return {clock.hour % 12 for clock in clocks_in(self.text)}
 
 
 @lru_cache(maxsize=8192)
@@ -82,7 +87,7 @@ def read_title(text: str) -> Title:
         marks=marks,
         add_ons=find_add_ons(everything, segments),
         sequel=None if "#" in plain else _sequel(segments),
-        hours={int(hour) % 12 for hour in _HOUR.findall(plain)} if timeless != plain else None,
+        text=text[:MAX_LENGTH],
         syllabic=has_ideographs(text),
     )
 

@@ -320,9 +320,20 @@ def test_reasons_name_the_evidence():
     )
 
 
-def test_titles_that_name_their_own_hours_are_two_shows():
-    early, late = listing("a", "Moth (7pm show)", "19:00"), listing("b", "Moth (9pm)", "21:00")
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("7pm show", "9pm"), ("19:00", "9 p.m."), ("kl. 19.00", "kl. 21.00"), ("19h", "21h")],
+)
+def test_titles_that_name_their_own_hours_are_two_shows(first, second):
+    early, late = (
+        listing("a", f"Moth ({first})", "19:00"),
+        listing("b", f"Moth ({second})", "21:00"),
+    )
     assert grouped(early, late) == "a b"
+
+
+def test_one_title_that_names_its_hour_sets_nothing_apart():
+    early = listing("a", "Moth (7pm show)", "19:00")
     assert grouped(early, listing("b", "Moth", "21:00")) == "a+b"
 
 
