@@ -1,4 +1,4 @@
-"""`eventcrawl decisions`: list, export and load corrections."""
+"""`decisions`: list, export and load corrections."""
 
 from __future__ import annotations
 
@@ -7,39 +7,28 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import (
-    opened,
-    say,
-    say_decision,
-)
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import say, say_decision
 from eventcrawl.model.failures import Cause, CrawlError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "[list | export FILE | load FILE]"
+    summary = "List merges, splits, overrides and hides, or export or load them"
 
-    def syntax(self) -> str:
-        return "[list | export FILE | load FILE]"
-
-    def short_desc(self) -> str:
-        return "List merges, splits, overrides and hides, or export or load them"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", nargs="?", default="list", choices=["list", "export", "load"])
         parser.add_argument("file", nargs="?", metavar="FILE", help="JSON lines; - is a pipe")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.storage.decisions import corrections, decision_files
 
         if (opts.action == "list") != (opts.file is None):
             raise UsageError("export and load take one file, and list takes none")
-        with opened(self, args) as (store, now):
+        now = self.now()
+        with self.open_store() as store:
             if opts.action == "load":
                 total, news = decision_files.load(store, _read(opts.file), opts.file, now=now)
                 say(f"Decisions in the file: {total:,}; new or newly undone: {news:,}")

@@ -1,47 +1,31 @@
-"""`eventcrawl explain`: why things are as they are."""
+"""`explain`: why things are as they are."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from scrapy.commands import ScrapyCommand
-
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import (
-    ID_HELP,
-    opened,
-    say,
-    say_decision,
-    say_json,
-    say_link,
-)
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import ID_HELP, say, say_decision, say_json, say_link
 
 if TYPE_CHECKING:
     from eventcrawl.storage.decisions.in_force import Decision
     from eventcrawl.storage.events.explanation import Explanation, Link, PairExplanation
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "ID [ID] [--json]"
+    summary = "Show how an event or venue was made, or why two were or were not joined"
 
-    def syntax(self) -> str:
-        return "ID [ID] [--json]"
-
-    def short_desc(self) -> str:
-        return "Show how an event or venue was made, or why two were or were not joined"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("first", metavar="ID", help=ID_HELP)
         parser.add_argument("second", nargs="?", metavar="ID", help="what to compare it with")
         parser.add_argument("--json", action="store_true", help="print JSON")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.storage.events.explanation import explain, explain_pair
 
-        with opened(self, args) as (store, _):
+        with self.open_store() as store:
             if opts.second is None:
                 (say_json if opts.json else _say_one)(explain(store, opts.first))
             else:

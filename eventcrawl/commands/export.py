@@ -1,4 +1,4 @@
-"""`eventcrawl export`: the calendar, or its changes, as a file."""
+"""`export`: the calendar, or its changes, as a file."""
 
 from __future__ import annotations
 
@@ -11,26 +11,16 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from scrapy.commands import ScrapyCommand
-from scrapy.exceptions import UsageError
-
-from eventcrawl.commands import reports_errors
+from eventcrawl.console.command import BaseCommand
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.model.instants import current_time
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "-o FILE [--since REVISION] [options]"
+    summary = "Write the events as JSON lines, iCalendar, JSON-LD or CSV"
     written = 0
 
-    def syntax(self) -> str:
-        return "-o FILE [--since REVISION] [options]"
-
-    def short_desc(self) -> str:
-        return "Write the events as JSON lines, iCalendar, JSON-LD or CSV"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("-o", "-O", "--output", metavar="FILE", required=True, help="- is standard output")
         add("--format", help="jsonl, json, ics, jsonld or csv (default: by the file's extension)")
@@ -43,26 +33,16 @@ class Command(ScrapyCommand):
         add("--to", type=_bound, dest="end", metavar="DATE", help="on or before this day")
         add("--include-ended", action="store_true", help="past events too")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.exporters.formats import choose_format
         from eventcrawl.storage.events import calendar
-        from eventcrawl.storage.store import Store
 
-        if args:
-            raise UsageError(f"unexpected {' '.join(args)!r}")
-        assert self.settings is not None
         form = choose_format(opts.format, opts.output)
         _check(opts, shows_removals=form.shows_removals)
         names = ("city", "venue", "category", "source", "start", "end", "include_ended")
         wanted = calendar.EventFilter(**{name: getattr(opts, name) for name in names})
-        now = current_time(self.settings.get("EVENTCRAWL_NOW"))
-        url = self.settings["EVENTCRAWL_DATABASE_URL"]
-        required = self.settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
-        with (
-            Store.open(url, require_coordinates=required) as store,
-            calendar.snapshot(store) as state,
-        ):
+        now = self.now()
+        with self.open_store() as store, calendar.snapshot(store) as state:
             if Path(opts.output).resolve() == Path(store.engine.url.database or "").resolve():
                 raise CrawlError(Cause.BAD_INPUT, f"{opts.output} is the database itself")
             if opts.since is None:

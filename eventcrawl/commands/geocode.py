@@ -1,47 +1,32 @@
-"""`eventcrawl geocode`: work through the venues and films that wait for a lookup."""
+"""`geocode`: work through the venues and films that wait for a lookup."""
 
 from __future__ import annotations
 
 import math
 from argparse import ArgumentParser, Namespace
 
-from scrapy.commands import ScrapyCommand
-from scrapy.exceptions import UsageError
-
-from eventcrawl.commands import reports_errors
+from eventcrawl.console.command import BaseCommand
 from eventcrawl.model.failures import Cause, CrawlError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    summary = "Look up the venues that lack coordinates, and the films that lack a TMDB id"
 
-    def syntax(self) -> str:
-        return "[options]"
-
-    def short_desc(self) -> str:
-        return "Look up the venues that lack coordinates, and the films that lack a TMDB id"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--retry", action="store_true", help="ask again for what was not found before"
         )
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.lookups.config import GEOCODERS, choose_geocoder, tmdb_config
         from eventcrawl.lookups.passes import run_pass
         from eventcrawl.storage.lookups.cache import forget_misses
-        from eventcrawl.storage.store import Store
 
-        if args:
-            raise UsageError(f"unexpected {' '.join(args)!r}")
-        assert self.settings is not None
         if not choose_geocoder(self.settings) and not tmdb_config(self.settings):
             message = f"set EVENTCRAWL_GEOCODER to one of {', '.join(GEOCODERS)}, or set TMDB_KEY"
             raise CrawlError(Cause.BAD_INPUT, f"lookups are off; {message}")
         problems = []
-        with Store.open(self.settings["EVENTCRAWL_DATABASE_URL"]) as store:
+        with self.open_store() as store:
             if opts.retry:
                 forget_misses(store)
             for totals in run_pass(store, self.settings, default_time=math.inf):

@@ -1,37 +1,24 @@
-"""`eventcrawl hide`: take something off the calendar."""
+"""`hide`: take something off the calendar."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from scrapy.commands import ScrapyCommand
-
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import (
-    ID_HELP,
-    add_reason,
-    opened,
-    say_outcome,
-)
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import ID_HELP, add_reason, say_outcome
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "ID [--reason TEXT]"
+    summary = "Take an event, or all of a venue's events, off the calendar"
 
-    def syntax(self) -> str:
-        return "ID [--reason TEXT]"
-
-    def short_desc(self) -> str:
-        return "Take an event, or all of a venue's events, off the calendar"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("id", metavar="ID", help=ID_HELP)
         add_reason(parser)
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.storage.decisions.corrections import hide
 
-        with opened(self, args) as (store, now):
+        now = self.now()
+        with self.open_store() as store:
             say_outcome(store, hide(store, opts.id, now=now, reason=opts.reason))

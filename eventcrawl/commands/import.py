@@ -1,4 +1,4 @@
-"""`eventcrawl import`: listings from any other scraper."""
+"""`import`: listings from any other scraper."""
 
 from __future__ import annotations
 
@@ -12,13 +12,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from eventcrawl.commands import reports_errors
+from eventcrawl.console.command import BaseCommand
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.model.instants import current_time
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
@@ -36,17 +34,12 @@ _OUTCOMES = {
 }
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "[options] FILE.jsonl"
+    summary = "Store listings from a JSON lines file (- is standard input)"
+    takes_words = True
 
-    def syntax(self) -> str:
-        return "[options] FILE.jsonl"
-
-    def short_desc(self) -> str:
-        return "Store listings from a JSON lines file (- is standard input)"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("--source", metavar="SLUG", help="for lines that name no source")
         parser.add_argument("--timezone", metavar="ZONE", help="for lines that name no zone")
         parser.add_argument("--city", help="for venues that name no city")
@@ -60,37 +53,33 @@ class Command(ScrapyCommand):
         )
         parser.add_argument("--strict", action="store_true", help="exit 1 if any line is bad")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.operations.import_lines import numbered_lines
         from eventcrawl.operations.import_run import MAX_IGNORED_KEYS, Importer, is_mostly_bad
         from eventcrawl.parsing.text import clean
-        from eventcrawl.storage.store import Store
 
         if len(args) != 1 or args[0].startswith("--"):
             raise UsageError(f"give one file, not {' '.join(args)!r}" if args else "give a file")
-        assert self.settings is not None
-        settings = self.settings
         name = "standard input" if args[0] == "-" else clean(args[0])
-        context = _defaults(opts, current_time(settings.get("EVENTCRAWL_NOW")))
+        context = _defaults(opts, self.now())
 
         def report(number: int, rejected: Rejected) -> None:
             _say(f"{name}, line {number}: {clean(str(rejected))}")
 
         with _open(args[0], name) as file:
             lines = numbered_lines(file, name)
-            with Store.open(settings["EVENTCRAWL_DATABASE_URL"]) as store:
+            with self.open_store() as store:
                 importer = Importer(
                     store,
                     context,
                     name=Path(name).name,
                     priority=opts.priority,
-                    clock=lambda: current_time(settings.get("EVENTCRAWL_NOW")),
+                    clock=self.now,
                     on_bad_line=report,
                 )
                 with _rare_collections():
                     importer.load(lines)
-                _look_up(store, settings)
+                _look_up(store, self.settings)
         counts = importer.counts
         if keys := sorted(importer.ignored_keys)[:MAX_IGNORED_KEYS]:
             _say(f"note: these keys are unknown and were ignored: {', '.join(keys)}")

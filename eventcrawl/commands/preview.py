@@ -5,33 +5,22 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from scrapy.commands import ScrapyCommand
-
-from eventcrawl.commands import reports_errors
-from eventcrawl.console import trials
+from eventcrawl.console.trials import TrialCommand
 
 
-class Command(ScrapyCommand):
-    default_settings = trials.SETTINGS
+class Command(TrialCommand):
+    usage = "RECIPE|URL [-a NAME=VALUE...]"
+    summary = "Show raw beside parsed values for a recipe's first page; nothing is stored"
 
-    def syntax(self) -> str:
-        return "RECIPE|URL [-a NAME=VALUE...]"
-
-    def short_desc(self) -> str:
-        return "Show raw beside parsed values for a recipe's first page; nothing is stored"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
-        trials.add_arguments_option(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
+        super().add_own_options(parser)
         parser.add_argument("--rows", type=int, default=3, help="rows to show in full (default 3)")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.console.preview import show_preview
         from eventcrawl.spiders.trial import FIRST_LOOK, Trial
 
-        given = trials.read_arguments(args, opts)
+        given = self.spider_arguments(args, opts)
         # A fixture costs no site anything, and whoever names a number of pages wants them all.
         trial = Trial() if given.keys() & {"replay", "max_pages"} else FIRST_LOOK
-        spider, entries, lines = trials.try_crawl(self, trial, given)
-        show_preview(entries, lines, spider.run.reporter.report.rejections, opts.rows, sys.stdout)
+        show_preview(self.try_recipe(trial, given), opts.rows, sys.stdout)

@@ -1,29 +1,18 @@
-"""`eventcrawl rebuild`: derive every venue and event again."""
+"""`rebuild`: derive every venue and event again."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 
-from scrapy.commands import ScrapyCommand
-
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import (
-    opened,
-    say,
-)
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import say
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    summary = "Group all stored listings afresh, keeping ids and decisions"
 
-    def syntax(self) -> str:
-        return "[options]"
-
-    def short_desc(self) -> str:
-        return "Group all stored listings afresh, keeping ids and decisions"
-
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
-        with opened(self, args) as (store, now):
+    def execute(self, args: list[str], opts: Namespace) -> None:
+        now = self.now()
+        with self.open_store() as store:
             changed = store.rebuild(now=now)
         say(f"Rebuilt; events changed: {changed:,}")

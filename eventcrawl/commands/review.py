@@ -1,44 +1,32 @@
-"""`eventcrawl review`: what waits for a person."""
+"""`review`: what waits for a person."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import (
-    opened,
-    say,
-    say_json,
-    say_link,
-)
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import say, say_json, say_link
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "[--limit N] [--json] | --release SOURCE"
+    summary = "List doubtful pairs and held listings"
 
-    def syntax(self) -> str:
-        return "[--limit N] [--json] | --release SOURCE"
-
-    def short_desc(self) -> str:
-        return "List doubtful pairs and held listings"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--limit", type=int, default=20, metavar="N", help="pairs of each kind (default: 20)")
         add("--json", action="store_true", help="print JSON")
         add("--release", metavar="SOURCE", help="withdraw the listings held for this source")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.storage.decisions import review
 
         if not 0 < opts.limit <= 100_000:
             raise UsageError("--limit must be from 1 to 100000")
-        with opened(self, args) as (store, now):
+        now = self.now()
+        with self.open_store() as store:
             if opts.release is not None:
                 say(f"Listings withdrawn: {review.release(store, opts.release, now=now):,}")
                 return

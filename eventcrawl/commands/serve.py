@@ -6,23 +6,16 @@ import signal
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from eventcrawl.commands import reports_errors
+from eventcrawl.console.command import BaseCommand
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "[--port N] [--host ADDRESS]"
+    summary = "Serve the HTTP API and the status site"
 
-    def syntax(self) -> str:
-        return "[--port N] [--host ADDRESS]"
-
-    def short_desc(self) -> str:
-        return "Serve the HTTP API and the status site"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--port", type=int, default=8000, help="default 8000; 0 is any free one"
         )
@@ -30,15 +23,11 @@ class Command(ScrapyCommand):
             "--host", default="127.0.0.1", help="any but loopback needs EVENTCRAWL_API_TOKENS"
         )
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
-        if args:
-            raise UsageError(f"unexpected {' '.join(args)!r}")
+    def execute(self, args: list[str], opts: Namespace) -> None:
         if not 0 <= opts.port <= 65535:
             raise UsageError("--port must be from 0 to 65535")
         from eventcrawl.web.server import serve
 
-        assert self.settings is not None
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, as for Ctrl-C
         with suppress(KeyboardInterrupt):
             serve(self.settings, opts.host, opts.port)

@@ -7,11 +7,10 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from eventcrawl.commands import reports_errors
-from eventcrawl.console.output import opened, say_json
+from eventcrawl.console.command import BaseCommand, refuse_words
+from eventcrawl.console.output import say_json
 from eventcrawl.model.failures import Cause, CrawlError
 
 if TYPE_CHECKING:
@@ -19,33 +18,28 @@ if TYPE_CHECKING:
     from eventcrawl.operations.monitor import Monitor
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "[SOURCE] [--json] [--notify] | SOURCE --diff | SOURCE --response"
+    summary = "Show each source's health; exit with 1 if one needs attention"
+    takes_words = True
 
-    def syntax(self) -> str:
-        return "[SOURCE] [--json] [--notify] | SOURCE --diff | SOURCE --response"
-
-    def short_desc(self) -> str:
-        return "Show each source's health; exit with 1 if one needs attention"
-
-    def add_options(self, parser: ArgumentParser) -> None:
-        super().add_options(parser)
+    def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("--notify", action="store_true", help="also send the digest, if any")
         add = parser.add_mutually_exclusive_group().add_argument
         add("--json", action="store_true", help="print JSON")
         add("--diff", action="store_true", help="print only the repair on offer")
         add("--response", action="store_true", help="print only the response that it failed on")
 
-    @reports_errors
-    def run(self, args: list[str], opts: Namespace) -> None:
+    def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.console import health
         from eventcrawl.operations.monitor import Monitor
 
         if not args and (opts.diff or opts.response):
             raise UsageError("name a source")
         named = [word for word in args[:1] if not word.startswith("-")]
-        assert self.settings is not None
-        with opened(self, args[len(named) :]) as (store, now):
+        refuse_words(args[len(named) :])
+        now = self.now()
+        with self.open_store() as store:
             monitor = Monitor(store, self.settings)
             rows = [monitor.named(monitor.slug_for(name), now) for name in named]
             rows = rows or monitor.sources(now)
@@ -68,7 +62,6 @@ class Command(ScrapyCommand):
     def _notify(self, monitor: Monitor, now: datetime) -> None:
         from eventcrawl.operations.digest import SETTING, send_digest, webhook_of
 
-        assert self.settings is not None
         if not (url := webhook_of(self.settings)):
             raise CrawlError(Cause.BAD_INPUT, f"--notify needs {SETTING}")
         send_digest(monitor, url, now)

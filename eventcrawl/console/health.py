@@ -1,4 +1,4 @@
-"""How `status` lays out its tables. It is not a command."""
+"""The tables that `status` prints."""
 
 from __future__ import annotations
 

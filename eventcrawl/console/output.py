@@ -1,20 +1,15 @@
-"""What the commands that inspect and correct the calendar share. It is not a command."""
+"""Printing scraped text, decisions and match reasons, and the options that corrections share."""
 
 from __future__ import annotations
 
 import json
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from scrapy.commands import ScrapyCommand
-from scrapy.exceptions import UsageError
-
-from eventcrawl.model.instants import current_time, format_instant
+from eventcrawl.model.instants import format_instant
 
 if TYPE_CHECKING:
     from eventcrawl.storage.decisions.in_force import Decision
@@ -23,21 +18,6 @@ if TYPE_CHECKING:
 
 ID_HELP = "an event's or a venue's id, or a listing as SOURCE:EXTERNAL_ID"
 _COMMANDS = {"same": "merge", "different": "split"}
-
-
-@contextmanager
-def opened(command: ScrapyCommand, unparsed: list[str]) -> Iterator[tuple[Store, datetime]]:
-    """Refuse stray arguments, then give the store and the time."""
-    from eventcrawl.storage.store import Store
-
-    if unparsed:
-        raise UsageError(f"unexpected {' '.join(unparsed)!r}")
-    settings = command.settings
-    assert settings is not None
-    now = current_time(settings.get("EVENTCRAWL_NOW"))
-    required = settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
-    with Store.open(settings["EVENTCRAWL_DATABASE_URL"], require_coordinates=required) as store:
-        yield store, now
 
 
 def add_reason(parser: ArgumentParser) -> None:

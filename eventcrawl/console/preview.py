@@ -14,25 +14,19 @@ from rich.text import Text
 
 from eventcrawl.engine.steps import Entry
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import Rejection
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import is_missing
+from eventcrawl.runner.trials import TrialResult
 
 WIDTH_IN_FILES = 160
 
 
-def show_preview(
-    entries: list[Entry],
-    lines: list[dict[str, Any]],
-    rejections: list[Rejection],
-    rows: int,
-    file: IO[str],
-) -> None:
+def show_preview(result: TrialResult, rows: int, file: IO[str]) -> None:
     """Show the first `rows` in full, every listing on a line, and the rejected rows."""
     console = Console(file=file, width=None if file.isatty() else WIDTH_IN_FILES)
-    listings = [entry.listing for entry in entries if entry.listing]
-    for number, entry in enumerate(entries[:rows], 1):
+    listings, lines, rejections = result.listings, result.lines, result.report.rejections
+    for number, entry in enumerate(result.entries[:rows], 1):
         console.print(_table(f"Row {number}", ("field", "raw", "parsed"), _side_by_side(entry)))
     if listings:
         headings = ("when (local)", "title", "venue", "price", "status")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import mimetypes
+import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -89,6 +90,18 @@ class FixtureFolder:
         (self.folder / file).write_bytes(mask_bytes(body))
         self.fixture.responses.append(Exchange(**asked.model_dump(), **mask(answer), file=file))
 
-    def save(self) -> None:
+    def save_as(self, folder: Path, expected: list[dict[str, Any]]) -> None:
+        """Copy a recording to `folder`, from which only an earlier fixture's files are removed."""
         text = self.fixture.model_dump_json(indent=2, exclude_defaults=True)
         (self.folder / INDEX).write_text(mask(text) + "\n", encoding="utf-8")
+        lines = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in expected)
+        (self.folder / "expected.jsonl").write_text(lines, encoding="utf-8")
+        try:
+            if (folder / INDEX).exists():
+                for exchange in self.open(folder).fixture.responses:
+                    (folder / Path(exchange.file).name).unlink(missing_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            for file in self.folder.iterdir():
+                shutil.copyfile(file, folder / file.name)
+        except OSError as error:
+            raise CrawlError(Cause.BAD_INPUT, f"cannot write {folder}: {error.strerror}") from None

@@ -99,9 +99,9 @@ def _record_failure(crawler: Crawler, arguments: dict[str, Any], error: CrawlErr
     name = next(filter(None, names), getattr(crawler.spidercls, "recipe_name", None))
     if "_job" not in arguments or not name or error.cause is Cause.DATABASE:
         return
-    from eventcrawl.spiders.setup import open_store
+    from eventcrawl.storage.store import Store
 
-    with suppress(CrawlError), open_store(crawler.settings) as store:
+    with suppress(CrawlError), Store.from_settings(crawler.settings) as store:
         now = current_time(crawler.settings["EVENTCRAWL_NOW"])
         priority = store.priorities().get(name, 0)
         start = RunStart(

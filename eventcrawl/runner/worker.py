@@ -23,8 +23,8 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.runner.channel import Channel, Ended
 from eventcrawl.runner.launch import launch, prepare_process
 from eventcrawl.runner.liveness import kill_tree
-from eventcrawl.spiders.setup import open_store
 from eventcrawl.spiders.trial import Trial
+from eventcrawl.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class WorkerProcess:
 
     def __init__(self, settings: Settings, channel: Channel) -> None:
         self.settings = settings
-        self.store = open_store(settings)
+        self.store = Store.from_settings(settings)
         self._scrapy = AsyncCrawlerRunner(settings)
         self._channel = channel
         self._stopping = asyncio.Event()

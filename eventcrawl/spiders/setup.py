@@ -105,7 +105,7 @@ def open_store(settings: BaseSettings, *, scratch: bool = False) -> Store:
         folder = tempfile.mkdtemp(prefix="eventcrawl-")
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         url = f"sqlite:///{Path(folder) / 'scratch.db'}"
-    return Store.open(url, require_coordinates=settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES"))
+    return Store.from_settings(settings, url)
 
 
 def policy(plan: Plan, key: str, setting: str, settings: BaseSettings) -> timedelta:

@@ -34,7 +34,7 @@ class JobRecorder:
             raise CrawlError(Cause.BAD_INPUT, f"{min(others)}: a job has its options already")
         self._spider = spider
         self._settings = spider.crawler.settings
-        self.store = spider.store or Store.open(self._settings["EVENTCRAWL_DATABASE_URL"])
+        self.store = spider.store or Store.from_settings(self._settings)
         self._jobs = StoredJobs(self.store.database)
         if (job := self._jobs.claim(job_id, own_name())) is None:
             raise CrawlError(Cause.BAD_INPUT, f"job: {job_id} is not a queued job")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sqlalchemy import Connection, select
 
@@ -19,6 +19,9 @@ from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.sql.database import Database
 from eventcrawl.storage.sql.encoding import listing_id, load
 from eventcrawl.storage.tables.claims import listings as listings_table
+
+if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
 
 BULK = 1000
 
@@ -47,6 +50,12 @@ class Store:
             store.close()
             raise
         return store
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings, url: str | None = None) -> Self:
+        """Open the database that the settings name, or the one at `url`."""
+        required = settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
+        return cls.open(url or settings["EVENTCRAWL_DATABASE_URL"], require_coordinates=required)
 
     def close(self) -> None:
         self.engine.dispose()

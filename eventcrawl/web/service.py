@@ -19,8 +19,8 @@ from eventcrawl.parsing.networks import AddressPolicy
 from eventcrawl.runner.jobs import NoRoom
 from eventcrawl.runner.pool import Pool, Worker
 from eventcrawl.runner.worker import Task
-from eventcrawl.spiders.setup import open_store
 from eventcrawl.storage.crawls.jobs import StoredJobs
+from eventcrawl.storage.store import Store
 from eventcrawl.web.access import Access, Caller, token_in
 from eventcrawl.web.errors import overloaded
 from eventcrawl.web.quotas import Quotas
@@ -43,7 +43,7 @@ class Service:
         self.now()
         self.pool = Pool(settings, count_setting(settings, "EVENTCRAWL_WORKERS", 8))
         crawls = count_setting(settings, "EVENTCRAWL_TOKEN_CRAWLS", 4)
-        self.store = open_store(settings)
+        self.store = Store.from_settings(settings)
         self.jobs = StoredJobs(self.store.database)
         self.jobs_changed = asyncio.Event()
         self.quotas = Quotas(self.store.database, crawls, self.now)
