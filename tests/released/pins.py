@@ -36,6 +36,15 @@ def changes(recorded, current):
     ]
 
 
+def within(current, recorded):
+    """Return a JSON value less the keys that the recorded one lacks, as new fields are no change."""
+    if isinstance(current, dict) and isinstance(recorded, dict):
+        return {key: within(current[key], recorded[key]) for key in recorded if key in current}
+    if isinstance(current, list) and isinstance(recorded, list) and len(current) == len(recorded):
+        return list(map(within, current, recorded))
+    return current
+
+
 @dataclass
 class Pins:
     """NAME.json holds the values, and NAME.versions.json their digest at each version."""
