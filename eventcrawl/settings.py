@@ -8,6 +8,7 @@ from eventcrawl.download import compat
 BOT_NAME = "eventcrawl"
 COMMANDS_MODULE = "eventcrawl.commands"
 SPIDER_LOADER_CLASS = "eventcrawl.spiders.loader.Loader"
+ADDONS = {"eventcrawl.extensions.addon.Addon": 0}
 
 EVENTCRAWL_DATABASE_URL = "sqlite:///eventcrawl.db"
 EVENTCRAWL_RATE_LIMIT = "1s"
@@ -22,15 +23,15 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_MAXSIZE = 20 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
+RETRY_HTTP_CODES = [408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]
+# From the cache, a failure would answer its own retry, and a 304 an unconditional request.
+HTTPCACHE_IGNORE_HTTP_CODES = [304, *RETRY_HTTP_CODES]
 REDIRECT_MAX_TIMES = 10
 METAREFRESH_MAXDELAY = 9  # a page that reloads itself now and then is no redirect
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 # Equal, so that no request queues behind the pacing and then leaves in a burst.
 CONCURRENT_REQUESTS = CONCURRENT_REQUESTS_PER_DOMAIN = 16
-# First in, first out: rows keep their page's order, and pages their list's.
-SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
-SCHEDULER_PRIORITY_QUEUE = "scrapy.pqueues.ScrapyPriorityQueue"
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 DOWNLOAD_HANDLERS = {
@@ -39,7 +40,6 @@ DOWNLOAD_HANDLERS = {
     **dict.fromkeys(("data", "file", "ftp", "s3")),
 }
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
@@ -51,17 +51,6 @@ DOWNLOADER_MIDDLEWARES = {
     "eventcrawl.middlewares.compression.CompressionMiddleware": 590,
     "eventcrawl.middlewares.pacing.PacingMiddleware": 950,
 }
-# The spiders judge order, statuses, depth and links themselves.
-SPIDER_MIDDLEWARES = dict.fromkeys(
-    (
-        "scrapy.spidermiddlewares.start.StartSpiderMiddleware",
-        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware",
-        "scrapy.spidermiddlewares.referer.RefererMiddleware",
-        "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware",
-        "scrapy.spidermiddlewares.depth.DepthMiddleware",
-        "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware",
-    )
-)
 ITEM_PIPELINES = {
     "eventcrawl.pipelines.transform.TransformPipeline": 100,
     "eventcrawl.pipelines.validate.ValidatePipeline": 200,
@@ -70,7 +59,8 @@ ITEM_PIPELINES = {
     "eventcrawl.pipelines.lookups.LookupPipeline": 900,
 }
 # It is off, and importing it would add a sixth of a second to every crawl.
-EXTENSIONS_BASE = compat.extensions_base_without("scrapy.extensions.remote_control.RemoteControl")
+remote_control = "scrapy.extensions.remote_control.RemoteControl"
+EXTENSIONS_BASE = compat.extensions_base_without(remote_control)
 EXTENSIONS = {
     "eventcrawl.extensions.stopping.StoppingExtension": 100,
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,

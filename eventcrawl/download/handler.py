@@ -12,6 +12,7 @@ from scrapy.http import Response
 from twisted.internet.defer import Deferred
 
 from eventcrawl.download import compat
+from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.model import signals
 from eventcrawl.model.failures import Cause, CrawlError
 
@@ -23,7 +24,7 @@ MAX_HEAD_BYTES = 1024 * 1024
 
 
 class DownloadHandler(HTTP11DownloadHandler):
-    """Plain HTTP, or the browser for a request with `meta["render"]`."""
+    """Plain HTTP, or the browser for a request whose `meta["render"]` is a RenderJob."""
 
     lazy = True
 
@@ -58,7 +59,7 @@ class DownloadHandler(HTTP11DownloadHandler):
             await self._renderer.close()
 
     async def _download(self, request: Request) -> Response:
-        if "render" not in request.meta:
+        if not isinstance(request.meta.get("render"), RenderJob):
             return await super().download_request(request)
         if self._renderer is None:
             from eventcrawl.download.browser.renderer import Renderer

@@ -9,13 +9,10 @@ from scrapy import exceptions
 from scrapy.http import Headers, Response
 
 from eventcrawl.download import compat
-from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.challenges import blocked, challenge_in
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten, strip_html
-
-TRANSIENT_STATUSES = frozenset((408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524))
-TRANSIENT_CAUSES = frozenset((Cause.DNS, Cause.CONNECTION, Cause.TIMEOUT, Cause.BROWSER))
 
 _CONNECTION_ERRORS = (
     exceptions.DownloadConnectionRefusedError,
@@ -45,7 +42,7 @@ def error_for_status(response: Response) -> CrawlError | None:
     wall = challenge_in(text) or (challenged and "a bot wall")
     if wall or status in (403, 451):
         how = f"HTTP {status}" + (f", a challenge page from {wall}" if wall else "")
-        return CrawlError(Cause.BLOCKED, blocked_message(url, how))
+        return blocked(url, how)
     said = shorten(strip_html(text[:20_000]), 160)
     answer = f"{url} answered HTTP {status}" + (f": {said}" if said else "")
     if status in (404, 410):

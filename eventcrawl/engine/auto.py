@@ -49,7 +49,8 @@ class AutoReader:
         self.first: Found | None = None  # what the first listings came from
 
     def read(self, step: Step, page: Page) -> Found:
-        context = self._context(step, page)
+        """Read a page, changing nothing else."""
+        context = self._time_context(step) if step.role == "time" else self._context(step, page)
         endpoint = self._plan.recipe.endpoints[step.endpoint]
         discovers = (
             step.role == "page"
@@ -120,12 +121,10 @@ class AutoReader:
         for link, listings in untimed.items():
             yield replace(step, role="time", url=link, chain=Chain(), untimed=tuple(listings))
 
-    def timed(self, step: Step, page: Page | None) -> Iterator[Entry]:
+    def timed(self, step: Step, found: Found | None) -> Iterator[Entry]:
         """Give listings that had only a day the time that their own page gives for that day."""
-        context = replace(
-            self._plan.context, url=step.url or "", venue=step.untimed[0].venue_data.name
-        )
-        details = read_page(page, context).listings if page else []
+        context = self._time_context(step)
+        details = found.reading.listings if found else []
         for listing in step.untimed:
             day = listing.local_start.date()
             shows = [
@@ -141,7 +140,9 @@ class AutoReader:
             for number, show in enumerate(sorted(shows, key=lambda show: show.starts_at)):
                 yield self.entry(step, _with_time(listing, show, number), context)
             if not shows:
-                yield self.entry(step, listing, context)
+                entry = self.entry(step, listing, context)
+                entry.own_page_unread = found is None
+                yield entry
 
     def entry(self, step: Step, listing: Listing, context: Context) -> Entry:
         event = self._plan.recipe.endpoints[step.endpoint].event
@@ -172,6 +173,10 @@ class AutoReader:
             return CrawlError(Cause.WRONG_FORMAT, f"{page.url} sent HTML where a feed belongs")
         tried = "; ".join(found.reading.tried)
         return CrawlError(Cause.NO_MATCH, f"found no events on {page.url}. Tried: {tried}")
+
+    def _time_context(self, step: Step) -> Context:
+        venue = step.untimed[0].venue_data.name
+        return replace(self._plan.context, url=step.url or "", venue=venue)
 
     def _context(self, step: Step, page: Page) -> Context:
         event = self._plan.recipe.endpoints[step.endpoint].event

@@ -85,19 +85,15 @@ class FetchHistory:
             Entry(context=self._context, listing=each, replayed=True) for each in known.listings
         ]
 
-    async def keep_times(self, outputs: list[Output]) -> list[Output]:
-        """When an event's own page fails, the time that it gave before beats no time at all."""
-        entries = [output for output in outputs if isinstance(output, Entry) and output.listing]
-        ids = [entry.listing.external_id for entry in entries if entry.listing]
-        before = {listing.external_id: listing for listing in await self.stored(ids)}
-        for entry in entries:
-            new = entry.listing
-            old = new and before.get(new.external_id)
-            if new and old and old.local_start.date() == new.local_start.date():
+    async def keep_time(self, entry: Entry) -> None:
+        """Give a row that has only a day the time that its own page gave in an earlier run."""
+        if (new := entry.listing) is None or not new.all_day:
+            return
+        for old in await self.stored([new.external_id]):
+            if old.local_start.date() == new.local_start.date():
                 entry.listing = replace(
                     old, title=new.title, status=new.status, sold_out=new.sold_out
                 )
-        return outputs
 
     def note(
         self,

@@ -11,6 +11,9 @@ from w3lib.url import safe_url_string
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.links import origin, web_url, without_tracking
 
+WINDOW = 32
+"""Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _REMEMBERED = 5000
 
@@ -148,23 +151,24 @@ class Frontier:
         self._taken -= Counter([depth])
         self.add_links(depth, links)
 
-    def add_links(self, depth: int, links: Iterable[str]) -> None:
-        """Queue the links of a page at this depth."""
-        if not self.follows(depth):
-            return
-        for url in links:
+    def add_links(self, depth: int, links: Iterable[str]) -> list[str]:
+        """Queue the links of a page at this depth, and return those that are new."""
+        new = []
+        for url in links if self.follows(depth) else ():
             known = self._depths.get(url)
             if known is None:
-                if not self.capped and self._boundary.holds(url):
-                    self._admit(url, depth + 1)
+                if not self.capped and self._boundary.holds(url) and self._admit(url, depth + 1):
+                    new.append(url)
             elif known > depth + 1:
                 self._depths[url] = depth + 1
                 self._waiting[depth + 1].append(url)
+        return new
 
-    def _admit(self, url: str, depth: int) -> None:
+    def _admit(self, url: str, depth: int) -> bool:
         if not self._room:
             self.capped = True
-            return
+            return False
         self._room -= 1
         self._depths[url] = depth
         self._waiting[depth].append(url)
+        return True

@@ -48,6 +48,12 @@ class Reporter:
         self.report.complete = False
         self.gaps[mask(reason)] += 1
 
+    def miss_refused_page(self, refusal: CrawlError) -> None:
+        """Leave a gap for a linked page. If the run finds nothing, the refusal is the reason."""
+        self.leave_gap(clean(refusal.message))
+        if self.nothing is None or self.nothing.cause is Cause.NO_MATCH:
+            self.nothing = CrawlError(refusal.cause, mask(clean(refusal.message)))
+
     def found_nothing(self, why: CrawlError) -> None:
         self.report.counts["empty_pages"] += 1
         self.nothing = self.nothing or why

@@ -35,6 +35,7 @@ class Step:
     number: int = 1
     chain: Chain = field(default_factory=Chain)
     url: str | None = None  # a link, instead of the endpoint's template
+    depth: int = 0  # of a `link` step: links away from a page that the recipe names
     cursor: Any = None
     session: str | None = None
     render: bool = False
@@ -53,6 +54,7 @@ class Entry:
     row: dict[str, Any] = field(default_factory=dict)  # as extracted, for previews and rejections
     listing: Listing | None = None
     fetch: Fetch | None = None
+    own_page_unread: bool = False  # it is a list's row, standing in for a page that failed
     replayed: bool = False  # taken from storage instead of from a response
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 from eventcrawl.engine import paging
 from eventcrawl.engine.fanout import Fanout
 from eventcrawl.engine.follower import Follower
+from eventcrawl.engine.refusals import REFUSALS, Refusals
 from eventcrawl.engine.rendering import Rendering
 from eventcrawl.engine.reporter import Reporter, evidence_of
 from eventcrawl.engine.requests import scope_of
 from eventcrawl.engine.rows import entries_of, read_items, why_no_rows
 from eventcrawl.engine.steps import Entry, Output, PagingState, Step
-from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.challenges import challenge_error
 from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.items import Item
 from eventcrawl.extract.page import Page
@@ -35,9 +37,16 @@ _NO_ITEMS = CrawlError(Cause.EMPTY, "scraper.py gave no items")
 
 
 class Walk:
-    """With `raw`, rows come out as they were extracted, even if the endpoint has an `event`."""
+    """Does no I/O. Each step that it hands out comes back to `on_page`, `on_failure` or `without`.
 
-    def __init__(self, plan: Plan, reporter: Reporter, *, raw: bool = False) -> None:
+    With `raw`, rows come out as they were extracted, even if the endpoint has an `event`.
+    `max_depth` bounds `follow`.
+    """
+
+    def __init__(
+        self, plan: Plan, reporter: Reporter, *, raw: bool = False, max_depth: int | None = None
+    ) -> None:
+        self.refusals = Refusals()  # among the pages of endpoints that follow links
         self.plan = plan
         self.rendering = Rendering(plan)
         self.paging = PagingState()  # of the last page read
@@ -45,7 +54,7 @@ class Walk:
         self._raw = raw
         self._fanout = Fanout(plan)
         self._followers = {
-            name: Follower(endpoint.follow, plan.recipe.max_pages, reporter)
+            name: Follower(endpoint.follow, plan.recipe.max_pages, max_depth, reporter)
             for name, endpoint in plan.recipe.endpoints.items()
             if endpoint.follow
         }
@@ -59,26 +68,36 @@ class Walk:
     def start(self) -> Iterator[Step]:
         return self._fanout.roots()
 
-    def on_page(self, step: Step, page: Page) -> list[Output]:
-        """Raise CrawlError if the page is a block, an error or the wrong format."""
+    def read(self, step: Step, page: Page) -> Found | None:
+        """Do the slow part of `on_page`: parse the page, and find its events if no selectors do.
+
+        It changes nothing but the page's caches, so it may run on another thread.
+        """
+        endpoint = self.plan.recipe.endpoints[step.endpoint]
+        with _walls_named(page):
+            if is_auto(self.plan.loaded, step.endpoint):
+                return self.auto.read(step, page)
+            if endpoint.items and step.endpoint not in self.plan.loaded.methods:
+                _ = page.data if endpoint.is_json else page.tree
+        return None
+
+    def on_page(self, step: Step, page: Page, found: Found | None = None) -> list[Output]:
+        """Raise CrawlError if the page is a block, an error or the wrong format.
+
+        `found` is what `read` returned, if it has been called.
+        """
+        found = found or self.read(step, page)
         if self._reporter.first_page is None:
             self._reporter.first_page = evidence_of(page)
         if step.role == "time":
-            return [*self.auto.timed(step, page)]
-        try:
-            if is_auto(self.plan.loaded, step.endpoint):
-                outputs = [*self._on_auto(self.auto.read(step, page))]
-            else:
-                outputs = [*self._on_rows(step, page)]
-        except CrawlError as error:
-            if error.cause is Cause.WRONG_FORMAT:
-                _refuse_challenge(page)
-            raise
+            return [*self.auto.timed(step, found)]
+        with _walls_named(page):
+            outputs = [*(self._on_auto(found) if found else self._on_rows(step, page))]
         if follower := self._followers.get(step.endpoint):
-            links = [*follower.links(step, page)]
+            self.refusals.note(None)
             entries = [output for output in outputs if isinstance(output, Entry)]
             others = [output for output in outputs if not isinstance(output, Entry)]
-            return [*links, *others, *follower.settle(step, page.url, entries)]
+            return [*others, *follower.on_page(step, page, entries)]
         return outputs
 
     def on_failure(self, step: Step, error: CrawlError, url: str) -> list[Output]:
@@ -86,15 +105,19 @@ class Walk:
         reporter = self._reporter
         if step.role in ("feed", "time"):
             logger.info("Going on without %s: %s", url, error)
-            if step.fallback is None:
-                return [*self.auto.timed(step, None)]
-            if error.cause in (Cause.TIMEOUT, Cause.CONNECTION, Cause.RATE_LIMITED):
+            unanswered = error.cause in (Cause.TIMEOUT, Cause.CONNECTION, Cause.RATE_LIMITED)
+            if step.role == "feed" and unanswered:
                 reporter.leave_gap(f"the page's feed could not be read: {error}")
-            return [*self._on_auto(step.fallback)]
+            return [*self._on_auto(step.fallback)] if step.fallback else self.without(step)
         if self.rendering.is_try(step) and error.cause is not Cause.BLOCKED:
             why = f"no rows on {url}, and the browser could not try it: {error}"
             reporter.found_nothing(CrawlError(Cause.NO_MATCH, why))
             return [*self.rendering.learn(step, worked=False)]
+        if step.role == "link":
+            self.refusals.note(error)
+            if error.cause in REFUSALS and not self.refusals.must_stop:
+                reporter.miss_refused_page(error)
+                return [*self.rendering.learn(step, worked=False), *self.without(step)]
         endpoint = self.plan.recipe.endpoints[step.endpoint]
         counted = (
             step.url is None
@@ -109,9 +132,16 @@ class Walk:
             and (step.role == "link" or endpoint.for_each)
         ):
             reporter.reject(Rejected(_ABSENT[error.cause], error.message), url, step.bound)
-            follower = self._followers.get(step.endpoint)
-            return [*follower.settle(step, url, [])] if follower else []
+            return self.without(step, exists=False)
         raise error
+
+    def without(self, step: Step, *, exists: bool = True) -> list[Output]:
+        """Return what waited for a step whose page will not be read, whether or not it `exists`."""
+        if step.role == "time":
+            return [*self.auto.timed(step, None)]
+        if step.role == "link":
+            return self._followers[step.endpoint].without(step, exists=exists)
+        return []
 
     def _on_auto(self, found: Found) -> Iterator[Output]:
         step, reading = found.step, found.reading
@@ -212,5 +242,16 @@ class Walk:
 
 
 def _refuse_challenge(page: Page) -> None:
-    if wall := challenge_in(page.text):
-        raise CrawlError(Cause.BLOCKED, blocked_message(page.url, f"a challenge page from {wall}"))
+    if error := challenge_error(page.url, page.text):
+        raise error
+
+
+@contextmanager
+def _walls_named(page: Page) -> Iterator[None]:
+    """Report a page in the wrong format as a block, if it is a bot wall's."""
+    try:
+        yield
+    except CrawlError as error:
+        if error.cause is Cause.WRONG_FORMAT:
+            _refuse_challenge(page)
+        raise

@@ -14,7 +14,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.spiders.run import Run, run_of
 
 if TYPE_CHECKING:

@@ -3,46 +3,50 @@
 from __future__ import annotations
 
 import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from eventcrawl.model.failures import Cause, CrawlError
 
 MAX_LENGTH = 150_000
+MAX_LINKS = 15
+"""A page with more links is one of the site's own, whatever it holds."""
+MAX_LINKS_FOR_WORDS = 3
+"""Any page may speak of a security check, so words count only on a page this bare."""
 
-# Each mark is on the wall itself, not among the scripts that these services add to ordinary pages.
-# They are in lower case and stand apart, since a pattern that begins with plain text is far faster.
-_WALLS = {
-    "Cloudflare": (
-        "cf(?:-browser-verification|[_-]chl[_-]|-error-details)",
-        "id=.challenge-(?:form|running)",
-    ),
-    "DataDome": (r"captcha-delivery\.com",),
-    "Imperva": (
-        "incapsula incident id",
-        "pardon our interruption",
-        r"_incapsula_resource\?(?:cw|swudns)",
-    ),
-    "HUMAN": ("id=.px-captcha",),
-    "AWS WAF": (r"window\.gokuprops",),
-    "Sucuri": ("sucuri(?:_cloudproxy_js| website firewall)",),
-    "SiteGround": (r"/\.well-known/sgcaptcha",),
-    "Anubis": ("id=.anubis_challenge",),
-    "a bot wall": (
-        r"<title>\s*(?:just a moment|attention required|access denied|are you a (?:robot|human)"
-        "|human verification|security check|ddos-guard|one moment, please|captcha)",
-        "verif(?:y|ying) (?:that )?you(?: a|')re (?:a )?human",
-        "checking your browser before",
-        "enable javascript and cookies to continue",
-        "please enable js and disable any ad",
-    ),
-}
+_TITLE = re.compile(r"<title[^>]{0,200}>\s*([^<]{0,200})")
+_AFTER_TITLE = re.compile(r"\s[-–—·]\s|[|.!?…]|&hellip;")
 
 
 def challenge_in(html: str) -> str | None:
-    """Name the bot wall whose page this is. Ask only of a page that gave nothing else."""
-    if len(html) > MAX_LENGTH:
+    """Name the bot wall whose page this is, if it is one."""
+    if len(html) > MAX_LENGTH or (links := html.count("</a>") + html.count("</A>")) > MAX_LINKS:
         return None
-    text = html.lower()
-    seen = (name for name, marks in _WALLS.items() if any(re.search(m, text) for m in marks))
-    return next(seen, None)
+    text, signs = html.lower(), _signs()
+    for name, marks in signs["marks"].items():
+        if any(re.search(mark, text) for mark in marks):
+            return str(name)
+    if links > MAX_LINKS_FOR_WORDS:
+        return None
+    title = _AFTER_TITLE.split(found[1])[0].strip() if (found := _TITLE.search(text)) else ""
+    titled = any(re.fullmatch(words, title) for words in signs["titles"])
+    said = titled or any(re.search(words, text) for words in signs["phrases"])
+    return "a bot wall" if said else None
 
 
-def blocked_message(url: str, how: str) -> str:
-    return f"{url} refused the crawler ({how}); ask the site for access or for a feed"
+def challenge_error(url: str, html: str) -> CrawlError | None:
+    """Return the block that a page amounts to, if it is a bot wall's."""
+    wall = challenge_in(html)
+    return blocked(url, f"a challenge page from {wall}") if wall else None
+
+
+def blocked(url: str, how: str) -> CrawlError:
+    message = f"{url} refused the crawler ({how}); ask the site for access or for a feed"
+    return CrawlError(Cause.BLOCKED, message)
+
+
+@cache
+def _signs() -> dict[str, Any]:
+    return tomllib.loads((files("eventcrawl.extract") / "challenges.toml").read_text("utf-8"))

@@ -11,6 +11,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from eventcrawl.download.responses import header
+from eventcrawl.spiders.base import ProjectSpider
 
 if TYPE_CHECKING:
     from eventcrawl.recipe.fixture import FixtureFolder
@@ -24,7 +25,8 @@ class FixtureMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if (recording := getattr(crawler.spider, "recording", None)) is None:
+        recording = getattr(crawler.spider, "recording", None)
+        if recording is None or not isinstance(crawler.spider, ProjectSpider):
             raise NotConfigured
         return cls(recording)
 

@@ -6,6 +6,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from time import monotonic
 from typing import Self
 
@@ -15,35 +16,41 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from eventcrawl.model import signals
-from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.model.failures import Cause, CrawlError, FinalError
+from eventcrawl.parsing.settings import duration_setting
+from eventcrawl.spiders.base import ProjectSpider
 
 
 @dataclass
 class Host:
     free_at: float = 0.0
+    closed_until: float = 0.0  # requests fail until then, rather than wait
     crawl_delay: float = 0.0
     to_share: float = 0.0  # a Retry-After that the other crawls have not heard of yet
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class PacingMiddleware:
-    """A spider may have a `rate_limit` (a timedelta), and a `store` through which to share it.
+    """A spider's `rate_limit`, if it is a timedelta, stands in for EVENTCRAWL_RATE_LIMIT.
 
-    One that stores nothing shares it through a `pacing_store`.
+    The project's spiders share the pause through their `store`, or else their `pacing_store`.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        name = "EVENTCRAWL_RATE_LIMIT"
-        limit = getattr(crawler.spider, "rate_limit", None)
-        limit = duration_setting(name, crawler.settings[name]) if limit is None else limit
+        name, spider = "EVENTCRAWL_RATE_LIMIT", crawler.spider
+        limit = getattr(spider, "rate_limit", None)
+        if not isinstance(limit, timedelta):
+            limit = duration_setting(name, crawler.settings[name])
         self._pause = limit.total_seconds()
-        stores = (getattr(crawler.spider, each, None) for each in ("store", "pacing_store"))
-        self._store = next(filter(None, stores), None)
+        stores = (getattr(spider, each, None) for each in ("store", "pacing_store"))
+        self._store = (
+            next(filter(None, stores), None) if isinstance(spider, ProjectSpider) else None
+        )
         self._hosts: dict[str, Host] = defaultdict(Host)
         self._stopping = asyncio.Event()
         crawler.signals.connect(self._stop, signals.stopping)
         crawler.signals.connect(self._defer, signals.host_deferred)
+        crawler.signals.connect(self._close, signals.host_closed)
         crawler.signals.connect(self._slow, signals.host_slowed)
 
     @classmethod
@@ -58,12 +65,12 @@ class PacingMiddleware:
             if self._store and host.to_share:
                 seconds, host.to_share = host.to_share, 0.0
                 await asyncio.to_thread(self._store.defer_host, name, seconds)
-            await self._wait_for(host)
+            await self._wait_for(name)
             pause = max(self._pause, host.crawl_delay)
             if self._store and pause:
                 wait = await asyncio.to_thread(self._store.reserve_host, name, pause)
                 await self._sleep_until(monotonic() + wait)
-                await self._wait_for(host)
+                await self._wait_for(name)
             host.free_at = monotonic() + pause
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -73,9 +80,15 @@ class PacingMiddleware:
             host.free_at = max(host.free_at, monotonic() + self._pause)
         return response
 
-    async def _wait_for(self, host: Host) -> None:
-        while host.free_at > monotonic():
+    async def _wait_for(self, name: str) -> None:
+        """Return once the host is free. Raise FinalError while it is closed."""
+        host = self._hosts[name]
+        while (left := host.closed_until - monotonic()) <= 0:
+            if host.free_at <= monotonic():
+                return
             await self._sleep_until(host.free_at)
+        message = f"{name} asked to be left alone for another {left:.0f}s; run it later"
+        raise FinalError(Cause.RATE_LIMITED, message)
 
     async def _sleep_until(self, moment: float) -> None:
         if moment > monotonic():
@@ -91,6 +104,9 @@ class PacingMiddleware:
         state = self._hosts[host]
         state.free_at = max(state.free_at, monotonic() + seconds)
         state.to_share = seconds
+
+    def _close(self, host: str, seconds: float) -> None:
+        self._hosts[host].closed_until = monotonic() + seconds
 
     def _slow(self, host: str, seconds: float) -> None:
         state = self._hosts[host]

@@ -8,7 +8,7 @@ from typing import Self
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -18,6 +18,10 @@ from eventcrawl.model.failures import Cause, CrawlError, FinalError
 
 MAX_BYTES = 512 * 1024
 _AS_IF_ABSENT = (Cause.REDIRECTS, Cause.TOO_LARGE, Cause.WRONG_FORMAT)
+
+
+class Disallowed(CrawlError, IgnoreRequest):
+    """Scrapy drops such a request quietly if it has no errback."""
 
 
 class RobotsMiddleware:
@@ -46,7 +50,7 @@ class RobotsMiddleware:
             raise FinalError(rules.cause, rules.message)
         if not rules.can_fetch(request.url, self._agent):
             self._crawler.stats.inc_value("robotstxt/forbidden")
-            raise CrawlError(Cause.ROBOTS, f"{site}/robots.txt disallows {request.url}")
+            raise Disallowed(Cause.ROBOTS, f"{site}/robots.txt disallows {request.url}")
 
     async def _fetch(self, site: str, host: str) -> Protego | CrawlError:
         address = f"{site}/robots.txt"

@@ -11,7 +11,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from eventcrawl.middlewares.robots import MAX_BYTES
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.settings import duration_setting
 
 SECONDS = 300
 SITES = 50

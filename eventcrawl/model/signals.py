@@ -6,6 +6,9 @@ stopping = object()
 host_deferred = object()
 """A host asked to be left alone. Arguments: `host`, `seconds`."""
 
+host_closed = object()
+"""A host asked to be left alone for longer than a crawl waits. Arguments: `host`, `seconds`."""
+
 host_slowed = object()
 """A host's robots.txt sets a Crawl-delay. Arguments: `host`, `seconds`."""
 

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 
-from eventcrawl.model.failures import Cause, CrawlError
-
 _SECONDS = {
     name: seconds
     for names, seconds in {
@@ -39,18 +37,6 @@ def parse_duration(text: object) -> timedelta:
             f"{text!r} is not a duration; give a unit, as in 500ms, 2s, 10m, 48h or 7d"
         )
     return timedelta(seconds=sum(float(number) * _SECONDS[unit] for number, unit in parts))
-
-
-def duration_setting(name: str, value: object) -> timedelta:
-    """Read a setting. A bare number is seconds, or from 1000 up for a timeout, milliseconds."""
-    text = str(value).strip()
-    if re.fullmatch(r"\d{1,9}(\.\d+)?", text):
-        is_milliseconds = name.endswith("_TIMEOUT") and float(text) >= 1000
-        return timedelta(seconds=float(text) / (1000 if is_milliseconds else 1))
-    try:
-        return parse_duration(text)
-    except ValueError as error:
-        raise CrawlError(Cause.BAD_INPUT, f"{name}: {error}") from None
 
 
 def read_iso_duration(text: str | None) -> timedelta | None:

@@ -20,6 +20,7 @@ from eventcrawl.model.run import RunReport, RunStart
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.runner.logs import install_logging
 from eventcrawl.runner.watchdog import Watchdog
+from eventcrawl.spiders.run import find_run
 from eventcrawl.spiders.trial import Trial
 
 
@@ -70,7 +71,7 @@ def prepare_process(settings: BaseSettings) -> None:
 
 def _has_failed(crawler: Crawler) -> bool:
     """A spider without a run may say that it failed by having a true `failed`."""
-    if run := getattr(crawler.spider, "run", None):
+    if run := find_run(crawler):
         return bool(run.reporter.report.failed or not run.finished)
     crashed = crawler.spider is None or crawler.stats.get_value("spider_exceptions/count")
     return bool(crashed or getattr(crawler.spider, "failed", False))
@@ -91,7 +92,7 @@ def _check_feeds(crawler: Crawler) -> None:
 
 def _record_failure(crawler: Crawler, arguments: dict[str, Any], error: CrawlError) -> None:
     """Store a job's failure to begin as a failed run, since nobody reads a job's output."""
-    if run := getattr(crawler.spider, "run", None):
+    if run := find_run(crawler):
         run.reporter.fail(error)
         run.finish()
         return

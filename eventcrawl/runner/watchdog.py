@@ -20,6 +20,7 @@ from scrapy.crawler import Crawler
 from eventcrawl.extensions.stopping import stop_crawl
 from eventcrawl.model import signals
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.spiders.run import find_run
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Watchdog:
 
     def _started(self) -> None:
         self._on_interrupt(self._interrupted)
-        run = getattr(self._crawler.spider, "run", None)
+        run = find_run(self._crawler)
         if run and run.seconds_allowed is not None:
             self._end_within(run.seconds_allowed + GRACE)
 
@@ -87,9 +88,9 @@ class Watchdog:
     def _end(self, *_: Any) -> None:
         try:
             cause, spider = self._error.cause, self._crawler.spider
-            if run := getattr(spider, "run", None):
+            if run := find_run(self._crawler):
                 run.reporter.fail(self._error)
-                cause = run.reporter.report.cause
+                cause = run.reporter.report.cause or cause
                 closer = threading.Thread(target=run.finish)
                 closer.start()
                 closer.join(LAST_WRITE)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterable
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
@@ -17,16 +18,18 @@ from twisted.python.failure import Failure
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
 from eventcrawl.engine import freshness
+from eventcrawl.engine.refusals import REFUSALS
 from eventcrawl.engine.reporter import evidence_of
 from eventcrawl.engine.requests import StepRequest, build_request, fetch_key, scope_of
-from eventcrawl.engine.steps import Output, Step
+from eventcrawl.engine.steps import Entry, Output, Step
 from eventcrawl.engine.walk import Walk
-from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.recipe.plan import Plan
+from eventcrawl.model.run import FailedResponse
+from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
+from eventcrawl.spiders.base import ProjectSpider
 from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
@@ -37,10 +40,10 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 # After one of these, further requests would be rude or useless.
-_STOPS = (Cause.BLOCKED, Cause.UNAUTHORIZED, Cause.RATE_LIMITED, Cause.DATABASE)
+_STOPS = REFUSALS | {Cause.DATABASE}
 
 
-class RecipeSpider(Spider):
+class RecipeSpider(ProjectSpider):
     """Raises CrawlError as it is built if the recipe, an argument or the database is wrong.
 
     A runner adds the arguments `_job` (the job's id), `_recipe` (`name`, which stock scrapyd
@@ -60,6 +63,7 @@ class RecipeSpider(Spider):
     rate_limit: timedelta
     _history: freshness.FetchHistory
     _sent: Counter[str]
+    _refused_page: FailedResponse | None = None  # the last one
 
     @classmethod
     def from_crawler(
@@ -80,10 +84,14 @@ class RecipeSpider(Spider):
         spider.rate_limit = setup.policy(plan, "rate_limit", "EVENTCRAWL_RATE_LIMIT", settings)
         setup.tune(settings, plan, spider.rate_limit)
         fresh_for = setup.freshness_of(plan, arguments, settings)
+        max_depth = spider.depth_limit
+        if max_depth and not any(each.follow for each in plan.recipe.endpoints.values()):
+            logger.warning("DEPTH_LIMIT is ignored: it bounds `follow`; use max_pages")
         spider._sent = Counter()
         spider.run = setup.begin_run(crawler, plan, recording, trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
-        spider.walk = Walk(plan, spider.run.reporter, raw=bool(trial and trial.raw))
+        raw = bool(trial and trial.raw)
+        spider.walk = Walk(plan, spider.run.reporter, raw=raw, max_depth=max_depth)
         spider._history = freshness.FetchHistory(spider.run, plan.context, fresh_for)
         return spider
 
@@ -107,17 +115,29 @@ class RecipeSpider(Spider):
         async for output in self._send(outputs):
             yield output
 
+    def closed(self, reason: str) -> None:
+        if not self.run.reporter.report.failed and (block := self.walk.refusals.block()):
+            self.run.reporter.fail(block, self._refused_page)
+
     async def _read(self, step: Step, response: Response) -> list[Output]:
-        page = None
-        rejected = self.run.reporter.report.rejected.total()
+        page, rejected = None, self.run.reporter.report.rejected
         try:
             page = page_of(response)
             if error := error_for_status(response):
                 raise error
-            outputs = self.walk.on_page(step, page)
+            if "download_stopped" in response.flags:
+                return self.walk.without(step, exists=False)
+            read, auto = (
+                partial(self.walk.read, step, page),
+                is_auto(self.plan.loaded, step.endpoint),
+            )
+            found = await self.read_aside(page, read, finds_events=auto)
+            rejected_before = rejected.total()
+            outputs = self.walk.on_page(step, page, found)
         except CrawlError as error:
-            return await self._recover(step, error, response.url, page, response.status)
-        if "key" in response.meta and rejected == self.run.reporter.report.rejected.total():
+            evidence = evidence_of(page, response.status) if page else None
+            return self._recover(step, error, response.url, evidence)
+        if "key" in response.meta and rejected.total() == rejected_before:
             detail = freshness.is_detail(self.plan, step)
             self._history.note(response.meta["key"], outputs, *_validators(response), detail=detail)
         return outputs
@@ -128,45 +148,63 @@ class RecipeSpider(Spider):
         error = error_for_exception(failure.value, request.url)
         if error.cause is not Cause.INTERRUPTED:
             self.run.reporter.report.counts["requests"] += error.cause is not Cause.ROBOTS
-            outputs = await self._recover(request.meta["step"], error, request.url)
+            outputs = self._recover(request.meta["step"], error, request.url)
             async for output in self._send(outputs):
                 yield output
 
-    async def _recover(
-        self, step: Step, error: CrawlError, url: str, page: Page | None = None, status: int = 0
+    def _recover(
+        self, step: Step, error: CrawlError, url: str, evidence: FailedResponse | None = None
     ) -> list[Output]:
+        """Report a step's failure, and return what can go on without it."""
+        if error.cause in REFUSALS:
+            self._refused_page = evidence
         try:
-            outputs = self.walk.on_failure(step, error, url)
+            return self.walk.on_failure(step, error, url)
         except CrawlError:
-            fail = self.run.stop if error.cause in _STOPS else self.run.reporter.fail
-            fail(error, evidence_of(page, status) if page else None)
-            return []
-        return await self._history.keep_times(outputs) if step.role == "time" else outputs
+            if error.cause in _STOPS:
+                self.run.stop(error, evidence)
+                return []
+            self.run.reporter.fail(error, evidence)
+            return self.walk.without(step)
 
     async def _send(self, outputs: Iterable[Output]) -> AsyncIterator[Any]:
-        for output in outputs:
-            if not isinstance(output, Step):
-                yield output
-                continue
-            try:
-                for result in await self._request(self.walk.rendering.prepare(output)):
-                    yield result
-            except Rejected as rejected:
-                self.run.reporter.reject(rejected, output.came_from, output.bound)
-            except CrawlError as error:
-                self.run.stop(error)
+        """Yield a request for each step that needs one, and all else as items."""
+        batches = deque([outputs])
+        while batches:
+            for output in batches.popleft():
+                if not isinstance(output, Step):
+                    if isinstance(output, Entry) and output.own_page_unread:
+                        await self._history.keep_time(output)
+                    yield output
+                elif not self._within_trial(output):
+                    batches.append(self.walk.without(output))
+                else:
+                    try:
+                        for result in await self._request(self.walk.rendering.prepare(output)):
+                            yield result
+                    except Rejected as rejected:
+                        self.run.reporter.reject(rejected, output.came_from, output.bound)
+                        batches.append(self.walk.without(output, exists=False))
+                    except CrawlError as error:
+                        self.run.stop(error)
+
+    def _within_trial(self, step: Step) -> bool:
+        """Count the step, and say whether a trial, if this is one, still allows its request."""
+        self._sent[kind := f"{step.endpoint} {step.role}"] += 1
+        if self.trial is None or self._sent[kind] <= self.trial.max_requests:
+            return True
+        if step.role != "time":
+            self.run.reporter.leave_gap("this is a trial of the first few requests")
+        return False
 
     async def _request(self, step: Step) -> list[Any]:
         """Return the step's request, or the stored listings that make it needless."""
         plan = self.plan
-        self._sent[f"{step.endpoint} {step.role}"] += 1
-        if self.trial and self._sent[f"{step.endpoint} {step.role}"] > self.trial.max_requests:
-            if step.role == "time":
-                return [*self.walk.auto.timed(step, None)]
-            self.run.reporter.leave_gap("this is a trial of the first few requests")
-            return []
         call = build_request(plan, step)
         meta: dict[str, Any] = {"step": step, "cookiejar": step.session}
+        meta["skip_media"] = step.role == "link"
+        # Scrapy's cache tells no browser or session from another, and would write secrets down.
+        meta["dont_cache"] = bool(step.render or step.session or plan.secrets)
         headers = call.headers
         if self.store and freshness.stands_alone(plan, step):
             meta["key"] = fetch_key(plan, step, call)

@@ -93,9 +93,14 @@ class Run:
         self._thread.shutdown(wait=False)
 
 
+def find_run(crawler: Crawler) -> Run | None:
+    """Return the spider's run. A user's spider has none, whatever its attributes are called."""
+    run = getattr(crawler.spider, "run", None)
+    return run if isinstance(run, Run) else None
+
+
 def run_of(crawler: Crawler) -> Run:
     """Return the spider's run. If it has none, raise NotConfigured, which turns a component off."""
-    run = getattr(crawler.spider, "run", None)
-    if not isinstance(run, Run):
+    if (run := find_run(crawler)) is None:
         raise NotConfigured
     return run

@@ -18,7 +18,7 @@ from eventcrawl.engine.checks import load_checked
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunStart
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.loading import Loaded
 from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, HtmlResponse, Response, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
-from eventcrawl.engine.frontier import Frontier, normal_url
+from eventcrawl.engine.frontier import WINDOW, Frontier, normal_url
+from eventcrawl.engine.refusals import Refusals
 from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, most_pages
 from eventcrawl.engine.site.reading import PageCounts, PageReader, failure_of, without
 from eventcrawl.engine.steps import Entry
@@ -31,8 +29,10 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.instants import current_time
 from eventcrawl.model.run import RunStart
-from eventcrawl.parsing.durations import duration_setting, parse_duration
+from eventcrawl.parsing.durations import parse_duration
+from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.parsing.text import shorten
+from eventcrawl.spiders.base import ProjectSpider
 from eventcrawl.spiders.run import Run
 
 if TYPE_CHECKING:
@@ -41,18 +41,10 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-WINDOW = 32
-"""Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
 SAVING_DEADLINE = timedelta(days=2)
-_MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
-MAX_REFUSALS = 10
-"""After this many blocks in a row, a crawl that follows links stops asking."""
-
-# Slow pages are read here, so that they stop neither the downloads nor a job's heartbeat.
-_READING = ThreadPoolExecutor(1, "eventcrawl-reading")
 
 
-class SiteSpider(Spider):
+class SiteSpider(ProjectSpider):
     """Takes the arguments of SiteOptions and `rate_limit`, or a stored crawl's id as `job`.
 
     For other parts of the project: `_deliver`, a coroutine function, gets the pages in place of
@@ -72,9 +64,9 @@ class SiteSpider(Spider):
     _saver: _EventSaver | None = None
     _frontier: Frontier
     _reader: PageReader
-    _tally: PageCounts
+    _counts: PageCounts
     _first_failure: CrawlError | None = None
-    _refusals = 0
+    _refusals: Refusals
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -83,7 +75,8 @@ class SiteSpider(Spider):
         spider._deliver, spider.store = kwargs.get("_deliver"), kwargs.get("_store")
         given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
         spider.rate_limit = _rate_limit_from(given.pop("rate_limit", None))
-        spider._tally = PageCounts()
+        spider._counts = PageCounts()
+        spider._refusals = Refusals()
         if job_id := given.pop("job", None):
             from eventcrawl.spiders.site_job import JobRecorder
 
@@ -92,15 +85,13 @@ class SiteSpider(Spider):
         options = spider.options = SiteOptions.from_arguments(given)
         _tune(settings, options)
         max_pages = options.max_pages or most_pages(settings)
-        spider._frontier = Frontier(
-            options.seeds, options.scope.boundary(), options.depth, max_pages
-        )
+        depth = spider.depth_limit if options.depth is None else options.depth
+        spider._frontier = Frontier(options.seeds, options.scope.boundary(), depth, max_pages)
         now = current_time(settings["EVENTCRAWL_NOW"])
         spider._reader = PageReader(options, now, robots_obeyed=settings.getbool("ROBOTSTXT_OBEY"))
         if options.save:
             spider._saver = _EventSaver(crawler, options, spider.store, now)
             spider.run = spider._saver.run
-        crawler.signals.connect(_skip_media, signals.headers_received)
         crawler.signals.connect(spider._crashed, signals.spider_error)
         return spider
 
@@ -109,7 +100,7 @@ class SiteSpider(Spider):
         return self.error is not None
 
     def stats(self) -> CrawlStats:
-        stats = self._tally.stats(self.stop_reason, self.error)
+        stats = self._counts.stats(self.stop_reason, self.error)
         if self._saver:
             stats["saved"] = self._saver.counts()
         return stats
@@ -131,12 +122,10 @@ class SiteSpider(Spider):
         if page := _describe(record, response):
             is_html, follow = isinstance(response, HtmlResponse), self._frontier.follows(depth)
             read = partial(self._reader.read, record, page, is_html=is_html, follow=follow)
-            if self._reader.may_be_slow(page):
-                links = await asyncio.get_running_loop().run_in_executor(_READING, read)
-            else:
-                links = read()
-            for entry in self._saver.entries(page) if self._saver and record["is_detail"] else ():
-                yield entry
+            links = await self.read_aside(page, read, finds_events=self._reader.finds_events)
+            if self._saver and record["is_detail"]:
+                for entry in await self._saver.entries(page, self):
+                    yield entry
         async for output in self._pass_on(record, links):
             yield output
 
@@ -156,7 +145,7 @@ class SiteSpider(Spider):
     async def _pass_on(self, record: CrawledPage, links: list[str]) -> AsyncIterator[Any]:
         if not self.crawler.crawling:
             return
-        self._tally.add(record)
+        self._counts.add(record)
         page = without(record, self.options.exclude if self._deliver is None else ())
         if self._deliver:
             await self._deliver(page)
@@ -169,16 +158,16 @@ class SiteSpider(Spider):
 
     def _requests(self) -> Iterator[Request]:
         for url, depth in self._frontier.take(WINDOW):
-            meta: dict[str, Any] = {"page": (url, depth)}
+            meta: dict[str, Any] = {"page": (url, depth), "skip_media": True}
             if self.options.render:
-                meta["render"] = RenderJob()
+                meta |= {"render": RenderJob(), "dont_cache": True}
             yield Request(url, self.parse, meta=meta, errback=self._failed, dont_filter=True)
 
     def _note(self, failure: CrawlError | None) -> None:
         self._first_failure = self._first_failure or failure
-        refused = failure is not None and failure.cause in (Cause.BLOCKED, Cause.RATE_LIMITED)
-        self._refusals = self._refusals + 1 if refused else 0
-        if self._refusals >= MAX_REFUSALS and self.options.depth != 0:
+        if self.options.depth != 0:  # seeds alone need not be of one site
+            self._refusals.note(failure)
+        if self._refusals.must_stop:
             self.stop("failed", failure)
 
     def _crashed(self, failure: Failure) -> None:
@@ -191,8 +180,8 @@ class SiteSpider(Spider):
             self.run.reporter.fail(self.error)
         if self._recorder:
             await self._recorder.close()
-        tally = self._tally
-        figures = f"{tally.crawled} pages, {tally.failed} failed, {tally.disallowed} disallowed"
+        counts = self._counts
+        figures = f"{counts.crawled} pages, {counts.failed} failed, {counts.disallowed} disallowed"
         logger.info("site: %s (%s)", figures, self.stop_reason)
         if self.error:
             logger.error("site failed (%s): %s", self.error.cause, self.error)
@@ -202,8 +191,10 @@ class SiteSpider(Spider):
             return "failed", CrawlError(report.cause or Cause.INTERNAL, report.message)
         if reason == "shutdown":
             return reason, CrawlError(Cause.INTERRUPTED, "the crawl was stopped before its end")
-        if not self._tally.crawled and self._first_failure:
+        if not self._counts.crawled and self._first_failure:
             return "failed", self._first_failure
+        if block := self._refusals.block():
+            return "failed", block
         return "max_pages" if self._frontier.capped else reason, None
 
 
@@ -238,33 +229,28 @@ class _EventSaver:
         self._context = Context(source=recipe.slug, now=now, **place)
         self._keeps_all = options.detail_pattern is not None
 
-    def entries(self, page: Page) -> Iterator[Entry]:
+    async def entries(self, page: Page, spider: ProjectSpider) -> list[Entry]:
         from eventcrawl.extract.page_reader import read_page
         from eventcrawl.extract.page_subject import own_listings
 
         context, reporter = replace(self._context, url=page.url), self.run.reporter
         reporter.report.counts["requests"] += 1
         try:
-            reading = read_page(page, context)
+            reading = await spider.read_aside(
+                page, partial(read_page, page, context), finds_events=True
+            )
         except CrawlError as error:
             reporter.reject(Rejected(error.cause, error.message), page.url, {})
-            return
+            return []
         for row in reading.rejections:
             reporter.reject(Rejected(row.reason, row.detail), row.url, row.row)
-        listings = reading.listings
-        for listing in listings if self._keeps_all else own_listings(page, listings):
-            yield Entry(context=context, url=page.url, listing=listing)
+        listings = reading.listings if self._keeps_all else own_listings(page, reading.listings)
+        return [Entry(context=context, url=page.url, listing=listing) for listing in listings]
 
     def counts(self) -> dict[str, int]:
         report = self.run.reporter.report
         counts = {name: report.counts[name] for name in ("created", "updated", "unchanged")}
         return counts | {"rejected": report.rejected.total()}
-
-
-def _skip_media(headers: Headers, request: Request) -> None:
-    """Nothing is read from a picture or an archive, so its headers are enough."""
-    if "page" in request.meta and header(headers, "Content-Type").lower().startswith(_MEDIA):
-        raise StopDownload(fail=False)
 
 
 def _describe(record: CrawledPage, response: Response) -> Page | None:

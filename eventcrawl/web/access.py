@@ -16,9 +16,9 @@ from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from eventcrawl.engine.site.options import count_setting
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
+from eventcrawl.parsing.settings import count_setting
 from eventcrawl.web.errors import Refusal, encode
 
 audit = logging.getLogger("eventcrawl.audit")

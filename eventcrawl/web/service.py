@@ -12,10 +12,10 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from scrapy.settings import BaseSettings
 
-from eventcrawl.engine.site.options import count_setting, most_pages
+from eventcrawl.engine.site.options import most_pages
 from eventcrawl.model.instants import current_time
-from eventcrawl.parsing.durations import duration_setting
 from eventcrawl.parsing.networks import AddressPolicy
+from eventcrawl.parsing.settings import count_setting, duration_setting
 from eventcrawl.runner.jobs import NoRoom
 from eventcrawl.runner.pool import Pool, Worker
 from eventcrawl.runner.worker import Task

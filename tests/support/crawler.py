@@ -51,14 +51,14 @@ class Crawls:
         (self.folder / "recipe.yaml").write_text(head + textwrap.dedent(text), encoding="utf-8")
         return self.run(name="example", **arguments)
 
-    def shipped(self, name, trial=None, **arguments):
+    def shipped(self, name, trial=None, spider="recipe", **arguments):
         return self.run(trial, name=name, base_url=self.site.url, rate_limit="0s", **arguments)
 
     def url(self, path, **arguments):
         place = {"timezone": "Europe/Warsaw", "city": "Kraków", "country": "PL"}
         return self.run(url=self.site.url + path, **place | arguments)
 
-    def run(self, trial=None, **arguments):
+    def run(self, trial=None, spider="recipe", **arguments):
         settings = Settings()
         settings.setmodule("eventcrawl.settings")
         settings.setdict(self.settings)
@@ -68,7 +68,7 @@ class Crawls:
             lines.append(item)
 
         async def crawl():
-            crawler = AsyncCrawlerRunner(settings).create_crawler("recipe")
+            crawler = AsyncCrawlerRunner(settings).create_crawler(spider)
             crawler.signals.connect(keep, signals.item_scraped)
             await crawler.crawl_async(trial, **arguments)
             return Crawled(lines, crawler.spider)

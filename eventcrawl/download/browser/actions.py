@@ -13,7 +13,7 @@ from playwright.async_api import TimeoutError as BrowserTimeout
 from scrapy.http import Response
 
 from eventcrawl.download.browser.job import RenderJob
-from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.challenges import challenge_error
 from eventcrawl.model.failures import Cause, CrawlError, FinalError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.endpoint_schema import Action
@@ -38,9 +38,8 @@ async def prepare(page: Page, job: RenderJob) -> None:
         try:
             await _perform(page, action)
         except BrowserTimeout:
-            if wall := challenge_in(await page.content()):
-                how = f"a challenge page from {wall}"
-                raise CrawlError(Cause.BLOCKED, blocked_message(page.url, how)) from None
+            if block := challenge_error(page.url, await page.content()):
+                raise block from None
             if job.may_be_empty and action.type == "wait":
                 await page.wait_for_load_state("networkidle", timeout=GRACE)
                 return

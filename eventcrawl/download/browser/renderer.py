@@ -15,7 +15,7 @@ from scrapy.http import Response
 from eventcrawl.download.browser.bridge import Bridge
 from eventcrawl.download.browser.chromium import CHROMIUM, PATIENCE
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.parsing.text import shorten
 
 MAX_PAGES = 4

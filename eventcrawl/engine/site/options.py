@@ -23,6 +23,7 @@ from eventcrawl.model.api import OPTIONAL_FIELDS, CrawledPage
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import MAX_URL_LENGTH
 from eventcrawl.parsing.places import country_code, zone_name
+from eventcrawl.parsing.settings import count_setting
 from eventcrawl.parsing.text import shorten
 
 MAX_SEEDS = 1000
@@ -198,14 +199,6 @@ def describe(error: Mapping[str, Any]) -> tuple[str, str]:
     said = {"missing": "it is required", "extra_forbidden": "there is no such parameter"}
     message = said.get(error["type"]) or error["msg"].removeprefix("Value error, ")
     return field, f"{field}: {message}"
-
-
-def count_setting(settings: Mapping[Any, Any], name: str, default: int) -> int:
-    """Raise CrawlError unless the setting is a whole number from 1."""
-    text = str(settings.get(name, default)).strip()
-    if not (text.isdecimal() and len(text) < 16 and int(text) > 0):
-        raise CrawlError(Cause.BAD_INPUT, f"{name}: {text!r} is not a whole number from 1")
-    return int(text)
 
 
 def most_pages(settings: Mapping[Any, Any]) -> int:

@@ -12,7 +12,7 @@ from eventcrawl.engine.frontier import LinkReader
 from eventcrawl.engine.reporter import OUT_OF_RANGE
 from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, matcher
 from eventcrawl.extract import head
-from eventcrawl.extract.challenges import blocked_message, challenge_in
+from eventcrawl.extract.challenges import challenge_error
 from eventcrawl.extract.page import Page
 from eventcrawl.model.api import CrawledPage, CrawlStats
 from eventcrawl.model.context import Context
@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from eventcrawl.extract.page_reader import Reading
 
 MAX_DOMAINS = 1000
-LARGE_BYTES = 500_000
-FEW_LINKS = 3
-"""A page with more links than this is not a bot wall, whatever words it has."""
 
 _EMPTY: dict[str, Any] = {"links": list, "events": list, "metadata": dict}
 
@@ -62,9 +59,9 @@ class PageReader:
             record["is_detail"] = False
         return cast(CrawledPage, record)
 
-    def may_be_slow(self, page: Page) -> bool:
-        reads_events = self._options.details_only or "events" in self._wanted
-        return reads_events or len(page.body) > LARGE_BYTES
+    @property
+    def finds_events(self) -> bool:
+        return self._options.details_only or "events" in self._wanted
 
     def read(self, record: CrawledPage, page: Page, *, is_html: bool, follow: bool) -> list[str]:
         """Fill the record from a text body, and return its links if they are needed.
@@ -76,9 +73,10 @@ class PageReader:
             if "content" in self._wanted and not self._options.details_only:
                 record["content"] = self._cut(record, page.text)
             if is_html:
-                links = self._links.links(page) if follow or "links" in self._wanted else []
-                if _is_wall(record, page, links):
+                if block := challenge_error(page.url, page.text):
+                    record["fetch_error"] = f"{block.cause}: {block}"
                     return []
+                links = self._links.links(page) if follow or "links" in self._wanted else []
                 self._read_head(record, page, links)
             self._read_body(record, page, is_html)
         except CrawlError as error:
@@ -142,15 +140,6 @@ class PageReader:
             return text
         record["truncated"] = True
         return encoded[:limit].decode(errors="ignore")
-
-
-def _is_wall(record: CrawledPage, page: Page, links: list[str]) -> bool:
-    few = len(links) <= FEW_LINKS and len(page.tree.css("a[href]")) <= FEW_LINKS
-    if few and (wall := challenge_in(page.text)):
-        how = f"a challenge page from {wall}"
-        record["fetch_error"] = f"{Cause.BLOCKED}: {blocked_message(page.url, how)}"
-        return True
-    return False
 
 
 def failure_of(record: CrawledPage) -> CrawlError | None:

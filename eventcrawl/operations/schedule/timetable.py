@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings
 from eventcrawl.extensions.heartbeat import LEASED_JOBS
 from eventcrawl.model.failures import Cause
 from eventcrawl.operations.schedule.sources import Slot, Source
-from eventcrawl.parsing.durations import duration_setting
+from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.storage.crawls.runs import RUNS_KEPT, StoredRun
 
 RUNS_PER_SLOT = 20
