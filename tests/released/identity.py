@@ -1,7 +1,10 @@
 """What today's code makes of the sample, as flat tables from a name to a value."""
 
+import ast
 import json
 import sqlite3
+import tomllib
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -13,6 +16,7 @@ from eventcrawl import matching
 from eventcrawl.engine.requests import build_request, fetch_key
 from eventcrawl.engine.steps import Step
 from eventcrawl.extract.identity import assign_ids
+from eventcrawl.matching.weights import EVENT_WEIGHTS, VENUE_WEIGHTS
 from eventcrawl.model.run import RunStart
 from eventcrawl.parsing.names import words
 from eventcrawl.parsing.text import fold
@@ -20,6 +24,7 @@ from eventcrawl.recipe.plan import make_plan, recipe_for_url
 from eventcrawl.storage.store import Store
 from tests.released import sample
 from tests.released.pins import digest
+from tests.support.cli import ROOT
 from tests.support.commands import Commands, line
 
 NOW = sample.show("", "01 09:00").starts_at
@@ -78,7 +83,35 @@ def derived():
             event = json.loads(text)
             members = " ".join(sorted(each["external_id"] for each in event["listings"]))
             found[f"{scene}: group {members}"] = [event["id"], event["series_id"], terms]
-    return found
+    return found | _matching_data()
+
+
+def _matching_data():
+    """Return digests of all the data that matching reads, since a sample can miss any one word."""
+    parsing = ROOT / "eventcrawl" / "parsing"
+    lists = defaultdict(set)
+    for file in (parsing / "words").glob("*.toml"):
+        for section, entries in tomllib.loads(file.read_text(encoding="utf-8-sig")).items():
+            for key, phrases in entries.items():
+                lists[section] |= {f"{key}: {x.strip()}" for x in phrases.split(",") if x.strip()}
+    readers = [*(ROOT / "eventcrawl" / "matching").rglob("*.py"), parsing / "names.py"]
+    sections = sorted(lists.keys() & {text for file in readers for text in _first_arguments(file)})
+    cities = (parsing / "cities.tsv").read_text(encoding="ascii").splitlines()
+    return {
+        "word lists": sections,
+        **{f"word lists: [{section}]": digest(sorted(lists[section])) for section in sections},
+        "cities": digest([row for row in cities if not row.startswith("#")]),
+        "weights of events": digest(EVENT_WEIGHTS),
+        "weights of venues": digest(VENUE_WEIGHTS),
+    }
+
+
+def _first_arguments(file):
+    """A word list is asked for by its section, as in `word_set("titles", "noise")`."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        match node:
+            case ast.Call(func=ast.Name(), args=[ast.Constant(value=str(text)), *_]):
+                yield text
 
 
 def _listings(scene):
