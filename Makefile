@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: .venv/installed ## The main job, offline, on a scratch SQLite database
 	$(BIN)/scrapy crawl recipe -a name=ra -a replay=fixtures/ra -O events.jsonl
@@ -9,6 +9,9 @@ demo: .venv/installed ## The main job, offline, on a scratch SQLite database
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+quick: .venv/installed-dev ## The tests that start no process, in under a minute
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --quick
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from eventcrawl.model.failures import CrawlError
 from tests.support.cli import ROOT, Cli
 from tests.support.crawler import Crawls
 from tests.support.postgres import Postgres, find_programs
+from tests.support.quick import Quick
 from tests.support.site import Site
 
 PLAYWRIGHTS_CHROMIUM = """
@@ -28,6 +29,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="skip the tests that start a process, and those marked slow",
+    )
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.pluginmanager.register(Quick())
 
 
 def pytest_collection_modifyitems(items):
