@@ -46,8 +46,8 @@ _NOT_EVENTS = Phrases("links", "not_events")
 _NEXT = Phrases("links", "next", after="after_next")
 _READ_ON = Phrases("links", "read_on")
 _READ_ON_LAST = Phrases("links", "read_on_last")
+_NOT_PAGING = Phrases("links", "not_paging")
 _NEXT_CLASS = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-])", re.IGNORECASE)
-_NEXT_KEYS = ("next_rest_url", "next_page_url", "nextPageUrl", "next_url", "nextUrl", "next")
 
 
 def kind_of(page: Page) -> Literal["html", "ical", "xml", "json"]:
@@ -126,7 +126,7 @@ def _declared_name(page: Page, events: Collection[str]) -> str | None:
 
 
 def _is_a_name(title: str, events: Collection[str]) -> bool:
-    """A title of a few words names the site, unless it names the listing or one of its events."""
+    """Whether a page's title is a few words that name neither the listing nor an event in it."""
     words = fold(title)
     if not 0 < len(title.split()) <= 5 or _TITLE_BREAK.search(title) or re.search(r"\d{4}", title):
         return False
@@ -228,7 +228,7 @@ def _next_in_html(page: Page) -> Iterator[str]:
         attributes, link = anchor.attributes, _href(anchor)
         holder = (anchor.parent.attributes.get("class") or "") if anchor.parent else ""
         classes = f"{attributes.get('class') or ''} {holder}"
-        if not link or re.search("disabled|carousel|slide|swiper|slick|post-nav", classes):
+        if not link or _NOT_PAGING.occur_in(fold(classes)):
             continue
         text = anchor.text()[:100].strip()
         labels = (text, attributes.get("aria-label") or "", attributes.get("title") or "")
@@ -266,7 +266,7 @@ def _next_in_json(page: Page) -> Iterator[str]:
         *(as_dict(reply.get(key)) for key in ("pagination", "links", "_links", "meta")),
     ]
     for holder in holders:
-        for key in _NEXT_KEYS:
+        for key in listed("links", "next_keys"):
             link = as_text(holder.get(key), "href", "url") or ""
             if link.startswith(("http", "/", "?")):
                 yield _with_query(link, format="json") if is_squarespace else link

@@ -53,7 +53,7 @@ def found_by(probes: Iterable[int], holders: Holders[T]) -> set[T]:
 
 
 def is_findable(record: Indexed, seeker: Indexed, crowded: set[int]) -> bool:
-    """Each of a pair must find the other, or their order of arrival would matter."""
+    """Whether each record finds the other, so that their order of arrival cannot matter."""
     return not (set(record.keys) - crowded).isdisjoint(seeker.probes)
 
 

@@ -159,7 +159,7 @@ def _gather_translations(chosen: Listing, ranked: list[Listing]) -> None:
 
 
 def _is_umbrella(chosen: Listing) -> bool:
-    """A festival lasts several days; so does an exhibition or a play's run, which has no parts."""
+    """Whether it is a festival with parts, as against an exhibition or a play's long run."""
     if not is_multi_day(chosen):
         return False
     if chosen.category == "festivals" or FESTIVAL.occur_in(fold(chosen.title)):

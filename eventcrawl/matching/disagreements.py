@@ -21,7 +21,10 @@ def up_to_date(ranked: list[Listing]) -> list[Listing]:
 
 
 def status_giver(ranked: list[Listing], current: list[Listing]) -> Listing:
-    """The gravest status wins, but a postponement is over once another source has the new date."""
+    """Return the listing with the gravest status.
+
+    A postponement no longer counts once another source has the new date.
+    """
     heard = [x for x in ranked if x.status == "cancelled" or any(x is y for y in current)]
     return max(heard, key=lambda listing: _GRAVITY[listing.status])
 

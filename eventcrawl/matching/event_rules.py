@@ -69,7 +69,7 @@ def _part_of_festival(part: ListingRecord, whole: ListingRecord) -> bool:
 
 
 def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -> bool:
-    """The less the venues agree, the more distinctive words the titles must share."""
+    """Whether the titles share enough: the less the venues agree, the more words they need."""
     if Relation.APART.value in measures:
         return False
     if not set(a.performers).isdisjoint(b.performers):

@@ -120,7 +120,7 @@ def _add_times(
 
 
 def _shared_bill(a: ListingRecord, b: ListingRecord) -> bool:
-    """Some sources give each act of a show a row. Another source's full bill can join the rows."""
+    """Whether one source gives two acts a row each, which another source's full bill may join."""
     acts = len(a.performers) == len(b.performers) == 1 and a.performers != b.performers
     return acts and a.key[0] == b.key[0] and a.titles[0].words != b.titles[0].words
 
@@ -172,7 +172,7 @@ def _keeps_apart(
 
 
 def _possible_starts(record: ListingRecord, moved: list[ListingRecord]) -> list[Start]:
-    """A listing still at the time from which another was moved may belong at the new one."""
+    """Return the listing's starts, and the new start of any listing moved from its time."""
     return [*record.starts] + [
         other.starts[0]
         for other in moved

@@ -139,7 +139,7 @@ def former_starts(listing: Listing) -> list[datetime]:
 
 
 def _instant(text: object, listing: Listing) -> datetime | None:
-    """A source may give a local time, or a date, which is no start for a timed listing."""
+    """Read a former start, local if it has no offset. A timed listing takes no bare date."""
     if not isinstance(text, str) or (len(text) <= len("2027-03-05") and not listing.all_day):
         return None
     try:
@@ -152,7 +152,7 @@ def _instant(text: object, listing: Listing) -> datetime | None:
 
 
 def is_multi_day(listing: Listing) -> bool:
-    """A night that runs into the next day does not count."""
+    """Whether it lasts longer than a night that runs into the next day."""
     return bool(listing.ends_at) and listing.over_at - listing.starts_at > _LONGEST_NIGHT
 
 

@@ -173,7 +173,7 @@ def _share_only_common_words(pair: _TitlePair) -> bool:
 
 
 def _have_own_subjects(pair: _TitlePair) -> bool:
-    """What follows the colon or "presents" has no telling word in common."""
+    """Whether each title has a subject, after a colon or "presents", that the other lacks."""
     return pair.both_have_own and all(
         side.title.subject
         and (set(side.shared) - COMMON).isdisjoint(split_words(side.title.subject))
@@ -182,7 +182,7 @@ def _have_own_subjects(pair: _TitlePair) -> bool:
 
 
 def _differ_too_much(pair: _TitlePair) -> bool:
-    """Both have own words, which neither a shared segment nor many shared words outweigh."""
+    """Whether both have own words, which no shared segment or run of shared words outweighs."""
     if not pair.both_have_own:
         return False
     if pair.cinema and pair.telling < 3:

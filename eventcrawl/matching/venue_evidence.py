@@ -108,7 +108,10 @@ def other_house(a: VenueRecord, b: VenueRecord) -> bool:
 
 
 def other_landmark(a: VenueRecord, b: VenueRecord, names: Overlap) -> bool:
-    """A generic word may be all that names a branch: Vue Cinema Plaza, Carnegie Museum of Art."""
+    """Whether two landmarks of one kind each have a word, however generic, that the other lacks.
+
+    Such a word may be all that names a branch: Vue Cinema Plaza, Carnegie Museum of Art.
+    """
     labels = (set(only) - {"cinema", "theatre"} for only in (names.only_a, names.only_b))
     return not LANDMARKS.isdisjoint(a.kinds & b.kinds) and all(labels)
 

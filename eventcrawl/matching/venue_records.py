@@ -101,7 +101,10 @@ def _identify(
 
 
 def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> VenueRecord:
-    """Pass `key` to keep the identity of a venue whose data a geocoder has since filled."""
+    """Read what matching needs from a venue.
+
+    Pass `key` to keep the identity of a venue whose data a geocoder has since filled.
+    """
     place = (venue.address, venue.city, venue.country, venue.latitude, venue.longitude)
     key = key or venue_key(source, venue)
     return _prepare(source, key, venue.name, venue.external_id, venue.place_id, *place)
@@ -165,7 +168,7 @@ def _prepare(
 def _is_placeholder(
     name: list[str], address: str | None, street: Address | None, position: Position | None
 ) -> bool:
-    """A house number or exact coordinates show that a name such as "Zoom" is a real place's."""
+    """Whether the name stands for no place, given any house number or exact coordinates."""
     if not venue_names.is_placeholder(name):
         return False
     if address and venue_names.speaks_of_no_place(address):

@@ -90,7 +90,7 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
 
 
 def _shortens(short: str, long: str) -> bool:
-    """The Royal Alex is the Royal Alexandra."""
+    """Whether one word is a clipping of the other, as Alex is of Alexandra."""
     return len(short) > 3 and short.isalpha() and long.startswith(short)
 
 

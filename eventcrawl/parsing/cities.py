@@ -21,7 +21,7 @@ class City(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def find_city(text: str | None, country: str | None = None) -> City:
-    """Kraków, Krakau, Cracow, Краків and "31-001 Krakow, Poland" are one city.
+    """Return one city for Kraków, Krakau, Cracow, Краків and "31-001 Krakow, Poland".
 
     Without a country, a shared name means the largest city that has it.
     """

@@ -94,7 +94,7 @@ def _tzdata_table(name: str) -> list[list[str]]:
 
 @cache
 def _english_names() -> dict[str, str]:
-    """The usual spellings, which are known without loading Babel."""
+    """Return the codes by English name, without loading Babel."""
     names = {_name_key(name): row[0] for row in _tzdata_table("iso3166.tab") for name in row}
     return names | _informal_names("en")
 
@@ -106,7 +106,7 @@ def _informal_names(language: str) -> dict[str, str]:
 
 @cache
 def _name_languages() -> list[str]:
-    """Only the languages that ask for it, since each one's names take a while to load."""
+    """Return the languages with a [countries] section. Loading every language would be slow."""
     asking = [language for language in languages() if written_table(language, "countries")]
     return sorted(asking, key=lambda language: language != "en")
 

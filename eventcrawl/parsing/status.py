@@ -205,7 +205,7 @@ def _kinds_anywhere(plain: str, vocabulary: _Vocabulary) -> Iterator[str]:
 
 @lru_cache(maxsize=64)
 def _vocabulary(language: str | None) -> _Vocabulary:
-    """A language's words and the English ones. English pages are found everywhere, and get all."""
+    """Return a language's words and the English ones; for English or no known language, all."""
     base = words.base_language(language)
     if base is None or base == "en" or not words.table(base, "status"):
         if language is not None:
