@@ -1,4 +1,5 @@
 import inspect
+import json
 import os
 import subprocess
 import sys
@@ -97,6 +98,14 @@ def chromium():
         return find_chromium(os.environ.get("EVENTCRAWL_CHROMIUM"), own)
     except CrawlError as error:
         unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
+def surface(tmp_path_factory):
+    """Today's commands, settings, recipe keys, routes and so on; see tests/released/surface.py."""
+    file = tmp_path_factory.mktemp("surface") / "surface.json"
+    subprocess.run([sys.executable, "-m", "tests.released.surface", file], cwd=ROOT, check=True)
+    return json.loads(file.read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="session")

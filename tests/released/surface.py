@@ -13,6 +13,7 @@ import re
 import sys
 from argparse import ArgumentParser
 from contextlib import chdir
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -23,6 +24,7 @@ from scrapy.settings import BaseSettings, Settings
 
 import eventcrawl
 from eventcrawl.model.failures import Cause
+from eventcrawl.recipe.loading import load_data
 from eventcrawl.web.app import create_app
 from tests.released.pins import write_table
 from tests.support.commands import Commands, line
@@ -44,6 +46,20 @@ FULL_LINE = line(
 )
 FILM_LINE = line("2", title="Zimowy ogród", movie={"title": "Zimowy ogród", "year": 2026})
 RECIPE = "{base_url: 'https://guide.example', country: PL, endpoints: {events: {url: /}}}"
+MINIMAL_RECIPE = {
+    "slug": "minimal",
+    "base_url": "https://guide.example",
+    "params": {"area": {"default": 1}},
+    "expect": {},
+    "endpoints": {
+        "read": {
+            "url": "/{page}/{area}",
+            "pagination": {},
+            "items": {"container": "li", "fields": {"title": {"selector": "b"}}},
+        }
+    },
+}
+_IN_PROJECT = patch.dict(os.environ, SCRAPY_SETTINGS_MODULE="eventcrawl.settings")
 
 
 def broken(promised, current):
@@ -62,11 +78,12 @@ def broken(promised, current):
 
 
 def command_names(commands):
-    return re.findall(r"^  (\w+) ", commands("-h").stdout.partition("commands:")[2], re.M)
+    with _IN_PROJECT:
+        return re.findall(r"^  (\w+) ", commands("-h").stdout.partition("commands:")[2], re.M)
 
 
 def parser_of(commands, name):
-    with patch.object(ArgumentParser, "print_help", autospec=True) as print_help:
+    with _IN_PROJECT, patch.object(ArgumentParser, "print_help", autospec=True) as print_help:
         commands(name, "--help")
     return print_help.call_args.args[0]
 
@@ -118,7 +135,23 @@ def of_settings(folder):
 
 def of_recipes(commands):
     schema = json.loads(commands("lint", "--schema").stdout)
-    return of_schema("recipe ", schema, schema, is_input=True)
+    yield from of_schema("recipe ", schema, schema, is_input=True)
+    filled = load_data(MINIMAL_RECIPE, "minimal").recipe.model_dump(by_alias=True, warnings=False)
+    yield from _of_defaults("recipe ", filled, MINIMAL_RECIPE)
+
+
+def _of_defaults(prefix, filled, written):
+    """The schema states no defaults, so they are read from a recipe that leaves them out."""
+    for key, value in filled.items():
+        if isinstance(value, dict):
+            yield from _of_defaults(f"{prefix}{key}.", value, written.get(key, {}))
+        elif (
+            key not in written and isinstance(value, str | int | float | timedelta) and value != ""
+        ):
+            yield (
+                f"{prefix}{key} default",
+                value.total_seconds() if isinstance(value, timedelta) else value,
+            )
 
 
 def of_server(commands):
@@ -134,6 +167,7 @@ def of_server(commands):
             name = f"route {method.upper()} {_any_name(path)}"
             query = [each for each in operation.get("parameters", ()) if each["in"] == "query"]
             yield name, True
+            yield f"{name} is in the API", True
             yield f"{name} requires", [each["name"] for each in query if each["required"]]
             for each in query:
                 yield from of_schema(f"{name} ?{each['name']}", each["schema"], api, is_input=True)

@@ -14,7 +14,7 @@ from scrapyd import webservice
 import eventcrawl
 from tests.released.pins import RECORDED, read_table
 from tests.released.surface import broken
-from tests.support.cli import NOW, ROOT, read_lines
+from tests.support.cli import NOW, read_lines
 
 RECIPE = """
     base_url: https://hall.example
@@ -34,10 +34,8 @@ RECIPE = """
 """
 
 
-def test_nothing_that_was_released_is_gone_or_changed(tmp_path):
-    file = tmp_path / "surface.json"
-    subprocess.run([sys.executable, "-m", "tests.released.surface", file], cwd=ROOT, check=True)
-    if problems := broken(read_table(RECORDED / "surface.json"), read_table(file)):
+def test_nothing_that_was_released_is_gone_or_changed(surface):
+    if problems := broken(read_table(RECORDED / "surface.json"), surface):
         advice = "Users rely on these. Keep each working as it did, beside any new name."
         pytest.fail("\n".join([advice, *problems]), pytrace=False)
 
