@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import pytest
 
 from tests.support.cli import ROOT, read_lines
 
-SOURCES = ("eventcrawl", "recipes", "pyproject.toml", "setup.py", "README.md")
+# What the image installs from, so that a file which the Dockerfile forgets fails here.
+SOURCES = " ".join(
+    re.findall(r"^COPY (.*) /src/", (ROOT / "deploy" / "Dockerfile").read_text(), re.M)
+).split()
 
 
 def run(*command, **options):
