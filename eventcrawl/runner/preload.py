@@ -17,8 +17,8 @@ from eventcrawl.extract.unify import unify
 from eventcrawl.recipe.plan import make_plan, recipe_for_url
 
 _PACKAGES = """
-    download engine exporters extensions extract lookups middlewares pipelines runner spiders
-    storage
+    download engine exporters extensions extract lookups matching middlewares model parsing
+    pipelines recipe runner spiders storage
 """.split()
 # Few crawls need the browser or a migration, and their libraries are slow to import.
 _LEFT_OUT = ("eventcrawl.download.browser", "eventcrawl.storage.migrations")

@@ -117,3 +117,14 @@ def test_jobs_run_on_scrapyd_when_there_are_nodes(tmp_path, site, cli):
         node.kill()
         assert api.stats(job)["error"]["code"] == "process_died"
     release.set()
+
+
+def test_a_job_that_a_node_cannot_begin_fails_and_names_the_node(tmp_path, site, cli):
+    stray = cli.env | {"EVENTCRAWL_DATABASE_URL": "sqlite:///stray.db"}
+    with (
+        Scrapyd(tmp_path / "node", stray) as node,
+        Server(tmp_path, EVENTCRAWL_SCRAPYD=node.url) as api,
+    ):
+        error = api.stats(api.job(f"{site.url}/0"))["error"]
+    assert (error["code"], site.hits) == ("process_died", [])
+    assert f"{node.url} before its run began" in error["message"]
