@@ -22,7 +22,9 @@ from eventcrawl.parsing.settings import count_setting
 
 T = TypeVar("T")
 
-LARGE_BYTES = 500_000
+SLOW_TO_PARSE = 500_000
+SLOW_TO_SEARCH = 100_000
+"""Bytes of a page. Reading even the small ones on a thread would cost a crawl more time."""
 
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _READING = ThreadPoolExecutor(1, "eventcrawl-reading")
@@ -82,7 +84,7 @@ class ProjectSpider(Spider):
         It must change no shared state. Nor may it run a recipe's regular expressions: only the
         main thread can be interrupted in one that runs away.
         """
-        if finds_events or len(page.body) > LARGE_BYTES:
+        if len(page.body) > (SLOW_TO_SEARCH if finds_events else SLOW_TO_PARSE):
             return await asyncio.get_running_loop().run_in_executor(_READING, read)
         return read()
 

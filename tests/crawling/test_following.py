@@ -8,6 +8,7 @@ from eventcrawl.engine import auto
 from eventcrawl.engine.refusals import MAX_IN_A_ROW
 from eventcrawl.extract.challenges import challenge_in
 from eventcrawl.model.failures import Cause
+from eventcrawl.spiders.base import SLOW_TO_SEARCH
 from tests.support.pages import BANDS, json_ld
 from tests.support.site import Reply
 
@@ -132,17 +133,18 @@ async def test_a_run_whose_only_event_page_is_refused_says_so(crawls, site):
     assert (await crawls.url("/", follow="/e/")).cause is Cause.BLOCKED
 
 
-async def test_events_are_read_off_the_event_loop(crawls, site, monkeypatch):
-    threads, read_page = set(), auto.read_page
+async def test_a_large_page_is_read_off_the_event_loop(crawls, site, monkeypatch):
+    on_loop, read_page = {}, auto.read_page
 
-    def noting(*arguments):
-        threads.add(threading.current_thread())
-        return read_page(*arguments)
+    def noting(page, context):
+        on_loop[page.url[-1]] = threading.current_thread() is threading.main_thread()
+        return read_page(page, context)
 
     monkeypatch.setattr(auto, "read_page", noting)
     venue(site, 2)
+    site["/e/1"] = event(1) + " " * SLOW_TO_SEARCH
     assert len((await crawls.url("/", follow="/e/")).lines) == 2
-    assert threading.main_thread() not in threads
+    assert on_loop == {"/": True, "0": True, "1": False}
 
 
 @pytest.mark.parametrize(
