@@ -1,1 +1,1 @@
-"""The walk through a recipe, with no I/O: which request comes next, and what a reply gives."""
+"""What to fetch next and what each reply gives, for recipes and site crawls. No network."""

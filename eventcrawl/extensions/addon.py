@@ -10,8 +10,6 @@ from scrapy.settings import BaseSettings, Settings
 from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.python import global_object_name
 
-from eventcrawl import settings as project
-
 logger = logging.getLogger(__name__)
 
 _REPLACED = {
@@ -24,6 +22,9 @@ _REPLACED = {
 
 class Addon:
     def update_settings(self, settings: Settings) -> None:
+        # Not at the top: the settings read the environment as they are first imported.
+        from eventcrawl import settings as project
+
         # In Scrapy, a table given with -s or in custom_settings replaces the project's whole
         # table. That would drop the rate limit, or leave a run unfinished.
         for table in ("DOWNLOADER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS"):

@@ -1,1 +1,1 @@
-"""Spiders. Scrapy imports every module here at each start, so keep imports light."""
+"""The recipe and site spiders, their loader, and the run and setup that they are built with."""

@@ -12,10 +12,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers
 from scrapy.settings import default_settings
+from scrapy.utils.python import global_object_name
 
-from eventcrawl import settings as project
 from eventcrawl.download.responses import header
-from eventcrawl.extensions.addon import add_missing, warn_of_ignored
+from eventcrawl.extensions.addon import Addon, add_missing, warn_of_ignored
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.links import MAX_URL_LENGTH
 from eventcrawl.parsing.settings import count_setting
@@ -59,7 +59,7 @@ class ProjectSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         settings = crawler.settings
         warn_of_ignored(settings, _IGNORED)
-        add_missing(settings, "ADDONS", project.ADDONS)
+        add_missing(settings, "ADDONS", {global_object_name(Addon): 0})
         stock = default_settings.SPIDER_MIDDLEWARES_BASE
         add_missing(settings, "SPIDER_MIDDLEWARES", dict.fromkeys(stock))
         offsite = "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware"

@@ -1,1 +1,1 @@
-"""A site crawl without the network: its options, what to fetch next, and what a page gives."""
+"""The site crawl's options, and its record of each page."""
