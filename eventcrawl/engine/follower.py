@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import Literal
 from urllib.parse import unquote
 
-from eventcrawl.engine.frontier import WINDOW, Boundary, Frontier, LinkReader, normal_url
+from eventcrawl.engine.frontier import Boundary, Frontier, LinkReader, normal_url
 from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.steps import Chain, Entry, Output, Step
 from eventcrawl.extract.page import Page
 
 MAX_FOLLOWED = 25_000
+WINDOW = 512
+"""Steps that may be unfinished at once. Other addresses wait as text, which is far smaller."""
 
 _State = Literal["queued", "listings", "nothing", "unread"]
 

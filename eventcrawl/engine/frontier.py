@@ -11,9 +11,6 @@ from w3lib.url import safe_url_string
 from eventcrawl.extract.page import Page
 from eventcrawl.parsing.links import origin, web_url, without_tracking
 
-WINDOW = 32
-"""Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
-
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _REMEMBERED = 5000
 

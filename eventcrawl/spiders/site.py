@@ -17,7 +17,7 @@ from twisted.python.failure import Failure
 
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
-from eventcrawl.engine.frontier import WINDOW, Frontier, normal_url
+from eventcrawl.engine.frontier import Frontier, normal_url
 from eventcrawl.engine.refusals import Refusals
 from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, most_pages
 from eventcrawl.engine.site.reading import PageCounts, PageReader, failure_of, without
@@ -41,6 +41,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+WINDOW = 32
+"""Pages that may be on their way at once. A reader that stalls holds the crawl at this many."""
 SAVING_DEADLINE = timedelta(days=2)
 
 
