@@ -159,6 +159,7 @@ def test_a_users_spider_behaves_as_in_scrapy_and_stays_polite(cli, site, command
     options = ("-a", f"base={site.url}", "-O", "out.jsonl")
     result = cli(*command, *options, EVENTCRAWL_RATE_LIMIT="200ms")
     assert (result.returncode, "Traceback" in result.stderr) == (0, False), result.stderr
+    assert "Dumping Scrapy stats" in result.stderr  # Scrapy's own log, not the short one
     assert read_lines(cli.folder / "out.jsonl") == [
         {"path": path, "depth": depth} for depth, path in enumerate(["/", "/a", "/b"])
     ]
