@@ -1,3 +1,4 @@
+import gc
 import inspect
 import json
 import os
@@ -36,7 +37,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--quick",
         action="store_true",
-        help="skip the tests that start a process, and those marked slow",
+        help="skip property tests, those marked slow, and those that start a process",
     )
 
 
@@ -50,6 +51,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if inspect.iscoroutinefunction(item.obj):
             item.obj = pytest_twisted.ensureDeferred(item.obj)
+
+
+def pytest_collection_finish():
+    """What collecting made lives to the end, so the garbage collector need not look at it again."""
+    gc.freeze()
 
 
 def unavailable(reason):

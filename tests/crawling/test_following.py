@@ -12,6 +12,8 @@ from eventcrawl.spiders.base import SLOW_TO_SEARCH
 from tests.support.pages import BANDS, json_ld
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.slow
+
 WALL = "<html><title>Just a moment...</title><p>Checking your browser before you go on.</html>"
 BAG_POLICY = "<html><title>Security check and bag policy</title><p>No large bags.</html>"
 MENU = '<a href="/">Home</a>' * 4

@@ -3,6 +3,8 @@ import pytest
 from tests.support.pages import BANDS, list_recipe, show, shows
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.slow
+
 RECIPE = """
 endpoints:
   index:

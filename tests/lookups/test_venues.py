@@ -15,6 +15,8 @@ from tests.support.commands import Commands, line
 from tests.support.lookups import REPLIES, google_places, nominatim, place
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.slow
+
 KEY = "synthetic-key-0042"
 NOMINATIM = {"EVENTCRAWL_GEOCODER": "nominatim"}
 GOOGLE = {"EVENTCRAWL_GEOCODER": "google_places", "GOOGLE_PLACES_KEY": KEY}

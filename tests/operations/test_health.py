@@ -17,6 +17,8 @@ from tests.support.scheduling import INDEXED_RECIPE, later
 from tests.support.site import Reply, Site
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 USUAL = shows(range(12))
 NO_EVENTS = "<p>There are no upcoming events.</p>"
 

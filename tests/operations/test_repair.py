@@ -6,6 +6,8 @@ import pytest
 from tests.support.pages import BANDS, json_ld, list_recipe, shows
 from tests.support.scheduling import INDEXED_RECIPE, PLACE, later
 
+pytestmark = pytest.mark.slow
+
 USUAL = shows(range(8))
 
 

@@ -169,6 +169,7 @@ def test_a_recipe_as_people_save_it(save, saved):
     ],
     ids=["alias bomb", "alias loop", "deep", "large", "not UTF-8", "empty"],
 )
+@pytest.mark.slow
 def test_a_file_past_the_limits_is_refused(save, content, words):
     assert words in lint(*save(content)).errors[0]
 

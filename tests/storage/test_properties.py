@@ -18,6 +18,8 @@ from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables import all_tables
 from tests.support.listings import FRIDAY, NOW, PRIORITIES, begin, crawl, events, listing, venue
 
+pytestmark = pytest.mark.slow
+
 TITLES = [
     "Velvet Orchard",
     "Velvet Orchard + Paper Kites",

@@ -26,6 +26,7 @@ EXCESSES = {
 
 
 @pytest.mark.parametrize("excess", EXCESSES)
+@pytest.mark.slow
 def test_a_page_past_a_limit_is_refused_with_the_way_out(excess):
     with pytest.raises(CrawlError, match=f"{excess}.*write a recipe") as raised:
         induce(page(EXCESSES[excess]()), context())
