@@ -54,9 +54,8 @@ DOWNLOADER_MIDDLEWARES = {
 ITEM_PIPELINES = {
     "eventcrawl.pipelines.transform.TransformPipeline": 100,
     "eventcrawl.pipelines.validate.ValidatePipeline": 200,
-    "eventcrawl.pipelines.repeats.RepeatsPipeline": 300,
+    "eventcrawl.pipelines.identity.IdentityPipeline": 300,
     "eventcrawl.pipelines.store.StorePipeline": 800,
-    "eventcrawl.pipelines.lookups.LookupPipeline": 900,
 }
 # It is off, and importing it would add a sixth of a second to every crawl.
 remote_control = "scrapy.extensions.remote_control.RemoteControl"
@@ -66,6 +65,7 @@ EXTENSIONS = {
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,
     "eventcrawl.extensions.heartbeat.HeartbeatExtension": 250,
     "eventcrawl.extensions.progress.ProgressExtension": 300,
+    "eventcrawl.extensions.lookups.LookupExtension": 400,
 }
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_STORAGES = {

@@ -17,7 +17,7 @@ from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import Reading, read_page
 from eventcrawl.extract.repair.merging import complete, fill_gaps
-from eventcrawl.extract.unify import called_off, unify
+from eventcrawl.extract.unify import unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
@@ -86,14 +86,7 @@ class AutoReader:
         endpoint = self._plan.recipe.endpoints[step.endpoint]
         if self.first is None and reading.listings:
             self.first = found
-        for row in reading.rejections:
-            draft = as_draft(row.row)
-            if row.reason.endswith("_date") and called_off(draft, found.context.language):
-                yield Entry(context=found.context, draft=draft)
-            else:
-                key = row.row.get("external_id")
-                rejected = Rejected(row.reason, row.detail)
-                self._reporter.reject(rejected, row.url, row.row, external_id=key and str(key))
+        self._reporter.count_reading(reading, found.context)
         self._reporter.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
 
         marks = [(listing.title, listing.starts_at) for listing in reading.listings]

@@ -3,24 +3,34 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
-from typing import Any
+from collections import Counter, defaultdict
+from typing import TYPE_CHECKING, Any
 
+from eventcrawl.extract import draft_values
 from eventcrawl.extract.draft_values import storable
-from eventcrawl.extract.identity import DERIVED
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.unify import called_off
+from eventcrawl.identity.ids import own_id, series_id
+from eventcrawl.identity.mentions import Mention, News
+from eventcrawl.identity.occurrences import comparable, link_key
+from eventcrawl.model.context import Context
+from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import FailedResponse, Fetch, Rejection, RunReport
+from eventcrawl.model.run import FailedResponse, Fetch, Fold, Rejection, RunReport
+from eventcrawl.parsing.status import split_status
 from eventcrawl.parsing.text import clean, printable, shorten
 from eventcrawl.recipe.secrets import mask
+
+if TYPE_CHECKING:
+    from eventcrawl.extract.page_reader import Reading
 
 logger = logging.getLogger(__name__)
 
 KEPT_REJECTIONS = 50
 EVIDENCE_LENGTH = 200_000
-OUT_OF_RANGE = ("past", "too_far_ahead")
-"""Rows that were read correctly, and are not for today's calendar."""
+LEFT_OUT = ("past", "private")
+"""Rows that were read correctly, and are not for the calendar."""
 
 
 class Reporter:
@@ -32,6 +42,9 @@ class Reporter:
         self.gaps: Counter[str] = Counter()  # why the run is not complete
         self.nothing: CrawlError | None = None  # why the first page without rows had none
         self.first_page: FailedResponse | None = None
+        self.mentions: list[Mention] = []
+        self.series: set[tuple[str, str]] = set()  # the id and title of each that was read whole
+        self._rejected_news: dict[Mention, list[tuple[str, Rejection | None]]] = defaultdict(list)
 
     def fail(self, error: CrawlError, evidence: FailedResponse | None = None) -> None:
         """The first failure is the run's cause."""
@@ -64,26 +77,70 @@ class Reporter:
         url: str,
         row: dict[str, Any],
         *,
-        external_id: str | None = None,
+        about: tuple[Draft, Context] | None = None,
         fetch: Fetch | None = None,
     ) -> None:
-        report = self.report
-        if rejected.reason == "past":
-            report.counts["past"] += 1
-            return
-        report.rejected[rejected.reason] += 1
-        if external_id:
-            report.unreadable_ids.add(external_id)
-        if rejected.reason == "garbled_text" and not _is_own_id(external_id):
-            self.leave_gap("a row with garbled text may be any stored listing")
-        if fetch and rejected.reason not in OUT_OF_RANGE:
+        """Count a row that gave no listing. `about` is what it says, which may still be news."""
+        reason = rejected.reason
+        mention = self._note_mention(reason, *about) if about else None
+        if fetch and reason != "past":
             self.fetches.pop(fetch.key, None)  # so that the next run reads the page again
-        if len(report.rejections) < KEPT_REJECTIONS:
+        if reason in LEFT_OUT:
+            self.report.counts[reason] += 1
+            return
+        key = mention.external_id if mention else ""
+        if reason == "garbled_text" and not (own_id(key) and key.isascii()):
+            self.leave_gap("a row with garbled text may be any stored listing")
+        self.report.rejected[reason] += 1
+        rejection = None
+        if len(self.report.rejections) < KEPT_REJECTIONS:
             brief = {printable(str(key)): _brief(value) for key, value in list(row.items())[:40]}
             detail = mask(clean(rejected.detail))
-            report.rejections.append(
-                Rejection(reason=rejected.reason, detail=detail, url=mask(url), row=brief)
-            )
+            rejection = Rejection(reason=reason, detail=detail, url=mask(url), row=brief)
+            self.report.rejections.append(rejection)
+        if mention and mention.news != "unreadable":
+            self._rejected_news[mention].append((reason, rejection))
+
+    def understood(self, mention: Mention) -> None:
+        """Stop counting as rejected the rows that have given a stored listing its status."""
+        for reason, rejection in self._rejected_news.pop(mention, ()):
+            self.report.rejected -= Counter([reason])
+            self.report.rejections = [x for x in self.report.rejections if x is not rejection]
+
+    def count_reading(self, reading: Reading, context: Context) -> None:
+        """Count the rows of a page that its readers refused or folded."""
+        for each in reading.rejections:
+            about = as_draft(each.row), context
+            self.reject(Rejected(each.reason, each.detail), each.url, each.row, about=about)
+        self.count_folds(reading.folded)
+
+    def count_folds(self, folds: Counter[Fold]) -> None:
+        self.report.folded.update(folds)
+        self.report.counts += Counter(repeated=folds.total())
+
+    def note_series(self, external_id: str, title: str, metadata: dict[str, Any]) -> None:
+        """An iCalendar feed holds the whole of a series, so a date that it lacks is gone."""
+        if metadata.get("reader") == "icalendar" and (key := series_id(mask(external_id))):
+            self.series.add((key, comparable(title)))
+
+    def _note_mention(self, reason: str, draft: Draft, context: Context) -> Mention | None:
+        key, title = str(draft.get("external_id") or ""), draft.get("title")
+        title = title if isinstance(title, str) else ""
+        if reason == "past":
+            self.note_series(key, title, draft.get("metadata") or {})
+            # Some sites give a show that has lost its date the first day of 1970.
+            if draft.get("status") not in ("cancelled", "postponed") or not own_id(key):
+                return None
+        news: News = "private" if reason == "private" else "unreadable"
+        if news != "private" and (status := called_off(draft, context.language)):
+            news = "cancelled" if status == "cancelled" else "postponed"
+        elif reason == "too_far_ahead":
+            news = "postponed"
+        link = draft_values.link(draft.get("source_url"), context.url)
+        title = split_status(title, context.language).title or title
+        mention = Mention(news, mask(key), link_key(mask(link or "")), comparable(title))
+        self.mentions.append(Mention(news, mention.external_id) if reason in LEFT_OUT else mention)
+        return mention
 
     def accept(self, listing: Listing) -> None:
         report = self.report
@@ -110,11 +167,6 @@ def evidence_of(page: Page, status: int = 200) -> FailedResponse:
     return FailedResponse(
         url=mask(page.url), status=status, content_type=page.content_type, body=body
     )
-
-
-def _is_own_id(external_id: str | None) -> bool:
-    """An id made from a row's text changes when the text is garbled."""
-    return bool(external_id and external_id.isascii() and not external_id.startswith(DERIVED))
 
 
 def _brief(value: Any) -> Any:

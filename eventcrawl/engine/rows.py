@@ -9,10 +9,10 @@ from typing import Any
 from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.steps import Entry
 from eventcrawl.extract.dom import visible_text
-from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.items import Item, extract_items, search_json
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.unify import called_off, unify
+from eventcrawl.identity.ids import assign_ids
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
@@ -140,9 +140,8 @@ def entries_of(
         draft = as_draft(apply_mapping(event, scope | item.joined | {"item": item.values}))
         # A show that is called off often loses its date, and that news must get through.
         if item.lacks and not called_off(draft, context.language):
-            key = draft.get("external_id")
             rejected = Rejected("missing_field", item.lacks)
-            reporter.reject(rejected, url, item.values, external_id=key and str(key))
+            reporter.reject(rejected, url, item.values, about=(draft, context))
         else:
             entries.append(Entry(context=context, url=url, draft=draft, row=item.values))
     _settle_years([entry.draft for entry in entries], context)

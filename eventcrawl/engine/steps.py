@@ -56,6 +56,7 @@ class Entry:
     fetch: Fetch | None = None
     own_page_unread: bool = False  # it is a list's row, standing in for a page that failed
     replayed: bool = False  # taken from storage instead of from a response
+    identified: bool = False  # it has waited for its id, and has it now
 
 
 @dataclass(frozen=True, slots=True)

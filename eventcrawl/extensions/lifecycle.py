@@ -21,9 +21,14 @@ logger = logging.getLogger(__name__)
 _ALWAYS = ("processed", "created", "updated", "unchanged", "venues_created")
 _IF_ANY = {
     "past": "past",
-    "repeated": "repeated",
+    "private": "private",
     "skipped_fresh": "requests skipped as fresh",
     "not_modified": "not modified",
+}
+_FOLDS = {
+    "repeated": "repeated",
+    "day_only": "repeated without a time",
+    "moved": "repeated on the date they were moved from",
 }
 
 
@@ -99,6 +104,7 @@ def _log_summary(run: Run) -> None:
     shown = _ALWAYS if run.store else _ALWAYS[:1]
     figures = [f"{counts[name]} {name.replace('_', ' ')}" for name in shown]
     figures += [f"{counts[name]} {words}" for name, words in _IF_ANY.items() if counts[name]]
+    figures += [f"{count} {_FOLDS[why]}" for why, count in sorted(report.folded.items())]
     figures.append(f"{report.rejected.total()} rejected")
     logger.info("%s: %s (%d requests)", source, ", ".join(figures), counts["requests"])
     for reason, count in report.rejected.most_common():

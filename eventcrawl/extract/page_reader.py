@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
@@ -12,7 +13,6 @@ from eventcrawl.extract.discovery import kind_of, site_name
 from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.formats import events_calendar, h_event, json_ld, microdata, squarespace
 from eventcrawl.extract.formats.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
-from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair import tidy
 from eventcrawl.extract.repair.merging import distinct, merge
@@ -22,11 +22,12 @@ from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.extract.repair.wrong_times import correct_offsets, drop_made_up_times
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
+from eventcrawl.identity.ids import assign_ids, separate_ids, tell_apart
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import Rejection
+from eventcrawl.model.run import Fold, Rejection
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.places import zone_name
 
@@ -89,6 +90,7 @@ class Reading:
     reader: str | None = None  # the one that gave the most
     tried: list[str] = field(default_factory=list)  # a line for each reader
     rejections: list[Rejection] = field(default_factory=list)  # those that are past included
+    folded: Counter[Fold] = field(default_factory=Counter)  # rows that repeat another
     induced: Induced | None = None  # if plain HTML gave listings
     untimed: set[str] = field(default_factory=set)  # ids of listings whose row gave only a day
 
@@ -146,6 +148,7 @@ class _PageReader:
         self._reading = Reading()
         self._found: list[Listing] = []  # past ones included
         self._refused: dict[str, list[Rejection]] = {}
+        self._folded: dict[str, list[Fold]] = {}
 
     def read(self) -> Reading:
         if self._kind == "html":
@@ -248,7 +251,7 @@ class _PageReader:
             correct_offsets(drafts, self._shown, self._context)
         for draft in drafts:
             tidy.tidy_times(draft, self._context, self._shows_midnight)
-        tidy.separate_ids(drafts)
+        separate_ids(drafts)
         return self._unify(drafts, form.name, form.trust)
 
     def _shows_midnight(self, title: str) -> bool:
@@ -284,7 +287,8 @@ class _PageReader:
                     listing.ends_at = None  # left behind when the event was moved
                 listing.metadata |= {"reader": name, "quality": trust}
                 listings.append(listing)
-        listings = distinct(listings)
+        listings, folded = distinct(listings)
+        self._folded[name] = [why for each, why in folded if each.over_at > self._context.now]
         unread = f", {len(refused)} unreadable ({refused[0].reason})" if refused else ""
         self._reading.tried.append(f"{name}: {len(listings) or 'no'} events{unread}")
         return listings
@@ -302,7 +306,8 @@ class _PageReader:
             venue.name = street or own or ""
         # Past dates count too, so that an id stays the same as its neighbours pass.
         assign_ids(self._found, self._page.url)
-        for listing in {x.external_id: x for x in reversed(self._found)}.values():
+        tell_apart(self._found)
+        for listing in self._found:
             try:
                 self._validate(listing)
             except Rejected as error:
@@ -313,8 +318,6 @@ class _PageReader:
                 listing.metadata["quality"] *= _UNTIMED_FACTOR
             listing.metadata["quality"] = round(listing.metadata["quality"], 2)
             reading.listings.append(listing)
-        reading.listings.reverse()
-        reading.rejections.reverse()
         used = [listing.metadata["reader"] for listing in reading.listings or self._found]
         reading.reader = max(dict.fromkeys(used), key=used.count, default=None)
         if "plain" not in used:
@@ -323,6 +326,7 @@ class _PageReader:
         for name, refused in self._refused.items():
             if name in used or not used:
                 reading.rejections += refused
+                reading.folded.update(self._folded[name])
         return reading
 
     def _validate(self, listing: Listing) -> None:

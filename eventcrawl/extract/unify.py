@@ -10,13 +10,12 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.listing import Listing, Movie, Performer, Status, VenueData
+from eventcrawl.model.listing import Listing, Movie, Performer, Status, VenueData, gravest
 from eventcrawl.parsing.places import country_code
 from eventcrawl.parsing.prices import currency_of, parse_price
 from eventcrawl.parsing.status import Marked, read_status, split_status
 
 MAX_PERFORMERS = 200
-_GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 
 
 def unify(draft: Draft, context: Context) -> Listing:
@@ -132,8 +131,7 @@ def _marks(title: str, draft: Draft, language: str | None) -> list[Marked]:
 
 
 def _status(marks: list[Marked]) -> Status:
-    said = {mark.status for mark in marks}
-    return next((status for status in _GRAVEST_FIRST if status in said), "scheduled")
+    return gravest(*(mark.status for mark in marks))
 
 
 def _set_status(listing: Listing, draft: Draft, language: str | None) -> None:

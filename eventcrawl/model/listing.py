@@ -11,6 +11,8 @@ from eventcrawl.model.instants import format_instant
 
 Status = Literal["scheduled", "cancelled", "postponed", "rescheduled"]
 
+_GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
+
 ASSUMED_LENGTH = timedelta(hours=3)
 """How long a timed listing with no end counts as running."""
 
@@ -113,6 +115,11 @@ class Listing:
         values["performers"] = [Performer(**row) for row in line.get("performers", ())]
         values["movie"] = line.get("movie") and Movie(**line["movie"])
         return cls(**values)
+
+
+def gravest(*statuses: str | None) -> Status:
+    """Return the status that wins. Templates often say "scheduled" whatever has happened."""
+    return next((status for status in _GRAVEST_FIRST if status in statuses), "scheduled")
 
 
 def _fields(record: Listing | VenueData | Performer | Movie) -> dict[str, Any]:

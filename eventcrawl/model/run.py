@@ -9,6 +9,9 @@ from typing import Any, Literal
 
 from eventcrawl.model.failures import Cause
 
+Fold = Literal["repeated", "day_only", "moved"]
+"""Why a row is one listing with another: it says the same, or only its day, or its old date."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RunStart:
@@ -61,10 +64,12 @@ class RunReport:
     message: str = ""
     complete: bool = True  # False if a cap, a chosen page or a lost request left part unread
     # requests, rows, processed, created, updated, unchanged, venues_created, repeated, past,
-    # skipped_fresh, not_modified
+    # private, skipped_fresh, not_modified
     counts: Counter[str] = field(default_factory=Counter)
     rejected: Counter[str] = field(default_factory=Counter)  # by reason
     rejections: list[Rejection] = field(default_factory=list)  # the first of them
+    folded: Counter[str] = field(default_factory=Counter)  # the `repeated` rows, by `Fold`
+    removed_ids: set[str] = field(default_factory=set)  # the source says that they are gone
     unreadable_ids: set[str] = field(default_factory=set)  # still listed, so not missing
     filled: Counter[str] = field(default_factory=Counter)  # listings that have each field
     start_hours: Counter[int] = field(default_factory=Counter)  # timed listings by local hour

@@ -9,17 +9,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from eventcrawl.exporters.fields import GONE
-from eventcrawl.extract.identity import derived_id
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
+from eventcrawl.identity.ids import line_id
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection, RunReport, RunStart
 from eventcrawl.operations.import_lines import read_draft
-from eventcrawl.parsing.text import fold, shorten
+from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.listings.sources import name_and_priority
 from eventcrawl.storage.store import Store
 
@@ -113,7 +112,7 @@ class Importer:
         run.report.counts["rows"] += 1
         if not listing.external_id:
             self.counts["without_id"] += 1
-            listing.external_id = _id_for(listing)
+            listing.external_id = line_id(listing)
         key = (listing.source, listing.external_id)
         if key in self._waiting:
             self._count(run, "repeated")
@@ -196,11 +195,3 @@ def _refuse_ambiguous_dates(draft: Draft) -> None:
             problem = f"{key} {found[0].strip()!r} may have the day or the month first"
             fix = "write it like 2027-03-05, or give --country"
             raise Rejected("unreadable_date", f"{problem}; {fix}")
-
-
-def _id_for(listing: Listing) -> str:
-    """Return an id made from the listing alone, whatever the file's other lines say."""
-    venue = listing.venue_data
-    texts = (listing.title, venue.name, venue.address or "", venue.city or "")
-    words = [fold(text) or text for text in texts]
-    return derived_id("|".join([*words, format_instant(listing.starts_at)]))

@@ -29,13 +29,12 @@ class EntryPipeline:
     def reject(self, entry: ItemAdapter, rejected: Rejected) -> DropItem:
         """Count the row, and return the exception that drops it."""
         listing = entry["listing"]
-        key = listing.external_id if listing else entry["draft"].get("external_id")
-        row = entry["row"] or entry["draft"] or (listing.to_json() if listing else {})
+        draft = listing.to_json() if listing else entry["draft"]
         self.run.reporter.reject(
             rejected,
             entry["url"] or entry["context"].url,
-            row,
-            external_id=key and str(key),
+            entry["row"] or entry["draft"] or draft,
+            about=(draft, entry["context"]),
             fetch=entry["fetch"],
         )
         return DropItem(str(rejected))

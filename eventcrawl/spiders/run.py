@@ -83,7 +83,6 @@ class Run:
         self.reporter.close()
         report = self.reporter.report
         report.rejections = [replace(each, row=mask(each.row)) for each in report.rejections]
-        report.unreadable_ids = set(map(mask, report.unreadable_ids))
         if self.store and self.id is not None:
             try:
                 self.settlement = self.store.finish_run(self.id, report, now=self.clock)

@@ -244,8 +244,7 @@ class _EventSaver:
         except CrawlError as error:
             reporter.reject(Rejected(error.cause, error.message), page.url, {})
             return []
-        for row in reading.rejections:
-            reporter.reject(Rejected(row.reason, row.detail), row.url, row.row)
+        reporter.count_reading(reading, context)
         listings = reading.listings if self._keeps_all else own_listings(page, reading.listings)
         return [Entry(context=context, url=page.url, listing=listing) for listing in listings]
 

@@ -13,6 +13,7 @@ from eventcrawl.model.run import Fetch, RunReport, RunStart, Settlement, Written
 from eventcrawl.storage.crawls import hosts, runs
 from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
 from eventcrawl.storage.groups.derivation import Derivation, is_outdated, read_priorities, rebuild
+from eventcrawl.storage.listings.known import StoredListing, current_hashes, known_listings
 from eventcrawl.storage.listings.writing import ListingBatch
 from eventcrawl.storage.sql import upgrades
 from eventcrawl.storage.sql.bulk import among
@@ -112,6 +113,18 @@ class Store:
 
         found = self.database.read(read)
         return [Listing.from_json(load(found[each])) for each in ids if each in found]
+
+    def listing_hashes(self, source: str, now: datetime) -> dict[str, str] | None:
+        """Return the hashes of a source's current listings by public id; None for a new source."""
+        return self.database.read(lambda db: current_hashes(db, source, now))
+
+    def known_listings(
+        self, source: str, run_id: int | None, since: datetime | None, external_ids: list[str]
+    ) -> list[StoredListing]:
+        """Return a source's listings that are not over by `since`, and those with these ids."""
+        return self.database.read(
+            lambda db: known_listings(db, source, run_id, since, external_ids)
+        )
 
     def priorities(self) -> dict[str, int]:
         """Return the priority of every known source."""

@@ -118,9 +118,9 @@ async def test_one_bad_row_rejects_that_row_only(crawls, site):
     bad = show(2, "soon") + show(3, "2031-01-01 20:00") + '<div class="show" data-id="4"></div>'
     site["/"] = shows([1, 1], bad + show(5, "2027-02-01 20:00") + show(1, "2027-05-05 20:00"))
     result = await crawls(list_recipe())
-    assert (len(result.lines), result.cause) == (1, None)
+    assert (len({line["external_id"] for line in result.lines}), result.cause) == (2, None)
     assert result.report.rejected == dict.fromkeys(
-        ("unreadable_date", "too_far_ahead", "missing_field", "id_not_unique"), 1
+        ("unreadable_date", "too_far_ahead", "missing_field"), 1
     )
     assert (result.report.counts["past"], result.report.counts["repeated"]) == (1, 1)
 

@@ -195,10 +195,15 @@ def test_two_plugins_accounts_of_one_event():
     blocks = [
         event(start="2027-03-05"),
         event(url="/e", location="Attic"),
-        event("Owl Trio live", url="/e"),
+        event("OWL TRIO!", url="/e"),
     ]
     listing = one(html("".join(map(json_ld, blocks[::-1]))))
     assert (listing.local_start.hour, listing.venue_data.name) == (20, "Attic")
+
+
+def test_two_titles_under_one_link_are_two_listings():
+    found = listings(json_ld([event(url="/e"), event("Owl Trio live", url="/e")]))
+    assert len({listing.external_id for listing in found}) == 2
 
 
 def test_one_title_at_two_venues_is_two_events():

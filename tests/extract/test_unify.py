@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eventcrawl.extract.identity import assign_ids
 from eventcrawl.extract.unify import unify
 from eventcrawl.extract.validate import validate
+from eventcrawl.identity.ids import assign_ids
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import Listing

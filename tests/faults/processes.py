@@ -38,7 +38,7 @@ _FORKS.set_forkserver_preload(
         "sqlalchemy.dialects.sqlite",
         "twisted.internet.asyncioreactor",
         "eventcrawl.engine.auto",
-        "eventcrawl.pipelines.lookups",
+        "eventcrawl.extensions.lookups",
         "eventcrawl.spiders.recipe",
         "eventcrawl.storage.store",
     ]

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from eventcrawl import matching
 from eventcrawl.engine.requests import build_request, fetch_key
 from eventcrawl.engine.steps import Step
-from eventcrawl.extract.identity import assign_ids
+from eventcrawl.identity.ids import assign_ids
 from eventcrawl.matching.weights import EVENT_WEIGHTS, VENUE_WEIGHTS
 from eventcrawl.model.run import RunStart
 from eventcrawl.parsing.names import words

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, cast
 
 from eventcrawl.engine.frontier import LinkReader
-from eventcrawl.engine.reporter import OUT_OF_RANGE
+from eventcrawl.engine.reporter import LEFT_OUT
 from eventcrawl.engine.site.options import PlaceOptions, SiteOptions, matcher
 from eventcrawl.extract import head
 from eventcrawl.extract.challenges import challenge_error
@@ -109,7 +109,9 @@ class PageReader:
         if "events" in self._wanted:
             reading = reading or self._events(page)
             record["events"] = [listing.to_json() for listing in reading.listings]
-            unread = [row for row in reading.rejections if row.reason not in OUT_OF_RANGE]
+            unread = [
+                row for row in reading.rejections if row.reason not in (*LEFT_OUT, "too_far_ahead")
+            ]
             if unread and not reading.listings:
                 why = f"{unread[0].reason}: {unread[0].detail}"
                 raise CrawlError(Cause.ROWS_REJECTED, f"no event could be read ({why})")

@@ -7,12 +7,14 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from eventcrawl.identity.folding import KeptRows, replaces
+from eventcrawl.identity.occurrences import Occurrence
 from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import Fold
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.templates import is_missing
 
 MAX_COMPARED = 200  # listings of one day
-MAX_ALIKE = 30  # listings of one title on one day
 
 _PRICE = ("price", "min_price", "max_price", "is_free")
 # What one listing of an occurrence may take from another.
@@ -23,74 +25,57 @@ _DETAILS = (
 _VENUE_DETAILS = ("name", "address", "latitude", "longitude")
 
 
-def distinct(listings: list[Listing]) -> list[Listing]:
-    """Return one reader's listings without those that repeat an earlier one."""
+def distinct(listings: list[Listing]) -> tuple[list[Listing], list[tuple[Listing, Fold]]]:
+    """Return one reader's listings with each occurrence once, and those that were folded."""
+    index, folded = KeptRows(trust_marks=False), []
     kept: list[Listing] = []
-    by_id: dict[str, Listing] = {}
-    alike: dict[object, list[Listing]] = defaultdict(list)
+    places: dict[Occurrence, int] = {}
     for listing in listings:
-        groups = [alike[listing.title.casefold(), listing.local_start.date()]]
-        if listing.source_url:
-            groups.append(alike[listing.source_url, listing.starts_at])
-        candidates = (other for group in groups for other in group[-MAX_ALIKE:])
-        earlier = by_id.get(listing.external_id) or next(
-            (other for other in candidates if _repeats(listing, other)), None
-        )
-        if earlier:
-            complete(earlier, listing)
+        row, place = Occurrence.of(listing), len(kept)
+        if found := index.repeated_by(row):
+            first, reason = found
+            place = places.pop(first)
+            if replaces(row, first):
+                kept[place], listing = listing, kept[place]
+            elif reason != "moved":
+                complete(kept[place], listing)
+            folded.append((listing, reason))
+            index.remove(first)
+            row = Occurrence.of(kept[place])
         else:
             kept.append(listing)
-        for group in groups:
-            group.append(earlier or listing)
-        if listing.external_id:
-            by_id[listing.external_id] = earlier or listing
-    return kept
-
-
-def _repeats(one: Listing, other: Listing) -> bool:
-    """Whether two rows are one. With ids they must agree in all; else one may say less."""
-    same_start = one.starts_at == other.starts_at
-    if not same_start and (one.external_id or one.all_day == other.all_day):
-        return False
-    places = [(x.venue_data.name.casefold(), x.venue_data.city) for x in (one, other)]
-    titles = sorted((one.title.casefold(), other.title.casefold()), key=len)
-    if one.external_id:
-        return places[0] == places[1] and titles[0] == titles[1] and one.status == other.status
-    same_place = places[0] == places[1] or not (places[0][0] and places[1][0])
-    return same_place and f" {titles[0]} " in f" {titles[1]} "
+        index.add(row)
+        places[row] = place
+    return kept, folded
 
 
 def merge(better: list[Listing], lesser: list[Listing]) -> list[Listing]:
-    """Fill the better listings' gaps from the lesser ones, and return those that are new."""
+    """Fill the better listings' gaps from the lesser ones, and return those that are new.
+
+    Both readers saw the same rows, so each better listing stands for one lesser listing at most.
+    """
     if not better or not lesser:
         return lesser
-    days: dict[date, list[tuple[Listing, str]]] = defaultdict(list)
+    days: dict[date, list[tuple[Listing, Occurrence]]] = defaultdict(list)
     for listing in better:
-        days[listing.local_start.date()].append((listing, fold(listing.title)))
-    taken: set[int] = set()
-    unmatched = []
+        days[listing.local_start.date()].append((listing, Occurrence.of(listing)))
+    left = []
     for listing in lesser:
-        title = fold(listing.title)
-        twins = [
-            other
-            for other, other_title in days[listing.local_start.date()][:MAX_COMPARED]
-            if _same_show(listing, title, other, other_title)
-        ]
-        if twin := next((t for t in twins if t.starts_at == listing.starts_at), None):
-            complete(twin, listing)
-            taken.add(id(twin))
-        else:
-            unmatched.append((listing, twins))
-    new = []
-    # Readers disagree on the hour when one has doors, a bad offset or none. Only a show that
-    # the lesser reader has more often on that day is another performance.
-    for listing, twins in unmatched:
-        if twin := next((t for t in twins if id(t) not in taken), None):
-            complete(twin, listing)
-            taken.add(id(twin))
-        elif not (twins and listing.all_day):
-            new.append(listing)
-    return new
+        row = Occurrence.of(listing)
+        twins = [twin for twin in days[row.day][:MAX_COMPARED] if _same_show(row, twin[1])]
+        left.append((listing, row, twins))
+    taken: set[Occurrence] = set()
+    # Readers disagree on the hour when one has doors, a bad offset or none.
+    for agree in (_same_in_all, lambda a, b: a.starts_at == b.starts_at, _same_show):
+        unmatched = []
+        for listing, row, twins in left:
+            if twin := next((t for t in twins if t[1] not in taken and agree(row, t[1])), None):
+                complete(twin[0], listing)
+                taken.add(twin[1])
+            else:
+                unmatched.append((listing, row, twins))
+        left = unmatched
+    return [x for x, row, twins in left if not any(_is_covered(row, twin) for _, twin in twins)]
 
 
 def complete(listing: Listing, other: Listing) -> None:
@@ -146,8 +131,17 @@ def _details(listing: Listing) -> dict[str, Any]:
     return {name: getattr(listing, name) for name in _DETAILS} | {"venue_data": venue}
 
 
-def _same_show(one: Listing, title: str, other: Listing, other_title: str) -> bool:
-    if one.source_url and one.source_url == other.source_url and one.starts_at == other.starts_at:
+def _same_in_all(one: Occurrence, other: Occurrence) -> bool:
+    return one.starts_at == other.starts_at and one.is_same(other)
+
+
+def _is_covered(row: Occurrence, twin: Occurrence) -> bool:
+    """Whether a row adds nothing to a listing of the same show that another row has matched."""
+    return (row.all_day or row.starts_at == twin.starts_at) and row.place.fits(twin.place)
+
+
+def _same_show(one: Occurrence, other: Occurrence) -> bool:
+    if one.link and (one.link, one.starts_at) == (other.link, other.starts_at):
         return True
-    short, long = sorted((title, other_title), key=len)
-    return f" {short} " in f" {long} " if short else one.title == other.title
+    short, long = sorted((one.title, other.title), key=len)
+    return f" {short} " in f" {long} "

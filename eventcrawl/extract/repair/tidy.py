@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -93,17 +92,6 @@ def with_row_dates(drafts: list[Draft], context: Context) -> list[Draft]:
         draft | {"starts_at": when} if when else draft
         for draft, when in zip(drafts, whens, strict=True)
     ]
-
-
-def separate_ids(drafts: list[Draft]) -> None:
-    """Add the day, or the time, to an id that the source gives to several dates."""
-    starts = {(d["external_id"], str(d["starts_at"])) for d in drafts if d.get("external_id")}
-    dates = Counter(key for key, _ in starts)
-    days = Counter((key, start[:10]) for key, start in starts)
-    for draft in drafts:
-        if dates[key := draft.get("external_id")] > 1:
-            start = str(draft["starts_at"])
-            draft["external_id"] = f"{key}/{start[:10] if days[key, start[:10]] == 1 else start}"
 
 
 @lru_cache(maxsize=8)  # the dates of a series share their description

@@ -24,7 +24,7 @@ RUNS_KEPT = 1000
 DETAILS_KEPT = 20
 FETCHES_KEPT_FOR = timedelta(days=30)
 
-_TEXT_COUNTERS = ("counts", "rejected", "filled")
+_TEXT_COUNTERS = ("counts", "rejected", "folded", "filled")
 _NUMBER_COUNTERS = ("start_hours", "shifts")
 
 
@@ -79,9 +79,7 @@ def finish_run(
     run = connection.execute(select(runs).where(runs.c.id == run_id)).one()
     if run.outcome != "running" and (run.cause != Cause.LOST or report.cause == Cause.LOST):
         return Settlement(**run.settlement or {})
-    settlement = Settlement()
-    if report.complete and not report.failed:
-        settlement = settle(connection, derive, run, report.unreadable_ids, now)
+    settlement = settle(connection, derive, run, report, now)
     counters = {name: getattr(report, name) for name in _TEXT_COUNTERS + _NUMBER_COUNTERS}
     furthest = report.furthest and format_instant(report.furthest)
     values = {

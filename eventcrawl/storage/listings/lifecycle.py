@@ -13,11 +13,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, select
 
-from eventcrawl.model.run import Settlement
+from eventcrawl.model.failures import Cause
+from eventcrawl.model.run import RunReport, Settlement
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.listings.sources import slug_of
-from eventcrawl.storage.sql.bulk import among, update_rows, upsert
-from eventcrawl.storage.sql.encoding import listing_id
+from eventcrawl.storage.sql.bulk import among, run_among, update_rows, upsert
+from eventcrawl.storage.sql.encoding import listing_id, load
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.tables.crawling import runs, sightings
 
@@ -25,6 +26,7 @@ HOLD_TIME = timedelta(days=7)
 MASS_SHARE = 0.5
 MASS_COUNT = 5
 _WINDING_DOWN = timedelta(days=1)  # sites drop a show once it has begun
+_SOUND = (None, Cause.EMPTY, Cause.ALL_PAST)  # each has read all that the source lists
 _RUN = select(runs.c.source, runs.c.scope).where(runs.c.id == bindparam("id"))
 
 
@@ -43,22 +45,34 @@ def settle(
     connection: Connection,
     derive: Callable[[], Derivation],
     run: Row[Any],
-    unreadable_ids: Collection[str],
+    report: RunReport,
     now: datetime,
 ) -> Settlement:
-    """Count what a complete and healthy run did not see."""
+    """Withdraw what the source says is gone, and count what a sound run did not see."""
+    removed = _remove(connection, derive, run.source, report.removed_ids)
+    if not report.complete or report.cause not in _SOUND:
+        return Settlement(withdrawn=removed)
     rows = connection.execute(_sighted().where(sightings.c.scope == run.scope)).all()
-    unreadable = {listing_id(run.source, each) for each in unreadable_ids}
+    unreadable = {listing_id(run.source, each) for each in report.unreadable_ids}
     still_listed = {row.id: run.source for row in rows if row.public_id in unreadable}
     record_sightings(connection, run.id, still_listed)
-    expected = [row for row in rows if _is_expected(row, run, now)]
+    lists_running = any(row.run_id == run.id and _was_seen_running(row) for row in rows)
+    expected = [row for row in rows if _is_expected(row, run, now, lists_running=lists_running)]
     absent = [row for row in expected if row.run_id < run.id and row.id not in still_listed]
+    # A cancelled show stays on the calendar when its source takes it down, unless it is back on.
+    cancelled = _cancelled(connection, absent)
+    absent = _without(absent, cancelled)
+    seen_events = {row.event_id for row in rows if row.run_id == run.id}
+    back_on = [row for row in cancelled if row.event_id in seen_events]
 
     lapsed = [row for row in absent if row.held_at and now - row.held_at >= HOLD_TIME]
     again = [row for row in absent if row.missed_run_id and row.missed_run_id != run.id]
     first_time = [row for row in absent if not row.missed_run_id]
     first_time = _without(first_time, lapsed)
-    if _is_mass(len(first_time), len(expected) - len(lapsed) - len(again)):
+    # New listings make up for nothing: a site that shows the wrong city has as many as before.
+    new = report.counts["created"] + _created_since(connection, run, first_time)
+    stayed = sum(row.run_id >= run.id or row.id in still_listed for row in expected)
+    if _is_mass(len(first_time), len(first_time) + max(0, stayed - new)):
         held, missing = first_time, []
     else:
         held, missing = [], first_time
@@ -67,10 +81,10 @@ def settle(
 
     # Another scope's run may have seen it since it was first missed here.
     gone = [row for row in again if (row.last_run_id or 0) < row.missed_run_id]
-    gone += [row for row in lapsed if row.last_seen_at <= row.held_at]
+    gone += [row for row in lapsed if row.last_seen_at <= row.held_at] + back_on
     _withdraw(derive, gone)
     _forget(connection, lapsed + again + [r for r in rows if r.gone_at or r.over_at <= now])
-    return Settlement(missing=len(missing), withdrawn=len(gone), held=len(held))
+    return Settlement(missing=len(missing), withdrawn=removed + len(gone), held=len(held))
 
 
 def held_listings(connection: Connection, now: datetime) -> Sequence[Row[Any]]:
@@ -98,6 +112,7 @@ def _sighted() -> Select[Any]:
         "id",
         "public_id",
         "source",
+        "event_id",
         "starts_at",
         "over_at",
         "gone_at",
@@ -108,10 +123,46 @@ def _sighted() -> Select[Any]:
     return select(sightings, *columns).join(listings, listings.c.id == sightings.c.listing_id)
 
 
-def _is_expected(row: Row[Any], run: Row[Any], now: datetime) -> bool:
-    if row.gone_at or (row.starts_at <= now and row.over_at <= now + _WINDING_DOWN):
+def _is_expected(row: Row[Any], run: Row[Any], now: datetime, *, lists_running: bool) -> bool:
+    """Whether the run should have seen a listing. Many sources list only what has not begun."""
+    if row.gone_at:
         return False
+    if row.starts_at <= now:
+        is_listed_when_running = lists_running or _was_seen_running(row)
+        if row.over_at <= now + _WINDING_DOWN or not is_listed_when_running:
+            return False
     return run.window_start is None or bool(run.window_start <= row.starts_at < run.window_end)
+
+
+def _was_seen_running(row: Row[Any]) -> bool:
+    return bool(row.last_seen_at > row.starts_at + _WINDING_DOWN)
+
+
+def _created_since(connection: Connection, run: Row[Any], vanished: list[Row[Any]]) -> int:
+    """Count the listings that the scope's earlier runs have added since these were last seen."""
+    if not vanished:
+        return 0
+    between = runs.c.id.between(min(row.run_id for row in vanished) + 1, run.id - 1)
+    query = select(runs.c.report).where(runs.c.source == run.source, runs.c.scope == run.scope)
+    reports = connection.scalars(query.where(between))
+    return sum(each["counts"].get("created", 0) for each in reports if each)
+
+
+def _cancelled(connection: Connection, rows: list[Row[Any]]) -> list[Row[Any]]:
+    query = select(listings.c.id, listings.c.payload)
+    found = run_among(connection, query, listings.c.id, [row.id for row in rows])
+    ids = {row.id for row in found if load(row.payload)["status"] == "cancelled"}
+    return [row for row in rows if row.id in ids]
+
+
+def _remove(
+    connection: Connection, derive: Callable[[], Derivation], source: str, ids: Collection[str]
+) -> int:
+    query = select(listings.c.id).where(listings.c.gone_at.is_(None))
+    named = among(connection, listings.c.public_id, [listing_id(source, each) for each in ids])
+    rows = list(connection.execute(query.where(named))) if ids else []
+    _withdraw(derive, rows)
+    return len(rows)
 
 
 def _is_mass(vanished: int, expected: int) -> bool:

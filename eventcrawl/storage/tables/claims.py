@@ -27,6 +27,7 @@ listings = Table(
     Column("gone_at", Instant),
     Column("payload", Text, nullable=False),  # the feed line
     Index("listings_by_public_id", "public_id", unique=True),
+    Index("listings_by_source", "source", "over_at"),
     Index("listings_by_event", "event_id"),
     Index("listings_by_venue", "venue_listing_id", "starts_at"),
 )

@@ -1,4 +1,4 @@
-"""The pipeline that runs lookups at the end of a crawl, in what is left of its time."""
+"""The extension that runs lookups at the end of a crawl, in what is left of its time."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import math
 import time
 from typing import TYPE_CHECKING, Self
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 _MARGIN = 10  # seconds before the deadline, in which to store the last answers and end the run
 
 
-class LookupPipeline:
+class LookupExtension:
     """Runs a lookup pass when the spider closes. A failure is logged, and never fails the run."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -32,12 +33,13 @@ class LookupPipeline:
         deadline = run.start.deadline_at
         allowed = (deadline - run.start.started_at).total_seconds() if deadline else math.inf
         self._deadline = time.monotonic() + allowed - _MARGIN
+        crawler.signals.connect(self._closed, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def close_spider(self) -> None:
+    async def _closed(self) -> None:
         try:
             await self._run.call(self._look_up, self._run.store)
         except CrawlError as error:
