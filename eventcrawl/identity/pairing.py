@@ -12,7 +12,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import token_set_ratio
@@ -21,7 +23,7 @@ from eventcrawl.identity.folding import MAX_COMPARED
 from eventcrawl.identity.ids import own_id, series_id
 from eventcrawl.identity.occurrences import Occurrence
 
-ALIKE_TITLES = 80
+ALIKE_TITLES = 85
 """The least likeness, of 100, at which a title counts as edited rather than replaced."""
 
 
@@ -36,6 +38,7 @@ class Known:
     claimed: bool = False  # a row of this run is this listing
 
 
+Mark = Callable[[Occurrence], str]
 Key = Callable[[Occurrence], Hashable]
 Test = Callable[[Occurrence, Known], bool]
 
@@ -62,8 +65,12 @@ class _Pairing:
         self._rows, self._stored, self._now, self._today = rows, stored, now, today
         self._pairs: dict[Occurrence, Known] = {}
         sides = (rows, [known.occurrence for known in stored if not known.withdrawn])
-        self._shared_links = _having_several(sides, lambda x: x.link, lambda x: x.title)
-        self._touring = _having_several(sides, lambda x: x.title, lambda x: x.place.name)
+        self._own_id = _unshared(_own_id, sides)
+        self._own_link = _unshared(_link, sides)
+        self._at_several_places = {
+            mark: _having_several(sides, mark, lambda x: x.place.name)
+            for mark in (_own_id, _link, _title)
+        }
 
     def pairs(self) -> dict[Occurrence, Known]:
         for tie in self._ties_at_one_start():
@@ -90,23 +97,29 @@ class _Pairing:
         yield Tie(lambda x: (x.title, x.starts_at, x.place, x.link), same, False)
         yield Tie(lambda x: (x.title, x.starts_at, x.place.name), same, False)
         yield Tie(lambda x: (x.title, x.day), same, False)
-        yield Tie(_at_start(_own_id), _is_answered_for)
-        yield Tie(_at_start(self._own_link), _is_answered_for)
-        yield Tie(_at_start(lambda x: x.title), renamed_place, False)
+        if not self._ids_are_reassigned():
+            yield Tie(_at_start(self._own_id), partial(self._may_be_there, _own_id))
+        yield Tie(_at_start(self._own_link), partial(self._may_be_there, _link))
+        yield Tie(_at_start(_title), renamed_place, False)
 
     def _ties_across_changes(self) -> Iterator[Tie]:
         def by_id(row: Occurrence, known: Known) -> bool:
             old = known.occurrence
             linked = self._own_link(row) and row.link == old.link
             return (
-                _is_answered_for(row, known)
+                self._may_be_there(_own_id, row, known)
                 and bool(linked or _are_alike(row, old))
                 and self._may_have_moved(row, old, by_id=True)
             )
 
         def by_link(row: Occurrence, known: Known) -> bool:
             old = known.occurrence
-            return known.in_scope and _are_alike(row, old) and self._may_have_moved(row, old)
+            return (
+                known.in_scope
+                and self._may_be_there(_link, row, known)
+                and _are_alike(row, old)
+                and self._may_have_moved(row, old)
+            )
 
         def at_one_place(row: Occurrence, known: Known) -> bool:
             old = known.occurrence
@@ -114,22 +127,25 @@ class _Pairing:
             return has_vanished and row.place.fits(old.place) and by_link(row, known)
 
         def at_its_only_place(row: Occurrence, known: Known) -> bool:
-            return known.reached and row.title not in self._touring
+            return known.reached and self._may_be_there(_title, row, known)
 
-        yield Tie(_own_id, by_id)
-        yield Tie(lambda x: series_id(x.external_id), at_one_place)
+        if not self._ids_are_reassigned():
+            yield Tie(self._own_id, by_id)
+            yield Tie(lambda x: series_id(x.external_id), at_one_place)
         yield Tie(self._own_link, by_link)
         yield Tie(lambda x: (x.title, x.place.name, x.place.town), at_one_place)
-        yield Tie(_at_start(lambda x: x.place.name), at_one_place)
-        yield Tie(_at_start(lambda x: x.title), at_its_only_place)
+        yield Tie(_at_start(lambda x: x.place.name), at_one_place, False)
+        yield Tie(_at_start(_title), at_its_only_place)
 
     def _apply(self, tie: Tie, *, withdrawn: bool) -> None:
+        if not any(x.withdrawn == withdrawn and not x.claimed for x in self._stored):
+            return
         for rows, stored in self._groups(tie.key):
             free = [each for each in stored if not each.claimed and each.withdrawn == withdrawn]
             waiting = [row for row in rows if row not in self._pairs]
             if tie.must_be_clear:
                 dates = [each.occurrence for each in stored if not each.withdrawn]
-                candidates = _clear_pairs(waiting, free, [*rows, *dates])
+                candidates = _clear_pairs(waiting, free, [*rows, *dates], _usual_gap(dates))
             else:
                 candidates = ((row, each) for row in waiting for each in free[:MAX_COMPARED])
             for row, known in candidates:
@@ -138,13 +154,14 @@ class _Pairing:
 
     def _follow_announced_moves(self) -> None:
         """Pair each row that names its former date with the show's listing on that date."""
-        for key in (_own_id, self._own_link, lambda x: (x.title, x.place.name)):
+        for key in (self._own_id, self._own_link, lambda x: (x.title, x.place.name)):
             for rows, stored in self._groups(key):
                 for row in rows:
                     if (before := row.moved_from) is None or row in self._pairs:
                         continue
                     day = before.date()
                     there = [x for x in stored if not x.claimed and x.occurrence.day == day]
+                    there = [x for x in there if self._may_be_there(_title, row, x)]
                     if there:
                         nearest = min(there, key=lambda x: abs(x.occurrence.starts_at - before))
                         self._claim(row, nearest)
@@ -183,9 +200,19 @@ class _Pairing:
         self._pairs[row] = known
         known.claimed = True
 
-    def _own_link(self, row: Occurrence) -> str:
-        """A link that several shows share says nothing about which one a row is."""
-        return "" if row.link in self._shared_links else row.link
+    def _ids_are_reassigned(self) -> bool:
+        """Whether a show has come with another's id, as where a feed numbers its rows."""
+        stored = {_own_id(known.occurrence) for known in self._stored} - {""}
+        return any(
+            _own_id(row) in stored and _own_id(row) != _own_id(known.occurrence)
+            for row, known in self._pairs.items()
+        )
+
+    def _may_be_there(self, mark: Mark, row: Occurrence, known: Known) -> bool:
+        """A mark follows a show to another place, unless branches or other params share it."""
+        return row.place.fits(known.occurrence.place) or (
+            known.in_scope and mark(row) not in self._at_several_places[mark]
+        )
 
     def _may_have_moved(self, row: Occurrence, old: Occurrence, *, by_id: bool = False) -> bool:
         """A page that goes on to its next date, once a show is on or off, has moved nothing."""
@@ -197,7 +224,7 @@ class _Pairing:
 
 
 def _clear_pairs(
-    rows: list[Occurrence], free: list[Known], dates: list[Occurrence]
+    rows: list[Occurrence], free: list[Known], dates: list[Occurrence], usual_gap: timedelta
 ) -> Iterator[tuple[Occurrence, Known]]:
     """Yield each listing with the row nearest to it, if all other dates are over twice as far."""
     dates = sorted(dates, key=lambda each: each.starts_at)
@@ -208,8 +235,22 @@ def _clear_pairs(
         near = [each for each in dates[max(at - 2, 0) : at + 3] if each is not known.occurrence]
         nearest, *others = sorted(near, key=lambda each: abs(each.starts_at - start))
         shift = abs(nearest.starts_at - start)
-        if nearest in waiting and all(abs(x.starts_at - start) > 2 * shift for x in others):
+        gaps = [usual_gap, *(abs(other.starts_at - start) for other in others)]
+        if nearest in waiting and 2 * shift < min(gaps):
             yield nearest, known
+
+
+def _usual_gap(dates: list[Occurrence]) -> timedelta:
+    """A series with a few dates missing is as regular as ever."""
+    starts = sorted({each.starts_at for each in dates})
+    gaps = sorted(later - earlier for earlier, later in pairwise(starts))
+    return gaps[len(gaps) // 2] if gaps else timedelta.max
+
+
+def _unshared(mark: Mark, sides: Iterable[list[Occurrence]]) -> Mark:
+    """An id or a link that several shows share says nothing about which one a row is."""
+    shared = _having_several(sides, mark, _title)
+    return lambda row: "" if (value := mark(row)) in shared else value
 
 
 def _having_several(sides: Iterable[list[Occurrence]], key: Key, value: Key) -> set[Hashable]:
@@ -223,7 +264,7 @@ def _having_several(sides: Iterable[list[Occurrence]], key: Key, value: Key) -> 
     return found
 
 
-def _at_start(key: Callable[[Occurrence], str]) -> Key:
+def _at_start(key: Mark) -> Key:
     return lambda x: (each := key(x)) and (each, x.starts_at)
 
 
@@ -231,9 +272,12 @@ def _own_id(row: Occurrence) -> str:
     return own_id(row.external_id)
 
 
-def _is_answered_for(row: Occurrence, known: Known) -> bool:
-    """One id or link at another place, in a run with other params, is another listing."""
-    return known.in_scope or row.place.fits(known.occurrence.place)
+def _link(row: Occurrence) -> str:
+    return row.link
+
+
+def _title(row: Occurrence) -> str:
+    return row.title
 
 
 def _are_alike(one: Occurrence, other: Occurrence) -> bool:
