@@ -38,7 +38,8 @@ endpoints:
       starts_at: "{item.eventDateTime}" # not businessDay, which lags after midnight
       sold_out: "{item.soldOut}"
       source_url: "{film.link}"
-      ticket_url: "{item.bookingLink}"
+      # The service itself calls bookingLink's address obsolete.
+      ticket_url: {first_of: ["{item.bookingRouterLaunchLink}", "{item.bookingLink}"]}
       image_url: "{film.posterLink}"
       category: film
       metadata: {auditorium: "{item.auditorium}", attributes: "{item.attributeIds}"}

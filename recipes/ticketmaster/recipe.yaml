@@ -17,32 +17,42 @@ params:
 endpoints:
   events:
     url: "/discovery/v2/events.json?apikey={TICKETMASTER_KEY}&city={city}&countryCode={country}\
-      &startDateTime={window_start}&endDateTime={window_end}&includeTBA=yes&locale=*\
-      &sort=id,asc&size=200&page={page_zero}"
+      &startDateTime={window_start}&endDateTime={window_end}&includeTBA=yes&includeTBD=yes\
+      &locale=*&sort=id,asc&size=200&page={page_zero}"
     format: json
     pagination: {total: page.totalElements, limit: 1000}
-    items:
+    items: &items
       container: _embedded.events
       fields:
         event: "@"
-        start: {selector: "dates.start.dateTime || dates.start.localDate", optional: true}
+        start: # with noSpecificTime, dateTime holds a placeholder hour
+          selector: >
+            dates.start | ((timeTBA || noSpecificTime) && localDate) || dateTime
+            || (localDate && localTime && join('T', [localDate, localTime])) || localDate
+          optional: true
+        status: # a show whose date is open again may still carry its old one
+          selector: >
+            dates | ((start.dateTBD || start.dateTBA)
+            && !contains(['cancelled', 'canceled'], status.code) && 'postponed') || status.code
+          optional: true
         venue: {selector: "_embedded.venues[0]", optional: true}
         town: {selector: "_embedded.venues[0].city.name", regex: '^(.+?)(?: \d+)?$', optional: true}
         image: {selector: "max_by(images[?width] || `[]`, &width).url", optional: true}
-        low: {selector: "min(priceRanges[].min || `[]`)", optional: true}
-        high: {selector: "max(priceRanges[].max || `[]`)", optional: true}
+        # A range of 0 to 0 is no proof that entry is free.
+        low: {selector: "min(priceRanges[?max != `0`].min || `[]`)", optional: true}
+        high: {selector: "max(priceRanges[?max != `0`].max || `[]`)", optional: true}
         acts: {selector: "_embedded.attractions[].{id: id, name: name}", optional: true}
       unless: # sold beside a show, and no show themselves
         event.classifications.0.type.name: ^(Upsell|Parking)$
         event.name: (?i)baggage storage|úschovna|\bparking (pass|permit|ticket)|[|:-] *parking$
-    event:
+    event: &event
       external_id: tm_event_{item.event.id}
       title: "{item.event.name}"
       starts_at: "{item.start}" # only a date while the hour is to be announced
       ends_at: {first_of: ["{item.event.dates.end.dateTime}", "{item.event.dates.end.localDate}"]}
       all_day: {first_of: ["{item.event.dates.start.timeTBA}", false]}
       timezone: {first_of: ["{item.event.dates.timezone}", "{item.venue.timezone}"]}
-      status: "{item.event.dates.status.code}"
+      status: "{item.status}"
       description: {first_of: ["{item.event.description}", "{item.event.info}"]}
       source_url: "{item.event.url}"
       ticket_url: "{item.event.url}"
@@ -60,3 +70,11 @@ endpoints:
         country: "{item.venue.country.countryCode}"
         latitude: "{item.venue.location.latitude}"
         longitude: "{item.venue.location.longitude}"
+  undated: # A search by dates misses these, and the two flags together find nothing.
+    for_each: {flag: [includeTBA, includeTBD]}
+    url: "/discovery/v2/events.json?apikey={TICKETMASTER_KEY}&city={city}&countryCode={country}\
+      &{flag}=only&locale=*&sort=id,asc&size=200&page={page_zero}"
+    format: json
+    pagination: {total: page.totalElements}
+    items: *items
+    event: *event

@@ -128,14 +128,14 @@ def ticketmaster(site, events=TM_EVENTS):
         size, number = int(hit.query["size"]), int(hit.query["page"])
         if size * number >= 1000:
             return Reply({"errors": [{"code": "DIS1035"}]}, 400)
-        first, last = hit.query["startDateTime"], hit.query["endDateTime"]
 
         def fits(start):
-            return (
-                first
-                <= start.get("dateTime", f"{start.get('localDate', first[:10])}T23:30:00Z")
-                <= last
-            )
+            only = [flag for flag in ("TBA", "TBD") if hit.query.get(f"include{flag}") == "only"]
+            if only or start.get("dateTBA") or start.get("dateTBD"):
+                undated = "startDateTime" not in hit.query
+                return undated and only and all(start.get(f"date{flag}") for flag in only)
+            instant = start.get("dateTime", f"{start['localDate']}T23:30:00Z")
+            return hit.query["startDateTime"] <= instant <= hit.query["endDateTime"]
 
         found = [event for event in events if fits(event["dates"]["start"])]
         rows = found[number * size : (number + 1) * size]
@@ -243,6 +243,13 @@ def pubquiz(site):
     )
 
 
+OLD_BOOKING = "https://tickets.example/api/order/1"
+BOOKING_LINKS = {
+    "bookingLink": OLD_BOOKING,
+    "bookingRouterLaunchLink": "https://cinema.example/booking-router/launch/1",
+}
+
+
 def cinema_city(site):
     api = "/pl/data-api-service/v1/quickbook/10103"
 
@@ -270,8 +277,8 @@ def cinema_city(site):
         {"id": "f2", "name": "Smok i parasol 3D", "length": 88, "releaseYear": None},
     ]
     events = [
-        screening("11", "f1", "2027-03-02T18:30"),
-        screening("12", "f2", "2027-03-02T18:30", soldOut=True),
+        screening("11", "f1", "2027-03-02T18:30", **BOOKING_LINKS),
+        screening("12", "f2", "2027-03-02T18:30", soldOut=True, bookingLink=OLD_BOOKING),
         screening("13", "f1", "2027-03-03T00:15", businessDay="2027-03-02"),
     ]
     site[f"{api}/cinemas/with-event/until/2027-03-15"] = {"body": {"cinemas": cinemas}}

@@ -42,20 +42,51 @@ async def test_ticketmaster_splits_its_window_to_reach_every_event(crawls, site)
     assert (len(result.lines), result.cause, result.report.complete) == (1100, None, True)
 
 
-async def test_ticketmaster_show_postponed_to_no_date(crawls, site):
+@pytest.mark.parametrize(
+    ("start", "code", "status"),
+    [
+        ({"dateTBA": True}, "postponed", "postponed"),
+        ({"dateTBD": True}, "postponed", "postponed"),
+        ({"dateTBD": True, "localDate": "2027-04-10"}, "offsale", "postponed"),
+        ({"dateTBD": True}, "canceled", "cancelled"),
+    ],
+)
+async def test_ticketmaster_show_that_loses_its_date(crawls, site, start, code, status):
     event = standins.tm_event(1, "Velvet Engine", "2027-04-10")
     standins.ticketmaster(site, [event])
     [before] = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
-    event["dates"] = {"start": {"dateTBA": True}, "status": {"code": "postponed"}}
+    event["dates"] = {"start": start, "status": {"code": code}}
     [after] = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
-    assert (after["status"], after["event_id"]) == ("postponed", before["event_id"])
+    assert (after["status"], after["event_id"]) == (status, before["event_id"])
+
+
+async def test_ticketmaster_invents_no_hour_and_no_free_entry(crawls, site):
+    nothing = [{"currency": "PLN", "min": 0, "max": 0}]
+    fair = standins.tm_event(1, "Fair", "2027-04-10", "06:00", priceRanges=nothing)
+    fair["dates"]["start"]["noSpecificTime"] = True
+    play = standins.tm_event(2, "Play", "2027-04-11", priceRanges=nothing + standins.PRICES)
+    play["dates"]["start"] = {"localDate": "2027-04-11", "localTime": "19:30:00"}
+    standins.ticketmaster(site, [fair, play])
+    lines = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
+    assert [(x["starts_at"], x["all_day"], x["is_free"], x["min_price"]) for x in lines] == [
+        ("2027-04-09T22:00:00Z", True, False, None),
+        ("2027-04-11T17:30:00Z", False, False, 149),
+    ]
+
+
+async def test_cinema_city_prefers_the_booking_routers_link(crawls, site):
+    standins.cinema_city(site)
+    lines = (await crawls.shipped("cinema_city")).lines
+    links = {line["external_id"][-2:]: line["ticket_url"] for line in lines}
+    assert links["11"] == standins.BOOKING_LINKS["bookingRouterLaunchLink"]
+    assert links["12"] == standins.OLD_BOOKING
 
 
 async def test_ticketmaster_stops_when_the_quota_is_gone(crawls, site):
     site["*"] = Reply(
         {"fault": {"detail": {"errorcode": "policies.ratelimit.QuotaViolation"}}}, 429
     )
-    result = await crawls.shipped("ticketmaster", **KRAKOW)
+    result = await crawls.run(name="ticketmaster", base_url=site.url, **KRAKOW)  # at its own pace
     assert (result.cause, len(site.pages)) == (Cause.RATE_LIMITED, 1)
     assert "synthetic-key" not in repr(result.report)
 
