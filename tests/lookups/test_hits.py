@@ -70,3 +70,34 @@ def test_each_recorded_place_is_found_in_its_city_and_in_no_other(corpus, case):
     for hit in hits:
         assert choose_hit(VenueData(name=hit.names[0], city=hit.towns[0]), hits) == hit
         assert choose_hit(VenueData(name=hit.names[0], city="Kraków"), hits) is None
+
+
+WESTMINSTER = place(city="City of Westminster", country="GB", latitude=51.5009, longitude=-0.1774)
+BROOKLYN = place(city="Brooklyn", country="US", latitude=40.6782, longitude=-73.9442)
+SUBURB = place(city="Newtown", country="AU", latitude=-33.95, longitude=151.1)
+
+
+@pytest.mark.parametrize(
+    ("service", "hit", "venue", "is_taken"),
+    [
+        ("nominatim", WESTMINSTER, {"city": "London"}, True),
+        ("nominatim", place(city="City of New York", country="US"), {"city": "New York"}, True),
+        ("nominatim", place(city="City of Edinburgh", country="GB"), {"city": "Edinburgh"}, True),
+        ("photon", place(city="Greater London", country="GB"), {"city": "London"}, True),
+        ("google_places", BROOKLYN, {"city": "New York", "address": "Długa 12"}, True),
+        ("google_places", SUBURB, {"city": "Sydney", "address": "Długa 12"}, True),
+        ("google_places", SUBURB, {"city": "Sydney"}, False),
+        ("nominatim", WESTMINSTER, {"city": "Leeds", "address": "Długa 12"}, False),
+        ("nominatim", WESTMINSTER, {"city": "London", "name": "Other Hall"}, False),
+    ],
+)
+def test_a_city_under_its_official_name_or_its_boroughs(service, hit, venue, is_taken):
+    assert bool(chosen([hit], service, country=hit["country"], **venue)) is is_taken
+
+
+@pytest.mark.parametrize(("kind", "is_taken"), [("city", True), ("town", False)])
+def test_a_district_stands_for_its_city_but_not_for_its_towns(kind, is_taken):
+    [result] = REPLIES["nominatim"](place(country="GB", city=""))
+    result["address"] |= {kind: "Elsewhere", "state_district": "Greater London"}
+    venue = VenueData(name="Klub Pod Lipami", city="London", country="GB")
+    assert bool(choose_hit(venue, GEOCODERS["nominatim"].read([result]))) is is_taken

@@ -27,6 +27,8 @@ class LookupService:
     url: str
     pause: float
     credit: str
+    credit_url: str
+    disclaimer: str = ""  # to be shown with the credit
     keep_for: timedelta | None = None  # how long an answer may be kept; None is for ever
 
 

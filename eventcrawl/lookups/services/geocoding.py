@@ -12,7 +12,9 @@ from eventcrawl.matching import Verdict, compare_venues, prepare_venue
 from eventcrawl.matching.positions import Position, metres_between
 from eventcrawl.matching.street_addresses import compare_addresses, parse_address
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.cities import find_city
+from eventcrawl.parsing.cities import City, find_city
+from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.words import Phrases
 
 MAX_HITS = 10
 MAX_SEARCH = 150  # characters of a name, an address or a city
@@ -25,6 +27,11 @@ _OPEN_AIR = frozenset(("pedestrian", "square"))
 
 ONE_PLACE = 300  # metres: a building and its entrances may each be a hit
 
+# Metres from a large city's centre, within which a map may name only the borough.
+CITY_CORE = 6_000
+CITY_REACH = 30_000
+
+_AROUND_TOWN = Phrases("maps", "around_town")
 _MAX_NAMES = 30
 _ROOM_BREAK = re.compile(r"[,:;|(>]|\s[-–—/]\s")
 
@@ -117,8 +124,30 @@ def _is_in_city(venue: VenueData, hit: Hit) -> bool:
         return False
     # A source files a suburb's venues under its own city, and names the suburb in the address.
     places = [venue.city, *(venue.address or "").split(",")[1:]]
-    wanted = {find_city(place, venue.country).name for place in places} - {""}
-    return any(find_city(town, venue.country).name in wanted for town in hit.towns)
+    wanted = {city.name for place in places for city in _cities(place, venue.country)} - {""}
+    towns = [city for town in hit.towns for city in _cities(town, venue.country)]
+    return any(town.name in wanted for town in towns) or _is_in_a_borough(venue, hit, towns)
+
+
+def _cities(text: str | None, country: str | None) -> list[City]:
+    """Return the city as it is written, and without words such as "City of"."""
+    bare = _AROUND_TOWN.removed_from(fold((text or "").partition(",")[0])).strip(", ")
+    return [find_city(text, country), find_city(bare, country)]
+
+
+def _is_in_a_borough(venue: VenueData, hit: Hit, towns: list[City]) -> bool:
+    """Whether a hit with the venue's name is so near its city's centre that it must be in it.
+
+    The next town may have a namesake, so beyond the core the address must agree too.
+    """
+    centre = find_city(venue.city, venue.country).centre
+    if centre is None or not _is_named(venue, hit):
+        return False
+    middle = Position(*centre)
+    if any(t.centre and metres_between(middle, Position(*t.centre)) > CITY_REACH for t in towns):
+        return False
+    reach = CITY_REACH if _addresses(venue, hit) == "same" else CITY_CORE
+    return metres_between(middle, Position(hit.latitude, hit.longitude)) <= reach
 
 
 def _is_named(venue: VenueData, hit: Hit) -> bool:

@@ -65,6 +65,7 @@ GEOCODER = Geocoder(
         url="https://places.googleapis.com",
         pause=0.2,
         credit="Google Maps",
+        credit_url="https://www.google.com/maps",
         keep_for=timedelta(days=28),  # the terms allow 30, and a daily run may come late
     ),
     request=request,

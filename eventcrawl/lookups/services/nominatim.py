@@ -31,12 +31,14 @@ def _hit(result: dict[str, Any]) -> Hit:
     names = texts(result, "name") or texts(address, category)
     names += texts(details, *(tag for tag in details if tag.partition(":")[0] in _NAME_TAGS))
     street = texts(address, "road", "pedestrian", "square")[:1]
+    # A borough may be called a city, inside a district such as Greater London. A town is itself.
+    district = () if texts(address, "town", "village") else texts(address, "state_district")
     return Hit(
         latitude=latitude,
         longitude=longitude,
         names=names if could_be_venue(category, result.get("type")) else (),
         address=" ".join(street + texts(address, "house_number")) if street else None,
-        towns=texts(address, *_TOWNS),
+        towns=texts(address, *_TOWNS) + district,
         country="".join(texts(address, "country_code")).upper() or None,
     )
 
@@ -47,6 +49,7 @@ GEOCODER = Geocoder(
         url="https://nominatim.openstreetmap.org",
         pause=15,  # its usage policy allows a scheduled script four requests a minute
         credit="© OpenStreetMap contributors",
+        credit_url="https://www.openstreetmap.org/copyright",
     ),
     request=request,
     read=read,

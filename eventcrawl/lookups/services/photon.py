@@ -50,6 +50,7 @@ GEOCODER = Geocoder(
         url="https://photon.komoot.io",
         pause=2,
         credit="© OpenStreetMap contributors",
+        credit_url="https://www.openstreetmap.org/copyright",
     ),
     request=request,
     read=read,

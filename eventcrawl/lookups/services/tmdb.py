@@ -26,6 +26,8 @@ SERVICE = LookupService(
     url="https://api.themoviedb.org",
     pause=0.1,
     credit="TMDB",
+    credit_url="https://www.themoviedb.org",
+    disclaimer="This product uses the TMDB API but is not endorsed or certified by TMDB.",
     keep_for=timedelta(days=170),  # the terms allow six months
 )
 

@@ -49,6 +49,12 @@ def remember(store: Store, service: str, question: str, lookup: Lookup) -> None:
     store.database.write(lambda connection: upsert(connection, lookups, [row]), lock=False)
 
 
+def has_answered(store: Store, service: str) -> bool:
+    """Whether anything that the service found is still kept."""
+    query = select(exists().where(lookups.c.service == service, lookups.c.outcome == "found"))
+    return bool(store.database.read(lambda connection: connection.scalar(query)))
+
+
 def forget_misses(store: Store) -> None:
     """Let everything that was not found be asked again."""
     statement = lookups.delete().where(lookups.c.outcome != "found")

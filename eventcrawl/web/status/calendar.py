@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from starlette.responses import Response
 
+from eventcrawl.lookups.credits import credited_services
 from eventcrawl.matching.categories import CATEGORIES
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
@@ -39,7 +40,8 @@ def show_calendar(visit: Visit) -> Response:
     # A city's exhibitions can fill whole pages before today's first show.
     only_running = page.next_cursor and days[-1][0] is None
     skip = only_running and calendar.cursor_at(_first_day(page.events[-1], wanted, visit.now))
-    return answer(problem=None, found=page, days=days, skip=skip)
+    credited = credited_services(visit.store)
+    return answer(problem=None, found=page, days=days, skip=skip, credited=credited)
 
 
 def show_group(visit: Visit) -> Response:
@@ -63,6 +65,7 @@ def show_group(visit: Visit) -> Response:
         rows=compare(found),
         names=column_names(found.members),
         near=near,
+        credited=credited_services(visit.store),
     )
 
 

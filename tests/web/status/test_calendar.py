@@ -1,6 +1,7 @@
 import pytest
 
 from eventcrawl.storage.decisions import corrections
+from eventcrawl.storage.lookups.cache import Lookup, remember
 from tests.support.listings import DAY, FRIDAY, NOW, crawl, events, listing, put, venue
 from tests.web.status.town import page_of
 
@@ -114,3 +115,14 @@ def test_a_mistyped_address_gets_a_page_that_says_why(visitor, path, status, wor
     page = visitor.open(path)
     assert page.status == status
     assert words in page.text
+
+
+def test_the_services_that_have_answered_are_credited(visitor, town_store):
+    assert visitor.open("/site/calendar").texts(".credits p") == []
+    outcomes = {"nominatim": "found", "photon": "found", "tmdb": "found", "google_places": "failed"}
+    for service, outcome in outcomes.items():
+        remember(town_store, service, "q", Lookup(outcome=outcome, asked_at=NOW, expires_at=None))
+    for path in ("/site/calendar", f"/site/events/{events(town_store)[0]['id']}"):
+        page = visitor.open(path)
+        assert page.texts(".credits a") == ["© OpenStreetMap contributors", "TMDB"]
+        assert "not endorsed" in page.texts(".credits p")[1]
