@@ -31,7 +31,9 @@ class RobotsMiddleware:
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
         self._crawler = crawler
-        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        # Rules for eventcrawl hold under any User-Agent, as do those for the name that it gives.
+        both_names = f"{crawler.settings['USER_AGENT']} eventcrawl"
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or both_names
         self._rules: dict[str, asyncio.Task[Protego | CrawlError]] = {}
 
     @classmethod

@@ -72,3 +72,12 @@ async def test_an_untrusted_certificate_is_refused(crawls, tmp_path):
             Cause.TLS,
             [],
         )
+
+
+@pytest.mark.parametrize(
+    ("banned", "cause"), [("eventcrawl", Cause.ROBOTS), ("LeedsGuide", Cause.ROBOTS), ("x9", None)]
+)
+async def test_a_ban_holds_under_a_user_agent_of_ones_own(crawls, site, banned, cause):
+    crawls.settings["USER_AGENT"] = "LeedsGuide/2 (https://guide.example)"
+    site["/robots.txt"], site["/"] = f"User-agent: {banned}\nDisallow: /", shows([1])
+    assert (await crawls(list_recipe())).cause == cause
