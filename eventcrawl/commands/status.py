@@ -60,11 +60,13 @@ class Command(BaseCommand):
                 raise CrawlError(Cause.BAD_INPUT, problem)
 
     def _notify(self, monitor: Monitor, now: datetime) -> None:
-        from eventcrawl.operations.digest import SETTING, send_digest, webhook_of
+        from eventcrawl.operations.digest import send_digest
+        from eventcrawl.operations.recipients import APPRISE_SETTING, WEBHOOK_SETTING, recipients_of
 
-        if not (url := webhook_of(self.settings)):
-            raise CrawlError(Cause.BAD_INPUT, f"--notify needs {SETTING}")
-        send_digest(monitor, url, now)
+        if not (recipients := recipients_of(self.settings)):
+            message = f"--notify needs {WEBHOOK_SETTING} or {APPRISE_SETTING}"
+            raise CrawlError(Cause.BAD_INPUT, message)
+        send_digest(monitor, recipients, now)
 
 
 def _diff(monitor: Monitor, row: SourceHealth) -> str:

@@ -91,6 +91,13 @@ def _mask_text(text: str) -> str:
     return text
 
 
+def mask_these(text: str, secrets: Iterable[str]) -> str:
+    """Mask values in one text alone, where `hide` would also spoil ordinary text."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = re.sub("".join(map(_any_spelling, secret)), MASK, text)
+    return text
+
+
 def mask_bytes(body: bytes) -> bytes:
     return mask(body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 

@@ -10,8 +10,9 @@ from time import monotonic
 from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.operations.digest import send_digest, webhook_of
+from eventcrawl.operations.digest import send_digest
 from eventcrawl.operations.monitor import Monitor
+from eventcrawl.operations.recipients import recipients_of
 from eventcrawl.operations.schedule.scheduler import Mode, Scheduler
 from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
 from eventcrawl.runner.forks import ForkRunner
@@ -37,7 +38,7 @@ class SchedulerLoop:
         shared = {name: str(settings[name]) for name in _SHARED if settings[name]}
         nodes = NodeRunner.from_settings(settings, shared)
         self._monitor, self._names, self._mode = monitor, names, mode
-        self._webhook = webhook_of(settings)
+        self._recipients = recipients_of(settings)
         self._runner: Runner = nodes or ForkRunner(settings)
         self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
         self._stopping = False
@@ -115,8 +116,8 @@ class SchedulerLoop:
     def _send_digest(self) -> bool | None:
         """Return whether there was news, or None if it could not be sent."""
         try:
-            url = self._webhook
-            return url is not None and send_digest(self._monitor, url, self._scheduler.now)
+            recipients, now = self._recipients, self._scheduler.now
+            return bool(recipients) and send_digest(self._monitor, recipients, now)
         except CrawlError as error:
             logger.error("%s", error)
             return None

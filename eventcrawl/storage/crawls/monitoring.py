@@ -143,17 +143,24 @@ def set_snooze(store: Store, source: str, until: datetime | None) -> None:
     store.database.write(work, lock=False)
 
 
-def read_alerts(store: Store) -> dict[str, tuple[str, datetime]]:
-    """Map each source that the digest has reported to its cause, and to when it did."""
-    rows = store.database.read(lambda db: db.execute(select(alerts)).all())
-    return {row.source: (row.cause, row.told_at) for row in rows}
+def read_alerts(store: Store, recipient: str) -> dict[str, tuple[str, datetime]]:
+    """Return, by source, the cause that the digest last told a recipient, and when."""
+    rows = store.database.read(lambda connection: connection.execute(select(alerts)).all())
+    keys = ((row.source.partition(" "), row) for row in rows)
+    return {slug: (row.cause, row.told_at) for (slug, _, to), row in keys if to == recipient}
 
 
-def replace_alerts(store: Store, told: Mapping[str, tuple[str, datetime]]) -> None:
-    rows = [{"source": key, "cause": cause, "told_at": at} for key, (cause, at) in told.items()]
+def replace_alerts(store: Store, recipient: str, told: Mapping[str, tuple[str, datetime]]) -> None:
+    """A row's key is the slug, then a space and the recipient if that has a name."""
+    rows = [
+        {"source": f"{slug} {recipient}".strip(), "cause": cause, "told_at": at}
+        for slug, (cause, at) in told.items()
+    ]
 
-    def work(db: Connection) -> None:
-        db.execute(alerts.delete())
-        upsert(db, alerts, rows)
+    def work(connection: Connection) -> None:
+        keys = connection.scalars(select(alerts.c.source))
+        own = [key for key in keys if key.partition(" ")[2] == recipient]
+        connection.execute(alerts.delete().where(among(connection, alerts.c.source, own)))
+        upsert(connection, alerts, rows)
 
     store.database.write(work, lock=False)
