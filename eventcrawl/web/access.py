@@ -23,6 +23,9 @@ from eventcrawl.web.errors import Refusal, encode
 
 audit = logging.getLogger("eventcrawl.audit")
 
+AUDITED_READS = 100
+"""Lines in a period of the log for one name's reads, and as many for its refusals."""
+
 _TOKEN = re.compile(r"(?:(?P<name>[\w.@-]{1,64}):)?(?P<secret>[!-9;-~]+)(?::(?P<pages>\d{1,12}))?")
 
 
@@ -57,8 +60,8 @@ class Access:
     def named(self, name: str) -> Caller | None:
         return next((caller for caller in self._callers.values() if caller.name == name), None)
 
-    def identify(self, request: Request, token: str | None) -> Caller:
-        """Return who makes a request, or raise Refusal with 401 or 403."""
+    def identify(self, request: Request, token: str | None, challenge: str = "Bearer") -> Caller:
+        """Return who makes a request, or raise Refusal with 401 and the challenge, or with 403."""
         if not self.has_tokens:
             refuse_foreign(request)
             return Caller()
@@ -66,7 +69,7 @@ class Access:
         note(request, token=caller and caller.name)
         if caller is None:
             message = "the token is unknown" if token else "send `Authorization: Bearer TOKEN`"
-            raise Refusal(401, "UNAUTHORIZED", message, headers={"WWW-Authenticate": "Bearer"})
+            raise Refusal(401, "UNAUTHORIZED", message, headers={"WWW-Authenticate": challenge})
         if request.headers.get("Authorization", "").lower().startswith("basic"):
             refuse_foreign(request)  # a browser sends these by itself, whichever page asks
         if caller.pages_a_day == 0 and request.method not in ("GET", "HEAD"):
@@ -143,7 +146,10 @@ def _write_audit(scope: Scope, facts: dict[str, object]) -> None:
         "method": scope["method"],
         "path": scope["path"][:300],
     }
-    audit.info("audit %s", encode(line | facts).decode())
+    refused = facts.get("status") not in range(200, 400)
+    acted = "pages" in facts or not (refused or scope["method"] in ("GET", "HEAD"))
+    limit = {"kind": (facts["token"], refused), "limit": None if acted else AUDITED_READS}
+    audit.info("audit %s", encode(line | facts).decode(), extra=limit)
 
 
 def _digest(secret: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request
 
-from eventcrawl.web.errors import Refusal
+from eventcrawl.web.errors import hung_up
 
 T = TypeVar("T")
 
@@ -28,5 +28,5 @@ async def while_connected(request: Request, work: Coroutine[Any, Any, T]) -> T:
         working.cancel()
     await asyncio.wait([working])
     if working.cancelled():
-        raise Refusal(499, "DISCONNECTED", "the client hung up")
+        raise hung_up()
     return working.result()

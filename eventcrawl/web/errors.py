@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from eventcrawl.engine.site.options import describe
@@ -57,9 +58,15 @@ def overloaded(message: str, code: str = "OVERLOADED", seconds: int = RETRY_SECO
     return Refusal(429, code, message, headers={"Retry-After": str(seconds)})
 
 
+def hung_up() -> Refusal:
+    return Refusal(499, "DISCONNECTED", "the client hung up")
+
+
 def refusal_for(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, ClientDisconnect):
+        return hung_up()
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         field, message = describe(first | {"loc": first["loc"][1:]})
@@ -79,5 +86,6 @@ def report_errors(app: FastAPI) -> None:
     async def answer(_: Request, error: Exception) -> Json:
         return refusal_for(error).response()
 
-    for kind in (Refusal, RequestValidationError, HTTPException, CrawlError, Exception):
+    expected = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, CrawlError)
+    for kind in (*expected, Exception):
         app.add_exception_handler(kind, answer)

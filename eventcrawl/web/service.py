@@ -13,6 +13,7 @@ from fastapi.security import HTTPBearer
 from scrapy.settings import BaseSettings
 
 from eventcrawl.engine.site.options import most_pages
+from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.networks import AddressPolicy
 from eventcrawl.parsing.settings import count_setting, duration_setting
@@ -23,6 +24,7 @@ from eventcrawl.storage.crawls.jobs import StoredJobs
 from eventcrawl.storage.store import Store
 from eventcrawl.web.access import Access, Caller, token_in
 from eventcrawl.web.errors import overloaded
+from eventcrawl.web.feeds import Feeds
 from eventcrawl.web.quotas import Quotas
 
 
@@ -38,6 +40,9 @@ class Service:
         self.heartbeat = self.duration("EVENTCRAWL_STREAM_HEARTBEAT", "5s").total_seconds() or None
         self.recipe_cache = self.duration("EVENTCRAWL_RECIPE_CACHE", "0s").total_seconds()
         self.scrape_timeout = self.duration("SCRAPE_TIMEOUT").total_seconds()
+        self.client_timeout = self.duration("EVENTCRAWL_CLIENT_TIMEOUT", "30s").total_seconds()
+        if self.client_timeout < 1:
+            raise CrawlError(Cause.BAD_INPUT, "EVENTCRAWL_CLIENT_TIMEOUT must be at least 1s")
         self.duration("POOL_PAGE_TIMEOUT")
         self.duration("EVENTCRAWL_RATE_LIMIT")
         self.now()
@@ -47,6 +52,7 @@ class Service:
         self.jobs = StoredJobs(self.store.database)
         self.jobs_changed = asyncio.Event()
         self.quotas = Quotas(self.store.database, crawls, self.now)
+        self.feeds = Feeds(self.store, self.now)
 
     @asynccontextmanager
     async def worker(self, task: Task, *arguments: Any, browser: bool) -> AsyncIterator[Worker]:

@@ -21,6 +21,7 @@ class Cli:
 
     def __init__(self, folder):
         self.folder = folder
+        self.prepare = None  # called in a background command's process before it starts
         self.env = {name: value for name, value in os.environ.items() if not _is_ours(name)} | {
             "EVENTCRAWL_NOW": NOW,
             "EVENTCRAWL_RATE_LIMIT": "0s",
@@ -46,7 +47,12 @@ class Cli:
         with (self.folder / log).open("a") as file:
             command = [PROGRAM, *map(str, args)]
             return subprocess.Popen(
-                command, cwd=self.folder, env=self.env | env, stdout=file, stderr=file
+                command,
+                cwd=self.folder,
+                env=self.env | env,
+                stdout=file,
+                stderr=file,
+                preexec_fn=self.prepare,
             )
 
     def recipe(self, slug, text, **files):

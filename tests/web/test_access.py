@@ -1,6 +1,7 @@
 """Loopback by default; tokens, their quotas and their audit lines."""
 
 import json
+import urllib.request
 
 import pytest
 from scrapy.settings import Settings
@@ -75,7 +76,9 @@ def test_every_route_but_health_needs_a_token(locked):
     for path, methods in paths.items():
         for headers in ({}, token("eve")):
             reply = locked.http.request(next(iter(methods)), path, headers=headers)
-            assert (reply.status_code, reply.headers["WWW-Authenticate"]) == (401, "Bearer"), path
+            scheme = reply.headers["WWW-Authenticate"].split()[0]
+            assert reply.status_code == 401, path
+            assert scheme == ("Basic" if path == "/calendar.ics" else "Bearer"), path
     assert (
         locked.http.get("/events", headers=token("ann") | {"Host": "api.example"}).status_code
         == 200
@@ -118,6 +121,14 @@ def test_a_reading_token_serves_calendar_programs(locked, site):
         == 403
     )
     assert "secret" not in locked.log
+
+
+def test_a_program_that_waits_to_be_asked_for_its_password_gets_the_feed(locked):
+    asked = urllib.request.HTTPBasicAuthHandler()
+    asked.add_password("eventcrawl", locked.url, "anyone", "feeds-secret")
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), asked)
+    with opener.open(f"{locked.url}/calendar.ics") as reply:
+        assert reply.read().startswith(b"BEGIN:VCALENDAR")
 
 
 def test_a_days_pages_run_out(locked, site):

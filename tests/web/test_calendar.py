@@ -1,5 +1,7 @@
 """/events, /changes and /calendar.ics."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import icalendar
 import pytest
 
@@ -52,6 +54,8 @@ def test_events_are_filtered_and_paged(api, store):
         "changes?since=-1",
         "changes?since=99999999999999999999",
         "calendar.ics?to=soon",
+        "calendar.ics?citty=Opole",
+        "calendar.ics?Category=music",
     ],
 )
 def test_a_bad_filter_is_named(api, path):
@@ -96,3 +100,20 @@ def test_the_feed_can_be_subscribed_to(api, store):
     assert (unchanged.status_code, unchanged.headers.get("Content-Encoding")) == (304, None)
     fill(store, "Opole", 3)
     assert api.http.get("/calendar.ics?city=Opole", headers=known).text.count("BEGIN:VEVENT") == 3
+
+
+def test_subscribers_share_a_build_whatever_their_encoding_and_cache_busters(api, store):
+    fill(store, "Toruń", 3)
+    before = api.log.count("Built a feed")
+
+    def subscribe(number):
+        buster = ("_", "nocache", "t", "ts", "v", "limit")[number % 6]
+        headers = {"Accept-Encoding": "gzip" if number % 2 else "identity"}
+        return api.http.get(f"/calendar.ics?city=torun&{buster}={number}", headers=headers)
+
+    with ThreadPoolExecutor(20) as subscribers:
+        replies = list(subscribers.map(subscribe, range(60)))
+    (text,) = {reply.text for reply in replies}
+    assert (text.count("BEGIN:VEVENT"), api.log.count("Built a feed") - before) == (3, 1)
+    assert [reply.headers.get("Content-Encoding") for reply in replies] == [None, "gzip"] * 30
+    assert {reply.headers["Vary"] for reply in replies} == {"Accept-Encoding"}

@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row, select, text
+from sqlalchemy import Connection, Row, func, select, text
 
 from eventcrawl.matching.categories import category_of
 from eventcrawl.model.failures import Cause, CrawlError
@@ -118,6 +118,12 @@ class Snapshot:
         query = _LINE.join(listings, listings.c.id == table.c.id)
         row = self._connection.execute(query.where(listings.c.public_id == scrub(event_id))).first()
         return self._line(row) if row else None
+
+    def next_ending(self, now: datetime) -> datetime | None:
+        """Return when an event next leaves the calendar by ending, which makes no revision."""
+        query = select(func.min(table.c.over_at)).where(table.c.over_at > now)
+        ending: datetime | None = self._connection.scalar(query)
+        return ending
 
     def _line(self, row: Row[Any]) -> Line:
         line: Line = load(row.line)

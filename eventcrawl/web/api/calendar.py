@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from datetime import date, datetime
-from tempfile import TemporaryFile
-from typing import IO, Annotated, Any
+from difflib import get_close_matches
+from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from eventcrawl import __version__
 from eventcrawl.engine.site.options import Name, Options, Whole
-from eventcrawl.exporters.ical import write_calendar
 from eventcrawl.model.api import API_VERSION
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
 from eventcrawl.web.access import token_in
 from eventcrawl.web.api.parameters import api_router
+from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, Refusal, invalid
 from eventcrawl.web.service import Asker, Served
 
 router = api_router("calendar")
 
 Limit = Annotated[Whole, Field(ge=1, le=1000)]
+
+# Calendar programs know no other scheme, and many send a password only once they are asked.
+_CHALLENGE = 'Basic realm="eventcrawl", charset="UTF-8"'
 
 
 class Filters(Options):
@@ -52,7 +53,17 @@ class EventsQuery(Filters):
 
 
 class FeedQuery(Filters):
+    model_config = ConfigDict(extra="allow")  # programs add parameters to get past caches
+
     token: str | None = Field(None, description="For programs that cannot send a header.")
+
+    def wanted(self) -> calendar.EventFilter:
+        """Raise Refusal for a misspelt filter, which would otherwise give the whole calendar."""
+        known = [field.alias or name for name, field in Filters.model_fields.items()]
+        for name in self.model_extra or ():
+            if meant := get_close_matches(name.lower(), known, 1, 0.8):
+                raise invalid(name, f"there is no such filter; did you mean {meant[0]}?")
+        return super().wanted()
 
 
 class ChangesQuery(Options):
@@ -98,26 +109,18 @@ def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) 
 
 @router.head("/calendar.ics", include_in_schema=False)
 @router.get("/calendar.ics", response_class=Response)
-def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
-    """The events as iCalendar, with the filters of /events."""
-    service.access.identify(request, asked.token or token_in(request))
-    wanted, now = asked.wanted(), service.now()
-    with calendar.snapshot(service.store) as state:
-        # The hour is part of it, because events also leave the feed by ending.
-        tag = f'W/"{__version__}-{state.revision}-{now:%Y%m%d%H}"'
-        headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
-        if tag in request.headers.get("If-None-Match", ""):
-            return Response(status_code=304, headers=headers)
-        # Written out first, so that a slow reader holds no transaction open.
-        file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-        file.writelines(text.encode() for text in write_calendar(state.events(wanted, now)))
-    return StreamingResponse(_chunks(file), headers=headers, media_type="text/calendar")
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        yield from iter(lambda: file.read(1 << 18), b"")
+async def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
+    """The events as iCalendar, with the filters of /events. Other parameters are ignored."""
+    service.access.identify(request, asked.token or token_in(request), _CHALLENGE)
+    built = await while_connected(request, service.feeds.current(asked.wanted()))
+    headers = {"ETag": f"W/{built.etag}", "Cache-Control": "private, no-cache"}
+    if built.etag in request.headers.get("If-None-Match", ""):
+        return Response(status_code=304, headers=headers | {"Vary": "Accept-Encoding"})
+    if gzipped := "gzip" in request.headers.get("Accept-Encoding", ""):
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    headers["Content-Length"] = str(len(built.gzipped) if gzipped else built.size)
+    chunks = () if request.method == "HEAD" else built.chunks(gzipped=gzipped)
+    return StreamingResponse(chunks, headers=headers, media_type="text/calendar")
 
 
 def _bound(name: str, text: str | None) -> date | datetime | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 from starlette.requests import Request
@@ -17,6 +17,7 @@ from eventcrawl.model.api import API_VERSION, CrawledPage, CrawlStats, Problem
 from eventcrawl.runner.pool import Worker
 from eventcrawl.runner.tasks import crawl_site
 from eventcrawl.web.access import Caller, note
+from eventcrawl.web.connections import allow_stalling
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Refusal, encode
 from eventcrawl.web.quotas import Quotas, used_up
@@ -145,18 +146,15 @@ class CrawlStream(Response):
     async def _run(self, send: Send) -> None:
         async def write(kind: str, data: Any) -> None:
             body, more = self._line(kind, data), kind != "stats"
-            async with asyncio.timeout(STALL_SECONDS):
-                await send({"type": "http.response.body", "body": body, "more_body": more})
+            await send({"type": "http.response.body", "body": body, "more_body": more})
 
-        with suppress(TimeoutError):
-            async with crawling(self._request, self._caller, self._options) as crawl:
-                self._started = True
-                await send(
-                    {"type": "http.response.start", "status": 200, "headers": self.raw_headers}
-                )
-                async for data in self._lines(crawl, service_of(self._request).heartbeat):
-                    await (write("page", data) if data else write("heartbeat", crawl.stats()))
-            await write("stats", {"api_version": API_VERSION} | crawl.stats())
+        async with crawling(self._request, self._caller, self._options) as crawl:
+            self._started = True
+            allow_stalling(self._request, STALL_SECONDS)
+            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+            async for data in self._lines(crawl, service_of(self._request).heartbeat):
+                await (write("page", data) if data else write("heartbeat", crawl.stats()))
+        await write("stats", {"api_version": API_VERSION} | crawl.stats())
 
     def _line(self, kind: str, data: Any) -> bytes:
         line = encode({"type": kind, "data": data})

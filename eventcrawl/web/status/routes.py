@@ -9,7 +9,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from eventcrawl.model.failures import Cause, CrawlError
@@ -88,6 +88,8 @@ def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
             response = _explain(visit, error.status, error.message)
         except CrawlError as error:
             response = _explain(visit, 503 if error.cause is Cause.DATABASE else 400, error.message)
+        except ClientDisconnect:
+            raise
         except Exception:
             logger.exception("The page %r failed", request.url.path)
             response = _explain(visit, 500, "The server failed. Its log has the details.")
