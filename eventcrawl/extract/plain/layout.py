@@ -42,7 +42,7 @@ _EVENT_KEYS |= dict.fromkeys(("second_number", "short_year", "minutes"), "when")
 
 
 @dataclass
-class Extraction:
+class TriedLayout:
     """What a layout gave when the recipe extractor read the whole page with it."""
 
     candidate: Candidate
@@ -74,7 +74,7 @@ class Extraction:
         }
 
 
-def verify(candidate: Candidate, scanner: DateScanner) -> Extraction | None:
+def verify(candidate: Candidate, scanner: DateScanner) -> TriedLayout | None:
     """Read the page with the candidate's recipe. Return None unless the result is events.
 
     Raises CrawlError for over MAX_ROWS rows.
@@ -90,7 +90,7 @@ def verify(candidate: Candidate, scanner: DateScanner) -> Extraction | None:
     if len(drafts) > most:
         return None
     whens = scanner.when_rows([clean(draft.get("when", "")) for draft in drafts])
-    extraction = Extraction(candidate, layout, drafts, whens)
+    extraction = TriedLayout(candidate, layout, drafts, whens)
     least = THRESHOLDS["verify: drafts with a title and a date"] * len(drafts)
     if len(extraction.dated) < max(least, 1):
         return None

@@ -13,7 +13,7 @@ from eventcrawl.extract.plain.candidates import (
     propose_typed_list,
     rows_by_title,
 )
-from eventcrawl.extract.plain.layout import Extraction, combine, verify
+from eventcrawl.extract.plain.layout import TriedLayout, combine, verify
 from eventcrawl.extract.plain.outline import Box, Outline
 from eventcrawl.extract.plain.rows import RowGroup, find_groups, find_seeds
 from eventcrawl.extract.plain.scanner import DateScanner
@@ -29,7 +29,7 @@ MAX_SUGGESTIONS = 6
 SHORT_LIST = 4  # rows
 
 
-def best_extraction(outline: Outline, scanner: DateScanner) -> Extraction | None:
+def best_extraction(outline: Outline, scanner: DateScanner) -> TriedLayout | None:
     """Return the page's best list or its one event, joined with what else on it is an event."""
     seeds = find_seeds(outline, scanner)
     lists = rank_lists(find_groups(outline, seeds, scanner), scanner)
@@ -54,8 +54,8 @@ def best_extraction(outline: Outline, scanner: DateScanner) -> Extraction | None
 
 
 def _better_as_typed(
-    main: Extraction | None, seeds: list[Box], scanner: DateScanner
-) -> Extraction | None:
+    main: TriedLayout | None, seeds: list[Box], scanner: DateScanner
+) -> TriedLayout | None:
     """Return the page read as a typed programme, if that gives the events or their times."""
     if main and main.candidate.starts.timed:
         return None
@@ -66,7 +66,9 @@ def _better_as_typed(
     return typed if _is_timed(typed.candidate) and len(typed.dated) >= len(main.dated) else None
 
 
-def _with_other_lists(main: Extraction, lists: list[Candidate], scanner: DateScanner) -> Extraction:
+def _with_other_lists(
+    main: TriedLayout, lists: list[Candidate], scanner: DateScanner
+) -> TriedLayout:
     taken = [main.candidate]
     for candidate in lists:
         if len(taken) < MAX_LISTS and all(_is_another_list(candidate, other) for other in taken):
@@ -88,7 +90,7 @@ def _is_in_the_margin(rows: Candidate, single: Candidate) -> bool:
     return bool(single.starts.timed) and rows.group.rows[0].in_margin
 
 
-def _are_suggestions(rows: Extraction, event: Extraction, scanner: DateScanner) -> bool:
+def _are_suggestions(rows: TriedLayout, event: TriedLayout, scanner: DateScanner) -> bool:
     """Whether the rows are few, and the event that the page's title names is not among them."""
     few = len(rows.drafts) <= MAX_SUGGESTIONS
     listed, own = rows.by_title_and_day(scanner), event.by_title_and_day(scanner)
@@ -185,7 +187,7 @@ def _sources(candidate: Candidate) -> list[Box]:
     return [box for column in columns for box in column.examples]
 
 
-def _joined(main: Extraction, other: Extraction, scanner: DateScanner) -> Extraction | None:
+def _joined(main: TriedLayout, other: TriedLayout, scanner: DateScanner) -> TriedLayout | None:
     """Return one extraction for both, if the other's events are new and one recipe reads all."""
     if any(extraction.layout.split or extraction.layout.past for extraction in (main, other)):
         return None
@@ -217,6 +219,6 @@ LIST_BESIDE_EVENT_VETOES: Vetoes[Candidate, Candidate] = {
     "running order": _is_running_order,
 }
 # For a list that no one recipe can read together with the event.
-UNJOINED_LIST_VETOES: Vetoes[Extraction, Extraction, DateScanner] = {
+UNJOINED_LIST_VETOES: Vetoes[TriedLayout, TriedLayout, DateScanner] = {
     "suggestions": _are_suggestions
 }

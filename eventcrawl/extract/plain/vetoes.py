@@ -27,7 +27,7 @@ from eventcrawl.parsing.words import listed
 
 if TYPE_CHECKING:
     from eventcrawl.extract.plain.candidates import Candidate
-    from eventcrawl.extract.plain.layout import Extraction
+    from eventcrawl.extract.plain.layout import TriedLayout
     from eventcrawl.extract.plain.starts import Starts
 
 Evidence = TypeVarTuple("Evidence")
@@ -92,13 +92,13 @@ def _are_times_of_one_event(candidate: Candidate, scanner: DateScanner) -> bool:
     return not _are_showtimes(candidate.group, candidate.title, candidate.starts, scanner)
 
 
-def _has_dates_for_titles(extraction: Extraction, scanner: DateScanner) -> bool:
+def _has_dates_for_titles(extraction: TriedLayout, scanner: DateScanner) -> bool:
     dated = extraction.dated
     wrong = sum(scanner.is_when(draft["title"]) for draft, _ in dated)
     return wrong > THRESHOLDS["veto: most titles that are dates"] * len(dated) + 1
 
 
-def _is_news(extraction: Extraction, scanner: DateScanner) -> bool:
+def _is_news(extraction: TriedLayout, scanner: DateScanner) -> bool:
     """Whether the rows are posts: past or with no year, and newest first or marked as posted."""
     dated = extraction.dated
     written = [clean(draft["when"]) for draft, _ in dated]
@@ -123,7 +123,7 @@ def _is_news(extraction: Extraction, scanner: DateScanner) -> bool:
     return backwards or not (ahead or timed or eventful)
 
 
-def _is_opening_hours(extraction: Extraction, scanner: DateScanner) -> bool:
+def _is_opening_hours(extraction: TriedLayout, scanner: DateScanner) -> bool:
     """Whether the heading before the first row speaks of opening hours."""
     first = extraction.candidate.group.rows[0]
     before = first.outline.boxes[max(first.order - HOURS_HEADING_REACH, 0) : first.order]
@@ -131,7 +131,7 @@ def _is_opening_hours(extraction: Extraction, scanner: DateScanner) -> bool:
     return bool(headings) and is_about_opening(headings[-1].text)
 
 
-def _leaves_its_month(extraction: Extraction, scanner: DateScanner) -> bool:
+def _leaves_its_month(extraction: TriedLayout, scanner: DateScanner) -> bool:
     """Whether days under a month's heading start again, as in a grid with its neighbours' days."""
     month = extraction.candidate.starts.parts.get("month")
     if month is None or month.field.context != "heading":
@@ -194,7 +194,7 @@ DATED_ROW_VETOES: Vetoes[RowGroup, Starts, DateScanner] = {
     "one event": _hold_one_event,
 }
 CANDIDATE_VETOES: Vetoes[Candidate, DateScanner] = {"times of one event": _are_times_of_one_event}
-EXTRACTION_VETOES: Vetoes[Extraction, DateScanner] = {
+EXTRACTION_VETOES: Vetoes[TriedLayout, DateScanner] = {
     "dates for titles": _has_dates_for_titles,
     "news": _is_news,
     "opening hours": _is_opening_hours,
