@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True, eq=False)
-class Candidate(Generic[T]):
+class RunRow(Generic[T]):
     """A row on its way to an id. `fullness` orders the accounts that pages give of one listing."""
 
     listing: Listing
@@ -52,11 +52,11 @@ class Register(Generic[T]):
         self.folds: Counter[Fold] = Counter()
         self.amendments: dict[str, Amendment] = {}  # by external id
         self.outranked: list[T] = []  # origins of rows that lost to a better account
-        self.waiting: list[Candidate[T]] = []
+        self.waiting: list[RunRow[T]] = []
         self._index = KeptRows(trust_marks=True)
         self._kept: dict[Occurrence, _Kept[T]] = {}
-        self._pending: dict[Occurrence, Candidate[T]] = {}  # kept, but still without an id
-        self._related: list[Candidate[T]] = []
+        self._pending: dict[Occurrence, RunRow[T]] = {}  # kept, but still without an id
+        self._related: list[RunRow[T]] = []
         self._stored: dict[str, Known] = {}
         self._stored_marks: set[Hashable] = set()
         self._taken: set[str] = set()  # ids that are stored or have gone on
@@ -73,7 +73,7 @@ class Register(Generic[T]):
                 self._stored_marks.update(_marks(known.occurrence))
                 self._taken.add(known.occurrence.external_id)
 
-    def admit_unchanged(self, row: Candidate[T]) -> bool:
+    def admit_unchanged(self, row: RunRow[T]) -> bool:
         """Take a row that is exactly as stored, and say whether it goes on or is folded."""
         occurrence = Occurrence.of(row.listing)
         if occurrence.external_id in self.passed:
@@ -82,7 +82,7 @@ class Register(Generic[T]):
         self._pass(occurrence, row, occurrence.external_id)
         return True
 
-    def admit_new(self, row: Candidate[T]) -> bool:
+    def admit_new(self, row: RunRow[T]) -> bool:
         """Take a row that no stored listing could be, and say whether it goes on or is folded."""
         occurrence = Occurrence.of(row.listing)
         if self._fold(occurrence, row):
@@ -91,7 +91,7 @@ class Register(Generic[T]):
         self._pass(occurrence, row, free_id(occurrence, self._taken))
         return True
 
-    def release_unrelated(self) -> list[Candidate[T]]:
+    def release_unrelated(self) -> list[RunRow[T]]:
         """Return, with their ids, the waiting rows that no stored listing could be."""
         waiting, self.waiting, released = self.waiting, [], []
         for row in waiting:
@@ -101,7 +101,7 @@ class Register(Generic[T]):
                 released.append(row)
         return released
 
-    def release_all(self, now: datetime, today: date) -> list[Candidate[T]]:
+    def release_all(self, now: datetime, today: date) -> list[RunRow[T]]:
         """Return, with their ids, all the rows that still wait. No row may follow."""
         rows = {Occurrence.of(row.listing): row for row in self._related + self.waiting}
         self._related, self.waiting = [], []
@@ -127,16 +127,16 @@ class Register(Generic[T]):
             for origin in (kept.origin, *kept.others):
                 yield origin, occurrence.external_id
 
-    def _keep(self, occurrence: Occurrence, row: Candidate[T]) -> None:
+    def _keep(self, occurrence: Occurrence, row: RunRow[T]) -> None:
         self._index.add(occurrence)
         self._kept[occurrence] = _Kept(row.fullness, row.origin)
 
-    def _pass(self, occurrence: Occurrence, row: Candidate[T], external_id: str) -> None:
+    def _pass(self, occurrence: Occurrence, row: RunRow[T], external_id: str) -> None:
         occurrence.external_id = row.listing.external_id = external_id
         self._taken.add(external_id)
         self.passed.add(external_id)
 
-    def _fold(self, occurrence: Occurrence, row: Candidate[T]) -> bool:
+    def _fold(self, occurrence: Occurrence, row: RunRow[T]) -> bool:
         """Fold a row into the one that it repeats: the better account, with the graver status."""
         if (found := self._index.repeated_by(occurrence)) is None:
             return False
@@ -160,7 +160,7 @@ class Register(Generic[T]):
             self._amend(first, row.listing if better else None, status)
         return True
 
-    def _replace(self, old: Occurrence, new: Occurrence, row: Candidate[T]) -> None:
+    def _replace(self, old: Occurrence, new: Occurrence, row: RunRow[T]) -> None:
         kept = self._kept.pop(old)
         self.outranked += (kept.origin, *kept.others)
         self._index.remove(old)

@@ -18,7 +18,7 @@ from eventcrawl.engine.steps import Entry
 from eventcrawl.identity.mentions import dropped_from_series, mentioned
 from eventcrawl.identity.occurrences import Occurrence
 from eventcrawl.identity.pairing import Known
-from eventcrawl.identity.register import Candidate, Register
+from eventcrawl.identity.register import Register, RunRow
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.listing import Listing, Status
@@ -34,7 +34,7 @@ RELEASE_EVERY = 200
 SERIES_MEMORY = timedelta(days=36)
 """How long a past date still shows that a show is a series, which may be monthly."""
 
-_Row = Candidate[Fetch | None]
+_Row = RunRow[Fetch | None]
 
 
 class IdentityPipeline(EntryPipeline):
@@ -55,7 +55,7 @@ class IdentityPipeline(EntryPipeline):
         if not isinstance(item, Entry) or item.listing is None or item.identified:
             return item
         listing, payload = item.listing, dump(item.listing.to_json())
-        row: _Row = Candidate(listing, (len(payload), digest(payload)), item.fetch)
+        row: _Row = RunRow(listing, (len(payload), digest(payload)), item.fetch)
         register, hashes = self._registers[listing.source], await self._stored(listing.source)
         self.run.reporter.note_series(listing.external_id, listing.title, listing.metadata)
         if hashes is None:

@@ -9,7 +9,7 @@ import pytest
 from eventcrawl.identity.ids import assign_ids
 from eventcrawl.identity.occurrences import Occurrence
 from eventcrawl.identity.pairing import Known
-from eventcrawl.identity.register import Candidate, Register
+from eventcrawl.identity.register import Register, RunRow
 from eventcrawl.storage.sql.encoding import dump
 from tests.identity.programme import ZONE, Programme
 from tests.support.listings import listing, venue
@@ -52,7 +52,7 @@ def run(rows, stored, now):
     register.learn([Known(Occurrence.of(each)) for each in stored.values()])
     for key, row in rows:
         text = dump(row.to_json())
-        candidates.append(candidate := Candidate(replace(row), (len(text), text), key))
+        candidates.append(candidate := RunRow(replace(row), (len(text), text), key))
         if stored.get(row.external_id) == row:
             assert register.admit_unchanged(candidate)
         else:
