@@ -5,6 +5,8 @@ from eventcrawl.model.failures import Cause, CrawlError
 from tests.sources import standins
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.slow
+
 
 @pytest_twisted.async_fixture()
 async def nights(crawls, site):

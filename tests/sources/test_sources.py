@@ -8,6 +8,8 @@ from eventcrawl.spiders.trial import Trial
 from tests.sources import standins
 from tests.support.site import Reply
 
+pytestmark = pytest.mark.slow
+
 KRAKOW = {"city": "Kraków", "country": "PL", "timezone": "Europe/Warsaw"}
 
 
