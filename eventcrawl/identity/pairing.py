@@ -67,7 +67,7 @@ class _Pairing:
         sides = (rows, [known.occurrence for known in stored if not known.withdrawn])
         self._own_id = _unshared(_own_id, sides)
         self._own_link = _unshared(_link, sides)
-        self._at_several_places = {
+        self._at_several_places: dict[Mark, set[Hashable]] = {
             mark: _having_several(sides, mark, lambda x: x.place.name)
             for mark in (_own_id, _link, _title)
         }
