@@ -150,11 +150,10 @@ class AutoReader:
 
     def why_nothing(self, found: Found) -> CrawlError:
         page = found.page
-        calendar = "BEGIN:VCALENDAR" in page.text[:200].upper()
-        if calendar and "BEGIN:VEVENT" in page.text.upper():
+        if page.is_calendar and "BEGIN:VEVENT" in page.text.upper():
             return CrawlError(Cause.ALL_PAST, f"every event in {page.url} is past")
         if (
-            calendar
+            page.is_calendar
             or says_no_events(page.text if page.is_json else page_text(page))
             or _is_empty_list(page)
         ):

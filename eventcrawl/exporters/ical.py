@@ -18,23 +18,55 @@ _STATUSES = {
     "postponed": "TENTATIVE",
 }
 # Many calendar programs do not show STATUS.
-_NOTICES = {"cancelled": "Cancelled.", "postponed": "Postponed."}
+_NOTICES = {"cancelled": "Cancelled", "postponed": "Postponed"}
+_REFRESH = "PT1H"
+# A calendar must hold a component (RFC 5545 3.6), and this one shows nothing.
+_FILLER = (
+    "BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
+    "TZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n"
+)
 
 
-def write_calendar(events: Iterable[dict[str, Any]]) -> Iterator[str]:
+def hides_cancelled(user_agent: str) -> bool:
+    """Whether a subscriber is Google Calendar, which drops any event whose STATUS is CANCELLED."""
+    return "google-calendar" in user_agent.lower()
+
+
+def write_calendar(
+    events: Iterable[dict[str, Any]], *, name: str = "Events", keep_cancelled_visible: bool = False
+) -> Iterator[str]:
+    """With `keep_cancelled_visible`, a cancelled show is TENTATIVE, and its title says the rest."""
+    yield _lines(_heading(name))
+    is_empty = True
+    for event in events:
+        is_empty = False
+        yield _lines(_properties(event, keep_cancelled_visible))
+    yield (_FILLER if is_empty else "") + "END:VCALENDAR\r\n"
+
+
+def _lines(properties: Iterable[tuple[str, str | None]]) -> str:
     from icalendar.parser import Contentline  # late: slow to load, and only this format needs it
 
-    yield (
-        "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//eventcrawl//eventcrawl//EN\r\n"
-        "CALSCALE:GREGORIAN\r\nMETHOD:PUBLISH\r\n"
-    )
-    for event in events:
-        lines = (Contentline(f"{name}:{value}") for name, value in _properties(event) if value)
-        yield "".join(line.to_ical().decode() + "\r\n" for line in lines)
-    yield "END:VCALENDAR\r\n"
+    lines = (Contentline(f"{name}:{value}") for name, value in properties if value)
+    return "".join(line.to_ical().decode() + "\r\n" for line in lines)
 
 
-def _properties(event: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
+def _heading(name: str) -> Iterator[tuple[str, str]]:
+    yield "BEGIN", "VCALENDAR"
+    yield "VERSION", "2.0"
+    yield "PRODID", "-//eventcrawl//eventcrawl//EN"
+    yield "CALSCALE", "GREGORIAN"
+    yield "METHOD", "PUBLISH"
+    # RFC 7986, and the older forms that most programs read instead.
+    yield "NAME", _text(name)
+    yield "X-WR-CALNAME", _text(name)
+    yield "REFRESH-INTERVAL;VALUE=DURATION", _REFRESH
+    yield "X-PUBLISHED-TTL", _REFRESH
+
+
+def _properties(
+    event: dict[str, Any], keep_cancelled_visible: bool
+) -> Iterator[tuple[str, str | None]]:
     venue, status = event.get("venue_data") or {}, event["status"]
     yield "BEGIN", "VEVENT"
     yield "UID", _uid(event["id"])
@@ -43,8 +75,10 @@ def _properties(event: dict[str, Any]) -> Iterator[tuple[str, str | None]]:
     yield "DTSTAMP", changed
     yield "LAST-MODIFIED", changed
     yield from _times(event)
-    yield "STATUS", _STATUSES.get(status, "CONFIRMED")
-    yield "SUMMARY", _text(event.get("title"))
+    is_kept = keep_cancelled_visible and status == "cancelled"
+    yield "STATUS", "TENTATIVE" if is_kept else _STATUSES.get(status, "CONFIRMED")
+    yield "TRANSP", "TRANSPARENT" if status in _NOTICES else None
+    yield "SUMMARY", _text(": ".join(filter(None, (_NOTICES.get(status), event.get("title")))))
     yield "DESCRIPTION", _text(_description(event))
     yield "LOCATION", _text(_location(venue))
     if venue.get("latitude") is not None and venue.get("longitude") is not None:
@@ -74,7 +108,8 @@ def _times(event: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _description(event: dict[str, Any]) -> str:
     tickets = link(event, "ticket_url")
-    notices = (_NOTICES.get(event["status"]), event.get("sold_out") and "Sold out.")
+    notice = _NOTICES.get(event["status"])
+    notices = (notice and f"{notice}.", event.get("sold_out") and "Sold out.")
     parts = (*notices, event.get("description"), tickets and f"Tickets: {tickets}")
     return "\n\n".join(filter(None, parts))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from eventcrawl.exporters.fields import GONE, link, local_text
 from eventcrawl.exporters.json_text import write_array
+from eventcrawl.extract.formats.locations import ONLINE
 
 _SCHEMA = "https://schema.org"
 _STATUSES = {
@@ -26,6 +27,7 @@ def write_graph(events: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 def _event(event: dict[str, Any]) -> dict[str, Any]:
     movie, status = event.get("movie"), event["status"]
+    is_online = event["venue_data"]["name"] == ONLINE
     return _node(
         "ScreeningEvent" if movie else "Event",
         identifier=event["id"],
@@ -36,7 +38,8 @@ def _event(event: dict[str, Any]) -> dict[str, Any]:
         previousStartDate=(
             local_text(event, "previous_starts_at") if status == "rescheduled" else None
         ),
-        location=_place(event["venue_data"]),
+        eventAttendanceMode=f"{_SCHEMA}/OnlineEventAttendanceMode" if is_online else None,
+        location=_stream(event) if is_online else _place(event["venue_data"]),
         description=event.get("description"),
         url=link(event, "source_url"),
         image=link(event, "image_url"),
@@ -48,6 +51,11 @@ def _event(event: dict[str, Any]) -> dict[str, Any]:
         ],
         workPresented=movie and _movie(movie),
     )
+
+
+def _stream(event: dict[str, Any]) -> dict[str, Any]:
+    url = link(event, "source_url") or link(event, "ticket_url")
+    return _node("VirtualLocation", name=ONLINE, url=url)
 
 
 def _place(venue: dict[str, Any]) -> dict[str, Any]:
@@ -70,13 +78,19 @@ def _place(venue: dict[str, Any]) -> dict[str, Any]:
 def _offer(event: dict[str, Any]) -> dict[str, Any] | None:
     """Return the offer, or None. Availability is stated only for an event that is sold out."""
     low, high = 0 if event.get("is_free") else event.get("min_price"), event.get("max_price")
-    ranged = high is not None and high != low
+    ranged = None not in (low, high) and high != low
+    only_ceiling = low is None and high is not None
     offer = _node(
         "AggregateOffer" if ranged else "Offer",
         price=None if ranged else low,
         lowPrice=low if ranged else None,
         highPrice=high if ranged else None,
-        priceCurrency=event.get("currency") if ranged or low is not None else None,
+        priceCurrency=event.get("currency") if low is not None else None,
+        priceSpecification=(
+            _node("PriceSpecification", maxPrice=high, priceCurrency=event.get("currency"))
+            if only_ceiling
+            else None
+        ),
         url=link(event, "ticket_url"),
         availability=f"{_SCHEMA}/SoldOut" if event.get("sold_out") else None,
     )

@@ -23,7 +23,11 @@ COLUMNS = (
 ).split()
 
 # Spreadsheets for East Asian languages also act on the full-width signs.
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf"[\t\r\n]|\s*{_SIGN}")
+# A spreadsheet that splits on semicolons or tabs ignores our quotes, so a cell may begin after one
+# of those or after a line break.
+_INNER_FORMULA = re.compile(rf'[;\t\r\n](?=(?:"|[^\S\t\r\n])*+{_SIGN})')
 
 
 def cell(value: Any) -> str:
@@ -35,8 +39,8 @@ def cell(value: Any) -> str:
     if isinstance(value, int | float):
         return str(value)
     if isinstance(value, dict | list):
-        return dumps(value) if value else ""
-    text = printable(str(value))
+        return _INNER_FORMULA.sub(r"\\u003b", dumps(value)) if value else ""  # the same JSON
+    text = _INNER_FORMULA.sub(r"\g<0>'", printable(str(value)))
     return "'" + text if _FORMULA.match(text) else text
 
 

@@ -23,7 +23,6 @@ MAX_FEEDS = 10
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
 _XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
-_CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR ?[\r\n]", re.IGNORECASE)
 _CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:([^\r\n]+)", re.MULTILINE)
 _FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
 _TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
@@ -52,11 +51,9 @@ _NEXT_CLASS = re.compile(r"(?:^|[\s_-])next(?:$|[\s_-])", re.IGNORECASE)
 
 def kind_of(page: Page) -> Literal["html", "ical", "xml", "json"]:
     """Tell the format by the body, since feeds are served under any content type."""
-    head = page.text[:2000].lstrip("\ufeff \t\r\n")
-    if head[:9].lower() == "<!doctype" and "html" in head[:20].lower():
-        return "html"
-    if _CALENDAR.search(head) and "<html" not in head:
+    if page.is_calendar:
         return "ical"
+    head = page.text[:2000].lstrip("\ufeff \t\r\n")
     opening = _OPENING.match(head)
     if opening and _XML_FEED.match(head, opening.end()):
         return "xml"

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url
@@ -21,6 +21,10 @@ MAX_TAGS = 500_000
 MAX_NESTING = 5000
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][^\s/<>]{0,40})", re.S)
+_CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR[ \t]*[\r\n]", re.IGNORECASE)
+_CALENDAR_BYTES = re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)
+_FOLD = re.compile(rb"(?:\r{0,2}\n|\r)[ \t]")
+_HTML = re.compile(r"<html|<!doctype html", re.IGNORECASE)
 _NEVER_NESTED = frozenset(
     "area base br col dd dt embed hr img input li link meta option p param source td th tr track "
     "wbr a path circle rect line use polygon stop".split()
@@ -47,7 +51,22 @@ class Page:
 
     @cached_property
     def _decoded(self) -> tuple[str, str]:
-        return html_to_unicode(self.content_type, self.body)
+        if not _CALENDAR_BYTES.match(self.body):
+            return html_to_unicode(self.content_type, self.body)
+        # A <meta charset> in a calendar is part of some description.
+        kind = f"charset={http_content_type_encoding(self.content_type) or 'utf-8'}"
+        decoded = html_to_unicode(kind, self.body)
+        # Lines are folded by bytes, at times inside a letter.
+        return (
+            html_to_unicode(kind, _FOLD.sub(b"", self.body)) if "\ufffd" in decoded[1] else decoded
+        )
+
+    @cached_property
+    def is_calendar(self) -> bool:
+        """Whether the body is iCalendar, which may follow a server's warnings and may hold HTML."""
+        head = self.text[:2000].lstrip("\ufeff \t\r\n")
+        begins = _CALENDAR.search(head)
+        return begins is not None and not _HTML.search(head, 0, begins.start())
 
     @cached_property
     def tree(self) -> LexborHTMLParser:

@@ -255,6 +255,8 @@ class _PageReader:
         return self._unify(drafts, form.name, form.trust)
 
     def _shows_midnight(self, title: str) -> bool:
+        if self._kind == "ical":
+            return True  # the format has its own way to give only a day
         return self._kind == "html" and time() in self._shown.clocks(self._shown.around(title))
 
     def _induce(self) -> list[Listing]:

@@ -59,7 +59,7 @@ def _sound_part(body: bytes, unframed: bool) -> bytes | None:
 
     An `unframed` body ended only because the connection did.
     """
-    if b"</html>" in body[-100:]:
+    if b"</html>" in body[-100:] and b"begin:vcalendar" not in body[:100].lower():
         return None
     text = body.lower().removeprefix(b"\xef\xbb\xbf").strip()
     if text.startswith(b"begin:vcalendar"):

@@ -58,6 +58,11 @@ def zone_name(text: str | None) -> str | None:
     return "UTC" if key == "z" else _windows_zones().get(parts[-1].replace("_", " "))
 
 
+def zone_names() -> list[str]:
+    """Return every IANA name."""
+    return list(_zones().values())
+
+
 def zone_at(latitude: float, longitude: float) -> str | None:
     """Return the zone at a position; None on the open sea and for impossible coordinates."""
     if not (-90 <= latitude <= 90 and -180 <= longitude <= 180):

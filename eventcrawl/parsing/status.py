@@ -24,9 +24,9 @@ _CAMEL_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|【[^【】]*】|\*++[^*]+\*+|\+\++[^+]+\+\++")
 # A hyphen or dot inside a word or a date separates nothing.
 _SEPARATOR = re.compile(
-    r"((?:(?<!\d):|:(?!\d)|[|!•·–—❌❗⚠🚫⛔\ufe0f]|(?<!\w)[-/]|[-/](?!\w)|(?<=[A-Z]{4})[-/.])++)"
+    r"((?:(?<!\d):|:(?!\d)|[：|!•·–—❌❗⚠🚫⛔\ufe0f]|(?<!\w)[-/]|[-/](?!\w)|(?<=[A-Z]{4})[-/.])++)"
 )
-_EDGE = " -–—:|/•·,❌❗⚠🚫⛔\ufe0f"
+_EDGE = " -–—:：|/•·,❌❗⚠🚫⛔\ufe0f"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from gzip import GzipFile
 from hashlib import sha256
 from io import BytesIO
 from time import monotonic
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from eventcrawl.exporters.ical import write_calendar
@@ -24,6 +25,11 @@ logger = logging.getLogger(__name__)
 MAX_FEEDS = 1000
 MAX_KEPT_BYTES = 64 * 1024 * 1024
 _CHUNK_BYTES = 128 * 1024
+
+
+class _Edition(NamedTuple):
+    filter: EventFilter
+    keep_cancelled_visible: bool
 
 
 @dataclass(slots=True, kw_only=True)
@@ -54,11 +60,12 @@ class Feeds:
     def __init__(self, store: Store, now: Callable[[], datetime]) -> None:
         self._store, self._now = store, now
         self._builder = ThreadPoolExecutor(1, "eventcrawl-feeds")
-        self._kept: dict[EventFilter, Feed] = {}  # only the builder changes it
-        self._turns: WeakValueDictionary[EventFilter, asyncio.Lock] = WeakValueDictionary()
+        self._kept: dict[_Edition, Feed] = {}  # only the builder changes it
+        self._turns: WeakValueDictionary[_Edition, asyncio.Lock] = WeakValueDictionary()
 
-    async def current(self, wanted: EventFilter) -> Feed:
+    async def current(self, events: EventFilter, *, keep_cancelled_visible: bool = False) -> Feed:
         """Return a feed that is no older than this call. Cancelling it drops a queued build."""
+        wanted = _Edition(events, keep_cancelled_visible)
         asked, now = monotonic(), self._now()
         revision = await asyncio.to_thread(calendar.revision, self._store)
 
@@ -83,15 +90,16 @@ class Feeds:
             # The builder looks again: it may be finishing this feed for a caller who has left.
             return await asyncio.wrap_future(self._builder.submit(kept_or_built))
 
-    def _build(self, wanted: EventFilter) -> Feed:
+    def _build(self, wanted: _Edition) -> Feed:
         begun, now = monotonic(), self._now()
         packed, digest, size = BytesIO(), sha256(), 0
         with calendar.snapshot(self._store) as state:
             with GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as file:
-                for text in write_calendar(state.events(wanted, now)):
+                events, visible = state.events(wanted.filter, now), wanted.keep_cancelled_visible
+                for text in write_calendar(events, keep_cancelled_visible=visible):
                     digest.update(data := text.encode())
                     size += file.write(data)
-            expires_at = None if wanted.include_ended else state.next_ending(now)
+            expires_at = None if wanted.filter.include_ended else state.next_ending(now)
         logger.info("Built a feed of %d bytes at revision %d", size, state.revision)
         return Feed(
             gzipped=packed.getvalue(),
@@ -103,7 +111,7 @@ class Feeds:
             used=monotonic(),
         )
 
-    def _keep(self, wanted: EventFilter, feed: Feed) -> Feed:
+    def _keep(self, wanted: _Edition, feed: Feed) -> Feed:
         self._kept[wanted] = feed
         total = sum(len(each.gzipped) for each in self._kept.values())
         for other in sorted(self._kept.keys() - {wanted}, key=lambda key: self._kept[key].used):

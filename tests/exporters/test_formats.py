@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
 
+from eventcrawl import read_events
 from eventcrawl.exporters.formats import FORMATS
+from eventcrawl.exporters.ical import write_calendar
 from eventcrawl.exporters.spreadsheet import SafeCsvItemExporter, cell
 from tests.support.commands import line
 
@@ -127,6 +129,17 @@ def test_json_ld_gives_local_times_and_the_film():
             {"min_price": 40, "max_price": 90},
             {"@type": "AggregateOffer", "lowPrice": 40, "highPrice": 90, "priceCurrency": "PLN"},
         ),
+        (
+            {"max_price": 90},
+            {
+                "@type": "Offer",
+                "priceSpecification": {
+                    "@type": "PriceSpecification",
+                    "maxPrice": 90,
+                    "priceCurrency": "PLN",
+                },
+            },
+        ),
         ({"sold_out": True}, {"@type": "Offer", "availability": "https://schema.org/SoldOut"}),
     ],
 )
@@ -186,3 +199,62 @@ def test_scrapys_csv_feed_is_inert_and_holds_nested_values_as_json():
     exporter.finish_exporting()
     (row,) = csv.DictReader(file.getvalue().decode().splitlines())
     assert row == {"title": "'=1+1", "venue_data": '{"name": "Ż"}', "tags": '["@a"]', "n": "-1"}
+
+
+def read_back(text):
+    return read_events(text, timezone="Europe/Warsaw", now=datetime(2027, 3, 1, tzinfo=UTC))
+
+
+def test_a_calendar_has_a_name_a_refresh_interval_and_always_a_component():
+    text = "".join(write_calendar([], name="Kraków; on"))
+    assert "NAME:Kraków\\; on\r\nX-WR-CALNAME:Kraków\\; on\r\n" in text
+    assert "REFRESH-INTERVAL;VALUE=DURATION:PT1H\r\nX-PUBLISHED-TTL:PT1H\r\n" in text
+    assert [part.name for part in Calendar.from_ical(text).subcomponents] == ["VTIMEZONE"]
+    assert Calendar.from_ical(written("ics", event()))["X-WR-CALNAME"] == "Events"
+
+
+def test_a_show_that_is_off_says_so_in_its_title():
+    assert vevent(status="cancelled")["SUMMARY"] == "Cancelled: Marta Lis Trio"
+    assert vevent(status="postponed")["SUMMARY"] == "Postponed: Marta Lis Trio"
+    assert vevent(status="withdrawn")["SUMMARY"] == "Marta Lis Trio"
+    events = [event(status="cancelled"), event(status="withdrawn")]
+    visible = Calendar.from_ical("".join(write_calendar(events, keep_cancelled_visible=True)))
+    assert [each["STATUS"] for each in visible.walk("VEVENT")] == ["TENTATIVE", "CANCELLED"]
+
+
+@pytest.mark.parametrize("status", ["scheduled", "cancelled", "postponed", "rescheduled"])
+@pytest.mark.parametrize("title", ["Owl Trio: live", "Cancelled Plans", "-M-"])
+@pytest.mark.parametrize("visible", [False, True])
+def test_our_own_calendar_reads_back(status, title, visible):
+    text = write_calendar([event(status=status, title=title)], keep_cancelled_visible=visible)
+    assert [(x.title, x.status) for x in read_back("".join(text))] == [(title, status)]
+
+
+def test_a_merged_event_is_not_read_back_as_a_cancelled_one():
+    assert read_back(written("ics", event(status="merged", merged_into="evt_2"))) == []
+
+
+def test_an_online_event_is_at_a_virtual_location():
+    found = node(venue={"name": "Online"}, source_url="https://a.example/talk")
+    place = {"@type": "VirtualLocation", "name": "Online", "url": "https://a.example/talk"}
+    assert found["location"] == place
+    assert found["eventAttendanceMode"] == "https://schema.org/OnlineEventAttendanceMode"
+    assert "eventAttendanceMode" not in node()
+
+
+@given(st.lists(st.sampled_from([*';\t\n\r" ,x', "=2+2", "@A1", "+1", "-1"])).map("".join))
+def test_no_cell_is_a_formula_whatever_the_file_is_split_on(text):
+    file = BytesIO()
+    exporter = SafeCsvItemExporter(file)
+    exporter.export_item({"id": 1, f"x{text}": text, "nested": [text]})
+    exporter.finish_exporting()
+    feed = file.getvalue().decode()
+    for table in (feed, written("csv", filled_with(text))):
+        for delimiter in ",;\t":
+            rows = csv.reader(StringIO(table, newline=""), delimiter=delimiter)
+            assert not any(x.lstrip().startswith(tuple("=+-@")) for row in rows for x in row)
+    assert json.loads(list(csv.reader(StringIO(feed, newline="")))[1][2]) == [text]
+
+
+def test_only_what_could_be_run_is_escaped():
+    assert (cell("x;=2+2;y"), cell("jazz; swing - live")) == ("x;'=2+2;y", "jazz; swing - live")

@@ -85,6 +85,17 @@ def test_a_merged_id_redirects_and_the_change_feed_tells_of_it(api, store):
     }
 
 
+def test_google_calendar_gets_cancelled_shows_in_a_form_that_it_shows(api, store):
+    put(
+        store,
+        listing("blog", "c", "Owls", status="cancelled", venue_data=venue("Rynek", city="Nysa")),
+    )
+    for agent, status in (("Google-Calendar-Importer", "TENTATIVE"), ("iOS/19", "CANCELLED")):
+        reply = api.http.get("/calendar.ics?city=Nysa", headers={"User-Agent": agent})
+        (event,) = icalendar.Calendar.from_ical(reply.content).walk("VEVENT")
+        assert (event["SUMMARY"], event["STATUS"]) == ("Cancelled: Owls", status)
+
+
 def test_the_feed_can_be_subscribed_to(api, store):
     fill(store, "Opole", 2)
     reply = api.http.get("/calendar.ics?city=Opole")

@@ -4,32 +4,35 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from eventcrawl.extract.formats.ical_lines import Component, Property, read_calendar
-from eventcrawl.extract.formats.ical_times import CalendarTimes
+from eventcrawl.extract.formats.ical_lines import Component, read_calendar
+from eventcrawl.extract.formats.ical_revisions import age, is_newer, is_private, standing
+from eventcrawl.extract.formats.ical_series import DAY, Series
+from eventcrawl.extract.formats.ical_times import CalendarTimes, Length, zone_of
 from eventcrawl.extract.formats.json_values import as_number
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
 from eventcrawl.extract.formats.locations import split_location
-from eventcrawl.extract.formats.recurrence import HORIZON, Expander, rule_parts
+from eventcrawl.extract.formats.recurrence import Expander, within_limits
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
+from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.dates import Moment, day_of
-from eventcrawl.parsing.durations import read_iso_duration
+from eventcrawl.parsing.status import read_status
 
-DAY = timedelta(days=1)
 MAX_LINES = 1_000_000
 MAX_LISTED_DATES = 100_000
+MAX_ONWARD_CHANGES = 50  # of one series
+MAX_RENEWALS = 50  # series under one UID that a change is looked for in
+
+_OWN_STATUS = "X-EVENTCRAWL-STATUS"
 
 
 def read(page: Page, context: Context) -> list[Draft]:
     text = page.text
-    if "\ufffd" in text and b"\0" not in page.body[:100]:
-        # Lines are folded by bytes, at times inside a character.
-        body = page.body.replace(b"\r\n ", b"").replace(b"\n ", b"")
-        text = Page(body, page.url, page.content_type).text
     check_limit(max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
     check_limit(text.count("BEGIN:VEVENT"), MAX_EVENTS, "events")
     calendar = read_calendar(text)
@@ -43,153 +46,153 @@ def read(page: Page, context: Context) -> list[Draft]:
     for number, event in enumerate(calendar.children):
         if event.name == "VEVENT":
             by_uid[event.text("UID") or number].append(event)
-    feed = _Feed(calendar, context)
-    return [draft for events in by_uid.values() for draft in feed.drafts(events)]
+    times = CalendarTimes(calendar, context)
+
+    def expand(expander: Expander) -> list[Draft]:
+        feed = _Feed(calendar, times, expander, context)
+        return [draft for events in by_uid.values() for draft in feed.drafts(events)]
+
+    return within_limits(expand, context.now)
+
+
+class _Onward(NamedTuple):
+    """A change that also holds for the dates after its own."""
+
+    original: Moment
+    shift: timedelta
+    details: Draft
+    length: Length | None
 
 
 class _Feed:
-    def __init__(self, calendar: Component, context: Context) -> None:
+    def __init__(
+        self, calendar: Component, times: CalendarTimes, expander: Expander, context: Context
+    ) -> None:
         self._context = context
-        self._expander = Expander()
-        self._times = CalendarTimes(calendar, context)
+        self._expander = expander
+        self._times = times
         self._cancelled = calendar.text("METHOD").upper() == "CANCEL"
 
     def drafts(self, events: list[Component]) -> Iterator[Draft]:
-        """Yield the occurrences of the events that share a UID."""
-        events.sort(key=_sequence)
-        masters = [event for event in events if not event.first("RECURRENCE-ID")]
-        changes = [event for event in events if event.first("RECURRENCE-ID")]
-        # Two versions are an event and its revision. More are a feed that reuses its UIDs.
-        if len(masters) == 2 and _sequence(masters[0]) < _sequence(masters[1]):
-            del masters[0]
-        if not masters:
-            yield from self._series(None, changes, shared_uid=False)
+        """Yield the occurrences of the entries that share a UID."""
+        masters = standing([event for event in events if not event.first("RECURRENCE-ID")])
+        changes = sorted((event for event in events if event.first("RECURRENCE-ID")), key=age)
+        own_changes: dict[Series, list[Component]] = {}
         for master in masters:
-            own_changes = changes if master is masters[-1] else []
-            yield from self._series(master, own_changes, shared_uid=len(masters) > 1)
+            try:
+                near = changes if len(masters) <= MAX_RENEWALS else []
+                series = Series(master, near, self._times, self._expander)
+            except Rejected as error:
+                yield _refused(self._details(master), error)
+            else:
+                own_changes[series] = []
+        if own_changes:
+            candidates = list(own_changes)[-MAX_RENEWALS:]
+            for change in changes:
+                own_changes[_owner(change, candidates)].append(change)
+        elif not any(map(is_private, masters)):
+            yield from self._changes_alone(changes, self._details(masters[-1]) if masters else {})
+        for series, own in own_changes.items():
+            base = self._details(series.event)
+            try:
+                drafts = list(self._series(series, base, own, shared_uid=len(masters) > 1))
+            except Rejected as error:
+                drafts = [_refused(base, error)]
+            if "refused" in base and drafts:  # once for the entry, not for each date
+                is_past = all(draft["refused"][0] == "past" for draft in drafts)
+                drafts = [base | {"refused": drafts[0]["refused"]} if is_past else base]
+            yield from drafts
+
+    def _changes_alone(self, changes: list[Component], base: Draft) -> Iterator[Draft]:
+        """Yield the changed dates of a series that is missing or unreadable."""
+        latest: dict[Moment, Draft] = {}
+        for change in changes:
+            details = self._changed(base, change)
+            try:
+                if original := self._times.read(change.first("RECURRENCE-ID")):
+                    moved = self._times.start(change) or original
+                    length = self._times.length(change, moved, repeats=False)
+                    latest[original] = self._occurrence(details, moved, length, original)
+            except Rejected as error:
+                yield _refused(details, error)
+        yield from latest.values()
 
     def _series(
-        self, master: Component | None, changes: list[Component], *, shared_uid: bool
+        self, series: Series, base: Draft, changes: list[Component], *, shared_uid: bool
     ) -> Iterator[Draft]:
-        start = self._start(master) if master else None
-        # Google writes series in UTC and means them to keep their hour in the calendar's zone.
-        if isinstance(start, datetime) and start.tzinfo is UTC and self._times.own_zone:
-            start = start.astimezone(self._times.own_zone)
-        replaced: dict[Moment, Component] = {}
-        for change in changes:
-            if original := self._times.read(change.first("RECURRENCE-ID"), _zone_of(start)):
-                replaced[_aligned(original, start or original)] = change
-        base: Draft = self._details(master) if master else {}
-        length = self._length(master, start) if master and start else None
-        onward: list[tuple[Moment, timedelta, Draft, timedelta | None]] = []
-        for original, change in replaced.items():
-            moved = self._start(change) or original
-            details = base | as_draft({k: v for k, v in self._details(change).items() if v})
-            details["status"] = self._status(change) or base.get("status")
-            own_length = self._length(change, moved) or (
-                length if type(moved) is type(start) else None
+        replaced: set[Moment] = set()
+        onward: list[_Onward] = []
+        for original, change in {series.original(each): each for each in changes}.items():
+            if original is None:
+                continue
+            details, moved = self._changed(base, change), self._times.start(change) or original
+            goes_on = bool(change.all("RECURRENCE-ID")[0].parameter("RANGE"))
+            length = self._times.length(change, moved, repeats=goes_on) or (
+                series.length if type(moved) is type(series.start) else None
             )
-            yield self._occurrence(details, moved, own_length, original)
-            if change.all("RECURRENCE-ID")[0].parameter("RANGE") and start:
-                onward.append((original, _aligned(moved, start) - original, details, own_length))
-        if master is None:
-            return
-        if start is None:
-            yield base | {
-                "refused": ("unreadable_date", f"DTSTART {master.text('DTSTART')[:80]!r}")
-            }
-            return
-        try:
-            starts = self._starts(master, start, length)
-        except ValueError as error:
-            yield base | {"refused": ("bad_recurrence", f"{master.text('RRULE')[:80]}: {error}")}
-            return
-        repeats = shared_uid or bool(master.text("RRULE") or master.text("RDATE"))
-        onward = sorted(onward, key=lambda change: change[0], reverse=True)[:50]
-        for moment, own_length in starts.items():
+            is_history = self._is_over(moved, length) and self._is_over(original, series.length)
+            target = original if is_history else _replaced_start(series, change, original)
+            if goes_on:
+                onward.append(_Onward(original, series.aligned(moved) - original, details, length))
+            if target:
+                replaced.add(target)
+                yield self._occurrence(details, moved, length, original)
+        onward = sorted(onward, key=lambda each: each.original, reverse=True)[:MAX_ONWARD_CHANGES]
+        is_dated = shared_uid or series.repeats
+        for moment, length in series.starts.items():
             if moment not in replaced:
-                unchanged = (moment, timedelta(), base, own_length)
-                _, shift, details, lasts = next((c for c in onward if c[0] < moment), unchanged)
-                yield self._occurrence(details, moment + shift, lasts, moment if repeats else None)
+                start, details = moment, base
+                if last := next((each for each in onward if each.original < moment), None):
+                    start, details, length = moment + last.shift, last.details, last.length
+                yield self._occurrence(details, start, length, moment if is_dated else None)
+        # A past row under the series' own title tells a run that the whole series was read.
+        lacks_first = series.start in replaced or series.start not in series.starts
+        if series.repeats and lacks_first and self._is_over(series.start, series.length):
+            yield self._occurrence(base, series.start, series.length, None)
 
-    def _start(self, event: Component) -> Moment | None:
-        start = self._times.read(event.first("DTSTART"))
-        flag = event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper()
-        if isinstance(start, datetime) and flag == "TRUE":
-            return (start + DAY / 2).date()  # midnight, though perhaps written in UTC
-        return start
-
-    def _length(self, event: Component, start: Moment) -> timedelta | None:
-        end = self._times.read(event.first("DTEND"), _zone_of(start))
-        if isinstance(end, datetime) and not isinstance(start, datetime):
-            end = (end + DAY / 2).date()
-        if end is None:
-            return read_iso_duration(event.text("DURATION"))
-        return _aligned(end, start) - start if type(end) is type(start) else None
-
-    def _starts(
-        self, event: Component, start: Moment, length: timedelta | None
-    ) -> dict[Moment, timedelta | None]:
-        """Return each start, in the form and zone of the first, with its length."""
-        starts = {start: length}
-        for found in event.all("RRULE"):
-            if found.value.strip():
-                starts |= dict.fromkeys(self._expand(found, start, length), length)
-        for found in event.all("RDATE"):
-            for period in found.value.split(","):
-                begins, _, ends = period.partition("/")
-                if moment := self._times.read_value(begins, found, _zone_of(start)):
-                    moment = _aligned(moment, start)
-                    end = self._times.read_value(ends, found, _zone_of(start))
-                    own = _aligned(end, start) - moment if end else read_iso_duration(ends)
-                    starts[moment] = own or length
-        skipped: set[Moment] = set()
-        for found in event.all("EXRULE"):
-            skipped.update(self._expand(found, start, length))
-        for found in event.all("EXDATE"):
-            for text in found.value.split(","):
-                if moment := self._times.read_value(text, found, _zone_of(start)):
-                    skipped.add(_aligned(moment, start) if isinstance(moment, datetime) else moment)
-        return {m: own for m, own in starts.items() if skipped.isdisjoint((m, day_of(m)))}
-
-    def _expand(self, found: Property, start: Moment, length: timedelta | None) -> list[Moment]:
-        parts = rule_parts(found.value)
-        now = self._context.now.replace(tzinfo=None)
-        last = now + HORIZON
-        until = self._times.read_value(parts.get("UNTIL", ""), Property(""), _zone_of(start))
-        if isinstance(until, datetime) and isinstance(start, datetime):
-            last = min(last, _wall(_aligned(until, start)))
-        elif until:
-            last = min(last, datetime.combine(_meant_day(until), time.max))
-        first = now - DAY - min(max(length or DAY, DAY), HORIZON)
-        walls = self._expander.starts(parts, _wall(start), first, last)
-        if isinstance(start, datetime):
-            return [wall.replace(tzinfo=start.tzinfo) for wall in walls]
-        return [wall.date() for wall in walls]
+    def _is_over(self, start: Moment, length: Length | None) -> bool:
+        """Whether an occurrence has ended, in whatever zone it is."""
+        return day_of((length and length.end(start)) or start) < self._expander.now.date() - DAY
 
     def _occurrence(
-        self, details: Draft, start: Moment, length: timedelta | None, original: Moment | None
+        self, details: Draft, start: Moment, length: Length | None, original: Moment | None
     ) -> Draft:
-        end = None
-        if length and length > timedelta():
-            # DTEND is exclusive, and an all-day listing's end is its last day.
-            end = start + length if isinstance(start, datetime) else start + (length - DAY)
-        draft: Draft = details | {"starts_at": start, "ends_at": end}
+        draft = details.copy()
         if original and (uid := details.get("external_id")):
             if isinstance(original, datetime) and original.tzinfo:
                 original = original.astimezone(UTC)
             draft["external_id"] = uid + "/" + original.isoformat().replace("+00:00", "Z")
-        zone = _zone_of(start)
-        zone = zone if isinstance(zone, ZoneInfo) else self._times.own_zone
-        if zone and not self._context.timezone:
-            draft["timezone"] = zone.key
+        if "refused" in draft:
+            if self._is_over(start, length):
+                draft["refused"] = ("past", "an entry that is not for the calendar has ended")
+            return draft
+        draft["starts_at"], draft["ends_at"] = start, length and length.end(start)
+        if not self._context.timezone:
+            zone = zone_of(start)
+            if zone := zone if isinstance(zone, ZoneInfo) else self._times.own_zone:
+                draft["timezone"] = zone.key
         return draft
 
+    def _changed(self, base: Draft, change: Component) -> Draft:
+        """Return a series' details with those of one of its changes laid over them."""
+        if "refused" in base:
+            return base
+        own = self._details(change)
+        return own if "refused" in own else base | as_draft({k: v for k, v in own.items() if v})
+
     def _status(self, event: Component) -> str | None:
-        cancelled = self._cancelled or event.text("STATUS").upper().startswith("CANCEL")
-        return "cancelled" if cancelled else None
+        """TENTATIVE is not read as postponed: calendar programs write it for an open invitation."""
+        if self._cancelled or event.text("STATUS").upper().startswith("CANCEL"):
+            return "cancelled"
+        return event.text(_OWN_STATUS) or None
 
     def _details(self, event: Component) -> Draft:
+        """Return all but an entry's times. Of a private one, return only its id."""
+        if is_private(event):
+            detail = "the feed marks this entry as private or busy"
+            return {"external_id": event.text("UID") or None, "refused": ("private", detail)}
+        if (status := event.text(_OWN_STATUS)) in ("withdrawn", "merged"):
+            return {"refused": ("withdrawn", f"the feed says that this event was {status}")}
         venue = split_location(event.text("LOCATION"))
         latitude, _, longitude = event.text("GEO").replace(",", ";").partition(";")
         if as_number(latitude) and as_number(longitude):
@@ -201,7 +204,7 @@ class _Feed:
         ]
         return {
             "external_id": event.text("UID") or None,
-            "title": event.text("SUMMARY"),
+            "title": _unmarked(event.text("SUMMARY"), status),
             "description": event.text("DESCRIPTION"),
             "source_url": event.text("URL") or None,
             "ticket_url": event.text("X-TICKETS-URL") or None,
@@ -213,33 +216,46 @@ class _Feed:
         }
 
 
-def _sequence(event: Component) -> float:
-    return as_number(event.text("SEQUENCE")) or 0
+def _unmarked(title: str, own_status: str) -> str:
+    """Take off the word that our own export puts before a title, and nothing else."""
+    if not own_status:
+        return title
+    mark, _, rest = title.partition(": ")
+    return rest if rest and " " not in mark and read_status(mark).status == own_status else title
 
 
-def _zone_of(moment: Moment | None) -> tzinfo | None:
-    return moment.tzinfo if isinstance(moment, datetime) else None
+def _refused(details: Draft, error: Rejected) -> Draft:
+    """A private entry stays private, whatever else is wrong with it."""
+    refusal: Draft = {"refused": (error.reason, error.detail)}
+    return refusal | details
 
 
-def _wall(moment: Moment) -> datetime:
-    if isinstance(moment, datetime):
-        return moment.replace(tzinfo=None)
-    return datetime.combine(moment, time())
+def _owner(change: Component, candidates: list[Series]) -> Series:
+    """Return the series that a change belongs to, among those that share its UID."""
+
+    def fit(series: Series) -> tuple[bool, bool, bool]:
+        try:
+            original = series.original(change)
+            if original is None:
+                return False, False, False
+            starts = series.starts_on(day_of(original))
+        except Rejected:
+            return False, False, False
+        return original in starts or series.excludes(original), bool(starts), series.repeats
+
+    return max(reversed(candidates), key=fit) if len(candidates) > 1 else candidates[0]
 
 
-def _meant_day(moment: Moment) -> date:
-    """Return the day, taking an evening in UTC for the midnight after it east of Greenwich."""
-    if isinstance(moment, datetime) and moment.tzinfo is UTC and moment.minute % 30 == 0:
-        moment += timedelta(hours=11)
-    return day_of(moment)
-
-
-def _aligned(moment: Moment, start: Moment) -> Moment:
-    """Return `moment` in the form and zone of `start`, so that the two can be compared."""
-    if not isinstance(start, datetime):
-        return _meant_day(moment)
-    if not isinstance(moment, datetime):
-        return datetime.combine(moment, start.timetz())
-    if moment.tzinfo and start.tzinfo:
-        return moment.astimezone(start.tzinfo)
-    return moment.replace(tzinfo=start.tzinfo)
+def _replaced_start(series: Series, change: Component, original: Moment) -> Moment | None:
+    """Return the start that a change stands in for; None if the series has since dropped it."""
+    if series.excludes(original):
+        return original if is_newer(change, series.event) else None
+    that_day = series.starts_on(day_of(original))
+    if original in that_day:
+        return original
+    is_stale = is_newer(series.event, change)
+    # Some programs name the date to change by its midnight, or by an hour that it once had.
+    names_a_day = isinstance(original, datetime) and original.time() == time()
+    if len(that_day) == 1 and (names_a_day or not is_stale):
+        return that_day[0]
+    return None if is_stale else original

@@ -1,18 +1,26 @@
-"""iCalendar dates, and the zones that they name."""
+"""iCalendar dates and lengths, and the zones that they name."""
 
 from __future__ import annotations
 
 import re
-from datetime import datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import NamedTuple
 
 from icalendar import Timezone
 
 from eventcrawl.extract.formats.ical_lines import Component, Property
+from eventcrawl.extract.formats.ical_zone_names import (
+    abbreviates,
+    described_zone,
+    named_zone,
+    read_offset,
+)
 from eventcrawl.extract.formats.recurrence import rule_parts
 from eventcrawl.model.context import Context
-from eventcrawl.parsing.dates import Moment, read_moment
-from eventcrawl.parsing.places import zone_name
+from eventcrawl.model.failures import Rejected
+from eventcrawl.parsing.dates import Moment, day_of, read_moment
+from eventcrawl.parsing.durations import read_iso_duration
 
 MAX_ZONES = 20  # that a feed defines for itself
 
@@ -21,24 +29,97 @@ _YEARLY = re.compile(
     r"BYDAY=(?:-1|\+?[1-4])[A-Z]{2};(?:BYHOUR=\d;)?(?:BYMINUTE=0;)?BYMONTH=(?:[1-9]|1[0-2]);"
     r"FREQ=YEARLY(?:;INTERVAL=1)?(?:;UNTIL=\w+)?(?:;WKST=\w+)?"
 )
-_OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d):?([0-5]\d)?(?:00)?")
+_BEFORE_1900 = re.compile(r"1[0-8]\d{6}(T\d{6}Z?)?")
+_DAY = timedelta(days=1)
+_DAY_EDGES = (time(), time(23, 59), time(23, 59, 59))
+
+
+class Length(NamedTuple):
+    """How long an entry lasts: so far on the wall clock, and then so much real time."""
+
+    wall: timedelta = timedelta()
+    exact: timedelta = timedelta()
+
+    @property
+    def total(self) -> timedelta:
+        return self.wall + self.exact
+
+    def end(self, start: Moment) -> Moment | None:
+        """Return the end of a timed entry, or the last day of an all-day one."""
+        if not isinstance(start, datetime):
+            return start + (self.total - _DAY) if self.total > timedelta() else None
+        if self.total <= timedelta():
+            return start
+        end = start + self.wall if self.wall else start
+        if self.exact and end.tzinfo:
+            return (end.astimezone(UTC) + self.exact).astimezone(end.tzinfo)
+        return end + self.exact
+
+
+def read_length(text: str) -> Length | None:
+    """Read a DURATION, whose days follow the wall clock and whose hours do not (RFC 5545 3.3.6)."""
+    total = read_iso_duration(text) if text else None
+    if total is None:
+        return None
+    days = read_iso_duration(text.upper().partition("T")[0]) or timedelta()
+    return Length(days, total - days)
+
+
+def zone_of(moment: Moment | None) -> tzinfo | None:
+    return moment.tzinfo if isinstance(moment, datetime) else None
 
 
 class CalendarTimes:
-    """Reads the dates of one calendar. A time comes back naive only if no zone is known."""
+    """Reads the dates of one calendar.
+
+    A time comes back naive only if no zone is known. An unknown TZID raises Rejected.
+    """
 
     def __init__(self, calendar: Component, context: Context) -> None:
         self._definitions = {
-            child.text("TZID"): child for child in calendar.children if child.name == "VTIMEZONE"
+            child.text("TZID").lower(): child
+            for child in calendar.children
+            if child.name == "VTIMEZONE"
         }
         self._zones: dict[str, tzinfo | None] = {}
-        self._given = _named(context.timezone)
-        own = _named(calendar.text("X-WR-TIMEZONE") or calendar.text("TIMEZONE-ID"))
+        self._year = context.now.year
+        self._given = named_zone(context.timezone)
+        name = calendar.text("X-WR-TIMEZONE") or calendar.text("TIMEZONE-ID")
+        if self._given and abbreviates(name, self._given, self._year):
+            name = self._given.key
+        own = (named_zone(name) or described_zone(name, self._given, self._year)) if name else None
         self.own_zone = None if own is None or own.key in ("UTC", "Etc/UTC") else own
         self.default = self.own_zone or self._given
         # The Events Calendar labels wall times with WordPress's zone, often left at UTC or a
         # fixed offset.
         self._offsets_are_wall_time = "ECPv" in calendar.text("PRODID")
+
+    def start(self, event: Component) -> Moment | None:
+        found = event.first("DTSTART")
+        start = self.read(found)
+        # Anniversaries begin in their true year, or in 1604 if it is not known.
+        if start is None and found and event.all("RRULE"):
+            start = self._placed(_read_old(found.value.strip()), found, None)
+        flag = event.text("X-MICROSOFT-CDO-ALLDAYEVENT").upper()
+        if isinstance(start, datetime) and flag == "TRUE":
+            return (start + _DAY / 2).date()  # midnight, though perhaps written in UTC
+        return start
+
+    def length(self, event: Component, start: Moment, *, repeats: bool) -> Length | None:
+        """The dates of an entry that `repeats` all end at one hour, whatever the clocks do."""
+        try:
+            end = self.read(event.first("DTEND"), zone_of(start))
+        except Rejected:
+            return None
+        if end is None:
+            return read_length(event.text("DURATION"))
+        if not isinstance(start, datetime):
+            return Length(day_of(end + _DAY / 2 if isinstance(end, datetime) else end) - start)
+        if not isinstance(end, datetime):
+            return Length(end - start.date()) if start.time() == time() else None
+        if start.tzinfo and end.tzinfo and not repeats:
+            return Length(exact=end.astimezone(UTC) - start.astimezone(UTC))
+        return Length(self.aligned(end, start) - start)
 
     def read(self, found: Property | None, default: tzinfo | None = None) -> Moment | None:
         return self.read_value(found.value, found, default) if found else None
@@ -46,7 +127,32 @@ class CalendarTimes:
     def read_value(
         self, text: str, found: Property, default: tzinfo | None = None
     ) -> Moment | None:
-        moment = read_moment(text)
+        return self._placed(read_moment(text), found, default)
+
+    def aligned(self, moment: Moment, start: Moment) -> Moment:
+        """Return `moment` in the form and zone of `start`, so that the two can be compared."""
+        if not isinstance(start, datetime):
+            return self.meant_day(moment)
+        if not isinstance(moment, datetime):
+            return datetime.combine(moment, start.timetz())
+        if moment.tzinfo and start.tzinfo:
+            return moment.astimezone(start.tzinfo)
+        return moment.replace(tzinfo=start.tzinfo)
+
+    def meant_day(self, moment: Moment) -> date:
+        """Return the day of a moment that may be a local day's first or last, written in UTC."""
+        if isinstance(moment, datetime) and moment.tzinfo is UTC:
+            if moment.time() in _DAY_EDGES:
+                return moment.date()
+            if self.default:
+                return moment.astimezone(self.default).date()
+            # An evening in UTC is the midnight after it, east of Greenwich.
+            return (moment + timedelta(hours=11 if moment.minute % 30 == 0 else -11)).date()
+        return day_of(moment)
+
+    def _placed(
+        self, moment: Moment | None, found: Property, default: tzinfo | None
+    ) -> Moment | None:
         if not isinstance(moment, datetime):
             return moment
         if found.parameter("VALUE") == "DATE" and not (moment.hour or moment.minute):
@@ -54,23 +160,36 @@ class CalendarTimes:
         if moment.tzinfo:
             return moment
         name = found.parameter("TZID")
-        return moment.replace(tzinfo=(name and self._zone(name)) or default or self.default)
+        return moment.replace(tzinfo=self._zone(name) if name else default or self.default)
 
-    def _zone(self, name: str) -> tzinfo | None:
+    def _zone(self, name: str) -> tzinfo:
         if name not in self._zones:
             self._zones[name] = self._find_zone(name)
-        return self._zones[name]
+        if zone := self._zones[name]:
+            return zone
+        raise Rejected("bad_timezone", f"the feed does not say what zone {name[:80]!r} is")
 
     def _find_zone(self, name: str) -> tzinfo | None:
         if self._offsets_are_wall_time and self._given and name.startswith("UTC"):
             return self._given
-        definition = self._definitions.get(name)
-        if zone := _named(name) or (definition and _named(definition.text("X-LIC-LOCATION"))):
+        definition = self._definitions.get(name.lower())
+        if self.default and not definition and abbreviates(name, self.default, self._year):
+            return self.default
+        location = definition.text("X-LIC-LOCATION") if definition else None
+        if zone := named_zone(name) or named_zone(location):
             return zone
         if definition and len(self._zones) < MAX_ZONES and (defined := _defined(definition)):
             return defined
-        offset = _offset(name)
-        return None if offset is None else timezone(offset)
+        if (offset := read_offset(name)) is not None:
+            return timezone(offset)
+        return described_zone(name, self.default, self._year)
+
+
+def _read_old(text: str) -> Moment | None:
+    if match := _BEFORE_1900.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text) if match[1] else date.fromisoformat(text)
+    return None
 
 
 def _defined(definition: Component) -> tzinfo | None:
@@ -93,16 +212,3 @@ def _defined(definition: Component) -> tzinfo | None:
     except (ValueError, KeyError, TypeError, AttributeError, IndexError, AssertionError):
         return None
     return defined
-
-
-def _named(text: str | None) -> ZoneInfo | None:
-    name = zone_name(text)
-    return ZoneInfo(name) if name else None
-
-
-def _offset(text: str) -> timedelta | None:
-    match = _OFFSET.fullmatch(text)
-    if not match:
-        return None
-    offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
-    return -offset if match[1] == "-" else offset

@@ -38,7 +38,7 @@ _CATEGORIES = {
     "visualartsevent": "art",
 }
 _INHERITED = ("name", "location", "image", "description", "url", "performer", "eventAttendanceMode")
-_WITHDRAWN = re.compile("cancel|postpone", re.IGNORECASE)
+_PASSED_ON = re.compile("cancel|postpone|movedonline", re.IGNORECASE)
 
 
 @lru_cache(maxsize=256)
@@ -129,7 +129,7 @@ def _adopt(child: Node, parent: Node) -> bool:
     for key in _INHERITED:
         if key in parent and not child.get(key):
             child[key] = parent[key]
-    if _WITHDRAWN.search(as_text(parent.get("eventStatus"), "@id") or ""):
+    if _PASSED_ON.search(as_text(parent.get("eventStatus"), "@id") or ""):
         child["eventStatus"] = parent["eventStatus"]
     return (
         _type_of(parent) == "eventseries"
@@ -217,6 +217,8 @@ def _add_offers(draft: Draft, offers: list[Node]) -> None:
 
 
 def _venue(node: Node, graph: _Graph) -> VenueDraft | None:
+    if "movedonline" in (as_text(node.get("eventStatus"), "@id", "name") or "").lower():
+        return {"name": ONLINE}  # templates go on naming the hall
     online = "Online" in (as_text(node.get("eventAttendanceMode"), "@id") or "")
     for place in graph.members(node.get("location")):
         if isinstance(place, dict):

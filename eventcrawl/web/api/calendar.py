@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 
 from eventcrawl.engine.site.options import Name, Options, Whole
+from eventcrawl.exporters.ical import hides_cancelled
 from eventcrawl.model.api import API_VERSION
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
@@ -112,7 +113,9 @@ def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) 
 async def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
     """The events as iCalendar, with the filters of /events. Other parameters are ignored."""
     service.access.identify(request, asked.token or token_in(request), _CHALLENGE)
-    built = await while_connected(request, service.feeds.current(asked.wanted()))
+    visible = hides_cancelled(request.headers.get("User-Agent", ""))
+    current = service.feeds.current(asked.wanted(), keep_cancelled_visible=visible)
+    built = await while_connected(request, current)
     headers = {"ETag": f"W/{built.etag}", "Cache-Control": "private, no-cache"}
     if built.etag in request.headers.get("If-None-Match", ""):
         return Response(status_code=304, headers=headers | {"Vary": "Accept-Encoding"})

@@ -46,9 +46,9 @@ def test_a_rule_that_never_matches_leaves_the_first_date():
 
 
 PAST_A_LIMIT = {
-    "occurrences": lambda: series(9, START, "RRULE:FREQ=HOURLY"),
+    "occurrences": lambda: series(40, START, "RRULE:FREQ=HOURLY"),
     "steps": lambda: series(99, START, "RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30"),
-    "descriptions": lambda: series(1, START, "RRULE:FREQ=HOURLY", "DESCRIPTION:" + "x" * 9000),
+    "descriptions": lambda: series(2, START, "RRULE:FREQ=HOURLY", "DESCRIPTION:" + "x" * 40_000),
     "listed dates": lambda: series(1, START, "RDATE:" + "20270306," * 100_001),
     "20,000 events": lambda: series(20_001, START),
     "dated records": lambda: [{"title": "x", "dates": ["2027-03-05"] * 20_001}],

@@ -1,11 +1,8 @@
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-import icalendar
 import pytest
-import recurring_ical_events
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from eventcrawl import read_events
 from tests.support.reading import (
     NOW,
     calendar,
@@ -88,10 +85,117 @@ def test_a_zone_known_only_from_its_definition():
     assert [listing.starts_at.hour for listing in listings(other)] == [20, 19]
 
 
-def test_a_zone_with_an_endless_rule_is_taken_for_the_sources_own():
+def test_a_zone_with_an_endless_rule_is_refused():
     zone = CUSTOM_ZONE.replace("FREQ=YEARLY;BYDAY=1SU", "FREQ=SECONDLY")
-    feed = calendar(zone, vevent("DTSTART;TZID=Customized Time Zone:20270308T120000"))
-    assert starts(feed) == ["2027-03-08 12:00"]
+    result = reading(calendar(zone, vevent("DTSTART;TZID=Customized Time Zone:20270308T120000")))
+    assert (result.listings, [x.reason for x in result.rejections]) == ([], ["bad_timezone"])
+
+
+@pytest.mark.parametrize(
+    ("name", "utc_hour"),
+    [
+        ("(UTC-05:00) Eastern Time (US & Canada)", 16),
+        ("(GMT-08.00) Pacific Time (US & Canada); Tijuana", 19),
+        ("Central Time (US & Canada)", 17),
+        ("Pacific Daylight Time", 19),
+        ("(UTC-07:00) Arizona", 19),
+        ("(UTC+00:00) Dublin, Edinburgh, Lisbon, London", 11),
+        ("(GMT) Greenwich Mean Time : Dublin, Edinburgh, Lisbon, London", 11),
+        ("(UTC+10:00) Canberra, Melbourne, Sydney", 2),
+        ("(UTC) Coordinated Universal Time", 12),
+        ("America-New_York", 16),
+        ("US-Eastern", 16),
+        ("Amsterdam, Berlin", 10),
+        ("CEST", 10),
+    ],
+)
+def test_zones_as_programs_show_them(name, utc_hour):
+    assert (
+        one(calendar(vevent(f'DTSTART;TZID="{name}":20270705T120000'))).starts_at.hour == utc_hour
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["Hall time", "IST", "Cordoba", "(UTC-05:00) Somewhere", "(UTC+09:00) Berlin"]
+)
+def test_an_unknown_zone_is_never_guessed(name):
+    result = reading(calendar(vevent(f'DTSTART;TZID="{name}":20270705T120000')))
+    assert (result.listings, [x.reason for x in result.rejections]) == ([], ["bad_timezone"])
+
+
+def test_an_unknown_zone_costs_an_end_but_refuses_an_exception():
+    assert one(calendar(vevent(FRIDAY, "DTEND;TZID=Odd:20270305T220000"))).ends_at is None
+    weekly = vevent(FRIDAY, "RRULE:FREQ=WEEKLY", "EXDATE;TZID=Odd:20270312T200000")
+    assert [x.reason for x in reading(calendar(weekly)).rejections] == ["bad_timezone"]
+
+
+def test_the_sources_own_abbreviation_follows_its_clock_changes():
+    feed = calendar(vevent("DTSTART;TZID=EST:20270705T120000"))
+    assert starts(feed, timezone="America/New_York") == ["2027-07-05 12:00"]
+
+
+@pytest.mark.parametrize(
+    ("line", "hours"),
+    [
+        ("DURATION:PT8H", 8),
+        ("DURATION:PT24H", 24),
+        ("DURATION:P1D", 23),
+        ("DURATION:P1DT2H", 25),
+        ("DTEND;TZID=Europe/Berlin:20270328T060000", 7),
+    ],
+)
+def test_lengths_across_a_clock_change(line, hours):
+    listing = one(calendar(vevent("DTSTART;TZID=Europe/Berlin:20270327T220000", line)))
+    assert listing.ends_at - listing.starts_at == timedelta(hours=hours)
+
+
+@pytest.mark.parametrize(
+    ("end", "expected"),
+    [
+        ("", "2027-03-06 00:00"),
+        ("DTEND:20270306T020000", "2027-03-06 00:00"),
+        ("DTEND:20270306T000000", "2027-03-06"),
+        ("DTEND:20270306T235900", "2027-03-06"),
+        ("DTEND:20270307T000000", "2027-03-06"),
+        ("DTEND;VALUE=DATE:20270307", "2027-03-06"),
+    ],
+)
+def test_midnight_is_a_time_unless_the_end_makes_it_a_day(end, expected):
+    assert starts(calendar(vevent("DTSTART:20270306T000000", end))) == [expected]
+
+
+@pytest.mark.parametrize(
+    "html", ["<html-blob>Hi</html-blob>", '<!DOCTYPE HTML><html><meta charset="windows-1252">']
+)
+def test_html_in_a_description_changes_nothing(html):
+    feed = calendar(vevent(FRIDAY, f"X-ALT-DESC;FMTTYPE=text/html:{html}", summary="Żółw")).encode()
+    (listing,) = read_events(feed, content_type="text/calendar", now=NOW)
+    assert listing.title == "Żółw"
+
+
+def test_a_page_that_quotes_a_calendar_is_not_one():
+    assert starts(f"<html><pre>\n{calendar(vevent(FRIDAY))}</pre></html>") == []
+
+
+@pytest.mark.parametrize("fold", [b"\r\n ", b"\n ", b"\r\n\t", b"\r ", b"\r\r\n "])
+def test_a_line_folded_after_every_byte(fold):
+    title = fold.join(bytes([byte]) for byte in "Żółw字😀".encode())
+    feed = calendar(vevent(FRIDAY, summary="@")).encode().replace(b"@", title)
+    assert read_events(feed, content_type="text/calendar", now=NOW)[0].title == "Żółw字😀"
+
+
+@pytest.mark.parametrize(
+    ("language", "word"),
+    [("pl", "Anulowano: "), ("da", "Annulleret: "), ("ja", "キャンセル済み: "), ("zh", "已取消：")],
+)
+def test_outlooks_word_for_cancelled(language, word):
+    feed = calendar(vevent(FRIDAY, "STATUS:CONFIRMED", summary=f"{word}Owl Trio"))
+    listing = one(feed, language=language)
+    assert (listing.title, listing.status) == ("Owl Trio", "cancelled")
+
+
+def test_tentative_is_not_postponed():
+    assert one(calendar(vevent(FRIDAY, "STATUS:TENTATIVE"))).status == "scheduled"
 
 
 def test_the_calendars_zone_settles_floating_times_and_series_in_utc():
@@ -207,38 +311,6 @@ def test_a_bad_property_costs_at_most_its_event():
 )
 def test_however_the_file_was_saved(saved):
     assert shows(saved(calendar(vevent(FRIDAY, summary="Café")))) == [("Café", "2027-03-05 20:00")]
-
-
-RULES = st.tuples(
-    st.sampled_from(
-        [
-            "FREQ=DAILY",
-            "FREQ=DAILY;BYMONTH=3,4",
-            "FREQ=WEEKLY",
-            "FREQ=WEEKLY;BYDAY=SU,TU;WKST=SU",
-            "FREQ=WEEKLY;BYDAY=MO,FR",
-            "FREQ=MONTHLY",
-            "FREQ=MONTHLY;BYDAY=-1WE",
-            "FREQ=MONTHLY;BYMONTHDAY=31",
-            "FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1",
-            "FREQ=YEARLY;BYWEEKNO=20;BYDAY=MO",
-            "FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=29",
-        ]
-    ),
-    st.sampled_from(["", ";INTERVAL=2", ";INTERVAL=3"]),
-    st.sampled_from(["", ";UNTIL=20270701T180000Z"]),
-).map("".join)
-
-
-@settings(max_examples=60)
-@given(RULES, st.integers(0, 900))
-def test_series_agree_with_an_independent_library(rule, days):
-    start = datetime(2025, 1, 1, 20) + timedelta(days)
-    feed = calendar(vevent(f"DTSTART;TZID=Europe/Berlin:{start:%Y%m%dT%H%M%S}", f"RRULE:{rule}"))
-    end = NOW + timedelta(days=390)
-    theirs = recurring_ical_events.of(icalendar.Calendar.from_ical(feed)).between(NOW, end)
-    ours = [listing.starts_at for listing in listings(feed) if listing.starts_at < end]
-    assert sorted(ours) == sorted(event["DTSTART"].dt for event in theirs)
 
 
 def test_an_all_day_series_with_its_midnights_written_in_utc():

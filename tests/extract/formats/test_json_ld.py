@@ -268,3 +268,50 @@ def test_a_former_start_is_kept_for_matching():
     listing = one(html(json_ld(event(previousStartDate="2027-03-02T20:00:00+01:00"))))
     assert listing.status == "rescheduled"
     assert listing.metadata["previous_starts_at"] == "2027-03-02T20:00:00+01:00"
+
+
+def weekly(**schedule):
+    base = {"startDate": "2027-03-19", "repeatFrequency": "P1W", "repeatCount": 3}
+    return json_ld({"@type": "Event", "name": "Quiz", "eventSchedule": base | schedule})
+
+
+@pytest.mark.parametrize(
+    ("schedule", "hours"),
+    [
+        ({"startTime": "13:00:00-05:00"}, "19 19 20"),
+        ({"startDate": "2027-03-19T13:00:00-05:00"}, "19 19 20"),
+        ({"startDate": "2027-03-19T13:00:00-05:00", "startTime": "13:00"}, "19 19 20"),
+        ({"startTime": "19:00:00+01:00"}, "19 19 19"),
+        ({"startTime": "18:00:00Z", "scheduleTimezone": "Europe/Berlin"}, "19 19 19"),
+    ],
+)
+def test_a_schedules_offset_counts(schedule, hours):
+    assert [start[11:13] for start in starts(weekly(**schedule))] == hours.split()
+
+
+@pytest.mark.parametrize(
+    ("skipped", "left"),
+    [
+        ("2027-03-19T14:00", ["19:00"]),
+        ("2027-03-19T18:00:00Z", ["14:00"]),
+        ("2027-03-19T16:00", ["14:00", "19:00"]),
+        ("2027-03-19T00:00:00+01:00", []),
+        ("2027-03-19", []),
+    ],
+)
+def test_a_timed_exception_removes_one_of_several_starts(skipped, left):
+    found = starts(weekly(startTime=["14:00", "19:00"], exceptDate=skipped))
+    assert [start[11:] for start in found[:-4]] == left
+    assert found[-2:] == ["2027-04-02 14:00", "2027-04-02 19:00"]
+
+
+def test_several_starts_have_their_own_ends():
+    page = weekly(startTime=["14:00", "19:00"], endTime=["15:00", "01:00"], repeatCount=1)
+    assert [(x.ends_at - x.starts_at).seconds // 3600 for x in listings(page)] == [1, 6]
+
+
+def test_an_event_that_moved_online_leaves_its_hall():
+    hall = {"@type": "Place", "name": "Big Hall", "address": "Ring 1"}
+    listing = one(json_ld(event(location=hall, eventStatus="https://schema.org/EventMovedOnline")))
+    venue = listing.venue_data
+    assert (venue.name, venue.address, listing.status) == ("Online", None, "scheduled")
