@@ -44,8 +44,10 @@ def judge(reporter: Reporter, expect: Expect | None) -> None:
 def _why_nothing(reporter: Reporter) -> CrawlError:
     report = reporter.report
     past = report.counts["past"]
-    if report.rejected.total() > past:
+    if report.rejected.total() > (0 if report.counts["private"] else past):
         return _rejections(report, "no row could be used")
+    if private := report.counts["private"]:
+        return CrawlError(Cause.EMPTY, f"all {private} coming entries are private")
     if past:
         return CrawlError(
             Cause.ALL_PAST, f"all {past} listings are past; is the page still kept up?"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,12 @@ KEPT_REJECTIONS = 50
 EVIDENCE_LENGTH = 200_000
 LEFT_OUT = ("past", "private")
 """Rows that were read correctly, and are not for the calendar."""
+
+# A calendar may hold private entries, so only these of its lines are kept as evidence.
+_CALENDAR_FRAME = re.compile(
+    r"(?<![^\r\n])(?:BEGIN|END|VERSION|PRODID|METHOD|X-WR-TIMEZONE|TZ[A-Z]+|DTSTART|DTEND|DURATION"
+    r"|RRULE|RDATE|EXDATE|RECURRENCE-ID|SEQUENCE|STATUS|CLASS)[;:][^\r\n]*"
+)
 
 
 class Reporter:
@@ -163,7 +170,8 @@ class Reporter:
 
 
 def evidence_of(page: Page, status: int = 200) -> FailedResponse:
-    body = mask(printable(page.text[:EVIDENCE_LENGTH]))
+    text = page.text[:EVIDENCE_LENGTH]
+    body = mask(printable("\n".join(_CALENDAR_FRAME.findall(text)) if page.is_calendar else text))
     return FailedResponse(
         url=mask(page.url), status=status, content_type=page.content_type, body=body
     )

@@ -9,7 +9,7 @@ from eventcrawl.matching.venue_records import VenueRecord, prepare_venue, venue_
 from eventcrawl.matching.venues import compare_venues, group_venues
 from eventcrawl.matching.verdicts import Comparison, Verdict
 
-KEYS_VERSION = 3
+KEYS_VERSION = 4
 """Raise it when keys, verdicts or `names.words` change: what is stored is then derived again."""
 
 __all__ = [
