@@ -44,6 +44,7 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     "eventcrawl.middlewares.fixtures.FixtureMiddleware": 10,
+    "eventcrawl.middlewares.subscription.SubscriptionMiddleware": 90,
     "eventcrawl.middlewares.robots.RobotsMiddleware": 100,
     "eventcrawl.middlewares.secrets.SecretsMiddleware": 540,
     "eventcrawl.middlewares.retry.RetryMiddleware": 550,

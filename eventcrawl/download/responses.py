@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 
 from scrapy import exceptions
 from scrapy.http import Headers, Response
@@ -11,7 +12,8 @@ from scrapy.http import Headers, Response
 from eventcrawl.download import compat
 from eventcrawl.extract.challenges import blocked, challenge_in
 from eventcrawl.extract.page import Page
-from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.failures import Cause, CrawlError, TooSoon
+from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.text import shorten, strip_html
 
 _CONNECTION_ERRORS = (
@@ -32,8 +34,18 @@ def page_of(response: Response) -> Page:
     return Page(response.body, response.url, header(response.headers, "Content-Type"))
 
 
+def host_closed(host: str, until: datetime, status: int | None = None) -> TooSoon:
+    """Return the error for a long Retry-After. `status` is that of the reply that brought it."""
+    answered = f" answered HTTP {status} and" if status else ""
+    message = f"{host}{answered} asked to be left alone until {format_instant(until)} (Retry-After)"
+    return TooSoon(message, until)
+
+
 def error_for_status(response: Response) -> CrawlError | None:
-    """Return None for a success."""
+    """Return None for a success. A middleware that knows better sets `meta["refusal"]`."""
+    refusal: CrawlError | None = response.request.meta.get("refusal") if response.request else None
+    if refusal:
+        return refusal
     status, url = response.status, response.url
     challenged = b"cf-mitigated" in response.headers or b"x-amzn-waf-action" in response.headers
     if 200 <= status < 300 and not challenged:

@@ -12,8 +12,17 @@ from eventcrawl.engine.paging import brings_news, follow_link, next_step, within
 from eventcrawl.engine.reporter import Reporter
 from eventcrawl.engine.requests import scope_of
 from eventcrawl.engine.rows import page_text
+from eventcrawl.engine.statuses import StatusPages
 from eventcrawl.engine.steps import Chain, Entry, Output, Step
-from eventcrawl.extract.discovery import find_feeds, find_next, site_name
+from eventcrawl.extract.discovery import (
+    find_feeds,
+    find_next,
+    is_calendar_address,
+    is_embedded_calendar,
+    kind_of,
+    site_name,
+)
+from eventcrawl.extract.formats import events_calendar
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import Reading, read_page
 from eventcrawl.extract.repair.merging import complete, fill_gaps
@@ -45,11 +54,15 @@ class AutoReader:
     def __init__(self, plan: Plan, reporter: Reporter) -> None:
         self._plan = plan
         self._reporter = reporter
+        self.statuses = StatusPages(reporter)
         self.has_next = False  # after the last page read
         self.first: Found | None = None  # what the first listings came from
 
     def read(self, step: Step, page: Page) -> Found:
         """Read a page, changing nothing else."""
+        if self._plan.recipe.subscription and kind_of(page) != "ical":
+            message = f"{page.url} sent no iCalendar feed, and a subscription reads nothing else"
+            raise CrawlError(Cause.WRONG_FORMAT, message)
         context = self._time_context(step) if step.role == "time" else self._context(step, page)
         endpoint = self._plan.recipe.endpoints[step.endpoint]
         discovers = (
@@ -74,6 +87,28 @@ class AutoReader:
             venue=site_name(found.page),  # a feed rarely names its site
         )
 
+    def with_advice(self, refusal: CrawlError, url: str) -> CrawlError:
+        """Return a refusal by robots.txt, naming `subscription` if the address is a calendar's."""
+        if not (is_calendar_address(url) or str(self._plan.recipe.extends).lower() == "icalendar"):
+            return refusal
+        advice = (
+            "if its owner offers it to calendar programs, give that address a recipe with"
+            " `extends: icalendar` and `subscription: true`"
+        )
+        return CrawlError(refusal.cause, f"{refusal}; {advice}")
+
+    def note_refused_feed(self, page: Found, refusal: CrawlError, url: str) -> None:
+        """Report a page's calendar that robots.txt forbids, where the page cannot stand in."""
+        is_embedded = is_embedded_calendar(url)
+        if is_embedded or (
+            is_calendar_address(url) and self.why_nothing(page).cause is Cause.NO_MATCH
+        ):
+            self._reporter.blame(self.with_advice(refusal, url))
+        if is_embedded:
+            self._reporter.warn(
+                f"an embedded calendar was not read: {self.with_advice(refusal, url)}"
+            )
+
     def covers(self, feed: Found, page: Found) -> bool:
         """Whether a feed holds the page's own events, rather than a few of them or other ones."""
         days = {listing.local_start.date() for listing in feed.reading.listings}
@@ -90,7 +125,8 @@ class AutoReader:
         self._reporter.report.counts["rows"] += len(reading.listings) + len(reading.rejections)
 
         marks = [(listing.title, listing.starts_at) for listing in reading.listings]
-        if step.role != "link" and not endpoint.follow and brings_news(step, marks):
+        follows = not (endpoint.follow or self._plan.recipe.subscription)
+        if step.role != "link" and follows and brings_news(step, marks):
             if endpoint.pagination or endpoint.is_numbered:
                 following = next_step(step, found.page, endpoint, None)
             else:
@@ -99,6 +135,7 @@ class AutoReader:
             following = following and replace(following, venue=found.context.venue)
             yield from within_cap(following, self._plan, self._reporter)
 
+        entries = []
         untimed: dict[str, list[Listing]] = defaultdict(list)
         for listing in reading.listings if self._plan.shows(step.endpoint, step.number) else ():
             link = listing.source_url
@@ -106,11 +143,15 @@ class AutoReader:
                 listing.external_id in reading.untimed
                 and link
                 and link != found.page.url
-                and not endpoint.follow
+                and follows
             ):
                 untimed[link].append(listing)
             else:
-                yield self.entry(step, listing, found.context)
+                entries.append(self.entry(step, listing, found.context))
+        if follows and (site := events_calendar.site_of(found.page.url)):
+            yield from self.statuses.add(step, site, entries)
+        else:
+            yield from entries
         for link, listings in untimed.items():
             yield replace(step, role="time", url=link, chain=Chain(), untimed=tuple(listings))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from eventcrawl.engine.requests import pagination_of
 from eventcrawl.engine.steps import Entry, Output, Step
+from eventcrawl.extract.formats import events_calendar
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
@@ -20,8 +21,10 @@ IMMINENT = timedelta(hours=72)
 """Cancellations come late, so a page is read again when its event is this near."""
 
 
-def stands_alone(plan: Plan, step: Step) -> bool:
+def stands_alone(plan: Plan, step: Step, url: str) -> bool:
     """Whether a step's reply can give nothing but listings, so that they may replace it."""
+    if step.role == "status" or plan.recipe.subscription or events_calendar.site_of(url):
+        return False
     endpoint = plan.recipe.endpoints[step.endpoint]
     leads_on = plan.recipe.children(step.endpoint) or pagination_of(endpoint) or endpoint.follow
     return step.role == "time" or (step.endpoint in plan.targets and not leads_on)
@@ -94,6 +97,14 @@ class FetchHistory:
                 entry.listing = replace(
                     old, title=new.title, status=new.status, sold_out=new.sold_out
                 )
+
+    async def keep_status(self, entry: Entry) -> None:
+        """Give a listing whose page was not read the status that an earlier run found there."""
+        if (new := entry.listing) is None or new.status != "scheduled":
+            return
+        for old in await self.stored([new.external_id]):
+            if old.starts_at == new.starts_at:
+                new.status = old.status
 
     def note(
         self,

@@ -24,7 +24,7 @@ class Rendering:
                 self._needs[name] = False
 
     def prepare(self, step: Step) -> Step:
-        needs = self._needs.get(step.endpoint) and step.role != "feed"
+        needs = self._needs.get(step.endpoint) and step.role not in ("feed", "status")
         return replace(step, render=True) if needs and not step.render else step
 
     def is_try(self, step: Step) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 from collections import Counter, defaultdict
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from eventcrawl.extract import draft_values
@@ -16,7 +17,7 @@ from eventcrawl.identity.mentions import Mention, News
 from eventcrawl.identity.occurrences import comparable, link_key
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
-from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.failures import Cause, CrawlError, Rejected, TooSoon
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import FailedResponse, Fetch, Fold, Rejection, RunReport
 from eventcrawl.parsing.status import split_status
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 KEPT_REJECTIONS = 50
+KEPT_WARNINGS = 5
 EVIDENCE_LENGTH = 200_000
 LEFT_OUT = ("past", "private")
 """Rows that were read correctly, and are not for the calendar."""
@@ -57,11 +59,23 @@ class Reporter:
         """The first failure is the run's cause."""
         self.report.complete = False
         self.report.counts["failures"] += 1
+        if isinstance(error, TooSoon):
+            self.come_back_at(error.until)
         if self.report.failed:
             logger.debug("Also failed (%s): %s", error.cause, error)
             return
         self.report.cause, self.report.message = error.cause, mask(clean(error.message))
         self.report.evidence = evidence
+
+    def come_back_at(self, moment: datetime) -> None:
+        """Keep the schedule from running the source again any sooner."""
+        self.report.not_before = max(moment, self.report.not_before or moment)
+
+    def warn(self, warning: str) -> None:
+        """Tell the user of something unread that leaves the list of events whole."""
+        said, warnings = mask(clean(warning)), self.report.warnings
+        if said not in warnings and len(warnings) < KEPT_WARNINGS:
+            warnings.append(said)
 
     def leave_gap(self, reason: str) -> None:
         """Part of the source was not read, so nothing may be counted as missing."""
@@ -71,6 +85,10 @@ class Reporter:
     def miss_refused_page(self, refusal: CrawlError) -> None:
         """Leave a gap for a linked page. If the run finds nothing, the refusal is the reason."""
         self.leave_gap(clean(refusal.message))
+        self.blame(refusal)
+
+    def blame(self, refusal: CrawlError) -> None:
+        """Make a refusal the reason, should the run find nothing."""
         if self.nothing is None or self.nothing.cause is Cause.NO_MATCH:
             self.nothing = CrawlError(refusal.cause, mask(clean(refusal.message)))
 

@@ -9,11 +9,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from eventcrawl.engine.steps import Step
+from eventcrawl.extract.formats import events_calendar
 from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.links import origin, web_url
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Pagination
-from eventcrawl.recipe.plan import Plan
+from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import holds_secret, mask
 from eventcrawl.recipe.templates import Placeholder, as_text, fill, fill_data, fill_url, split
 
@@ -25,6 +26,7 @@ class StepRequest:
     headers: dict[str, str]
     body: str
     sent: Any  # the body's variable part, as data
+    named: str  # the address as the recipe or a page gave it, by which a fixture knows it
 
 
 def scope_of(plan: Plan, step: Step) -> dict[str, Any]:
@@ -52,7 +54,9 @@ def build_request(plan: Plan, step: Step) -> StepRequest:
         value = fill(template, scope)
         if value is not None and not (foreign and holds_secret(as_text(value))):
             headers[name.title()] = clean(as_text(value))
-    return StepRequest(url, "POST" if sends_body else "GET", headers, body, sent)
+    reads_itself = step.role != "link" and is_auto(plan.loaded, step.endpoint)
+    asked = events_calendar.with_running_events(url, plan.context.now) if reads_itself else url
+    return StepRequest(asked, "POST" if sends_body else "GET", headers, body, sent, url)
 
 
 def fetch_key(plan: Plan, step: Step, request: StepRequest) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from eventcrawl.engine.reporter import Reporter
-from eventcrawl.engine.steps import Entry
+from eventcrawl.engine.steps import Entry, Step
+from eventcrawl.extract.badges import Badges
 from eventcrawl.extract.dom import visible_text
 from eventcrawl.extract.items import Item, extract_items, search_json
 from eventcrawl.extract.page import Page
@@ -21,6 +22,8 @@ from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Items, Join, Rows
 from eventcrawl.recipe.templates import Placeholder, apply_mapping, as_text, fill
+
+_BADGE = "badge of the row"  # in a step's `bound`, under a name that no placeholder can have
 
 
 def read_items(
@@ -126,6 +129,12 @@ def _comparable(value: Any) -> str:
     return text if any(map(str.isdigit, text)) else fold(text) or text
 
 
+def badge_for_children(item: Item, badges: Badges | None, step: Step) -> dict[str, Any]:
+    """Return what tells a row's own page of the row's badge, so that it is also read anew."""
+    status = badges and badges.status_of(item.row, as_draft({"title": item.values.get("title")}))
+    return {_BADGE: status} if status or _BADGE in step.bound else {}
+
+
 def entries_of(
     items: list[Item],
     event: dict[str, Any],
@@ -133,11 +142,17 @@ def entries_of(
     context: Context,
     url: str,
     reporter: Reporter,
+    badges: Badges | None = None,
 ) -> Iterator[Entry]:
     """Map a page's rows by the endpoint's `event` block, and count those that lack a field."""
     entries = []
     for item in items:
         draft = as_draft(apply_mapping(event, scope | item.joined | {"item": item.values}))
+        if "status" not in draft:
+            # The index's badge may speak of any one of several dates on this page.
+            from_index = scope.get(_BADGE) if len(items) == 1 else None
+            if status := (badges and badges.status_of(item.row, draft)) or from_index:
+                draft["status"] = status
         # A show that is called off often loses its date, and that news must get through.
         if item.lacks and not called_off(draft, context.language):
             rejected = Rejected("missing_field", item.lacks)

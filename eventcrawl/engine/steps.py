@@ -25,11 +25,11 @@ class Chain:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
-    """One request. A `feed` or `time` step only improves on listings that are already in hand."""
+    """One request. A `feed`, `time` or `status` step only improves on listings that are in hand."""
 
     endpoint: str
     window: Window
-    role: Literal["page", "link", "feed", "time"] = "page"
+    role: Literal["page", "link", "feed", "time", "status"] = "page"
     bound: dict[str, Any] = field(default_factory=dict)  # the `for_each` values, ancestors' too
     came_from: str = ""  # what a scraped link in `bound` resolves against
     number: int = 1
@@ -55,6 +55,7 @@ class Entry:
     listing: Listing | None = None
     fetch: Fetch | None = None
     own_page_unread: bool = False  # it is a list's row, standing in for a page that failed
+    status_unread: bool = False  # its status is told on a page that was not read
     replayed: bool = False  # taken from storage instead of from a response
     identified: bool = False  # it has waited for its id, and has it now
 

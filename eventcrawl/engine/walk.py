@@ -16,13 +16,15 @@ from eventcrawl.engine.refusals import REFUSALS, Refusals
 from eventcrawl.engine.rendering import Rendering
 from eventcrawl.engine.reporter import Reporter, evidence_of
 from eventcrawl.engine.requests import scope_of
-from eventcrawl.engine.rows import entries_of, read_items, why_no_rows
+from eventcrawl.engine.rows import badge_for_children, entries_of, read_items, why_no_rows
 from eventcrawl.engine.steps import Entry, Output, PagingState, Step
+from eventcrawl.extract.badges import Badges
 from eventcrawl.extract.challenges import challenge_error
 from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.items import Item
 from eventcrawl.extract.page import Page
-from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.failures import Cause, CrawlError, Rejected, TooSoon
+from eventcrawl.parsing.links import origin
 from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill_data
@@ -91,6 +93,8 @@ class Walk:
             self._reporter.first_page = evidence_of(page)
         if step.role == "time":
             return [*self.auto.timed(step, found)]
+        if step.role == "status" and found:
+            return [*self.auto.statuses.on_page(step, page, found.reading.listings)]
         with _walls_named(page):
             outputs = [*(self._on_auto(found) if found else self._on_rows(step, page))]
         if follower := self._followers.get(step.endpoint):
@@ -103,8 +107,16 @@ class Walk:
     def on_failure(self, step: Step, error: CrawlError, url: str) -> list[Output]:
         """Return what can go on without the step. Raise the error if it fails the run."""
         reporter = self._reporter
-        if step.role in ("feed", "time"):
+        is_extra = step.role in ("feed", "time", "status")
+        is_own_site = origin(url) == origin(self.plan.recipe.base_url)
+        if isinstance(error, TooSoon) and (is_own_site or not is_extra):
+            raise error
+        if step.role == "status":
+            return [*self.auto.statuses.on_failure(step, error)]
+        if is_extra:
             logger.info("Going on without %s: %s", url, error)
+            if step.fallback and error.cause is Cause.ROBOTS:
+                self.auto.note_refused_feed(step.fallback, error, url)
             unanswered = error.cause in (Cause.TIMEOUT, Cause.CONNECTION, Cause.RATE_LIMITED)
             if step.role == "feed" and unanswered:
                 reporter.leave_gap(f"the page's feed could not be read: {error}")
@@ -133,12 +145,16 @@ class Walk:
         ):
             reporter.reject(Rejected(_ABSENT[error.cause], error.message), url, step.bound)
             return self.without(step, exists=False)
+        if error.cause is Cause.ROBOTS and is_auto(self.plan.loaded, step.endpoint):
+            raise self.auto.with_advice(error, url)
         raise error
 
     def without(self, step: Step, *, exists: bool = True) -> list[Output]:
         """Return what waited for a step whose page will not be read, whether or not it `exists`."""
         if step.role == "time":
             return [*self.auto.timed(step, None)]
+        if step.role == "status":
+            return [*self.auto.statuses.without(step)]
         if step.role == "link":
             return self._followers[step.endpoint].without(step, exists=exists)
         return []
@@ -225,16 +241,21 @@ class Walk:
             page.url if endpoint.is_json or step.endpoint in plan.loaded.methods else page.base_url
         )
         reporter.report.counts["rows"] += len(wanted) * is_target
+        context = replace(plan.context, url=base)
+        is_html = not (endpoint.is_json or step.endpoint in plan.loaded.methods)
+        has_badges = is_html and plan.is_event_recipe and not self._raw
+        badges = Badges(page, endpoint.items, context) if has_badges and endpoint.items else None
         for item in wanted:
             if not item.lacks:
-                yield from self._fanout.add(step, item.values, item.joined, base)
+                handed_down = item.joined | ({} if maps else badge_for_children(item, badges, step))
+                yield from self._fanout.add(step, item.values, handed_down, base)
             elif not plan.is_event_recipe:
                 raise CrawlError(Cause.NO_MATCH, f"on {page.url}, {item.lacks}; is it `optional`?")
             elif not maps:
                 reporter.reject(Rejected("missing_field", item.lacks), page.url, item.values)
         if maps:
-            context = replace(plan.context, url=base)
-            yield from entries_of(wanted, endpoint.event or {}, scope, context, page.url, reporter)
+            event = endpoint.event or {}
+            yield from entries_of(wanted, event, scope, context, page.url, reporter, badges)
         elif is_target:
             rows = [mask(storable(item.values | item.joined)) for item in wanted if not item.lacks]
             reporter.report.counts["processed"] += len(rows)

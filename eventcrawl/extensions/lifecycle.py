@@ -110,6 +110,8 @@ def _log_summary(run: Run) -> None:
     for reason, count in report.rejected.most_common():
         details = (f", such as: {row.detail}" for row in report.rejections if row.reason == reason)
         logger.warning("%d rejected for %s%s", count, reason, next(details, ""))
+    for warning in report.warnings:
+        logger.warning("%s", warning)
     for gap, _ in run.reporter.gaps.most_common(5):
         logger.warning("incomplete, so nothing is withdrawn: %s", gap)
     settlement = run.settlement

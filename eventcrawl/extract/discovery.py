@@ -20,6 +20,7 @@ from eventcrawl.parsing.text import clean, decode_entities, fold
 from eventcrawl.parsing.words import Phrases, listed
 
 MAX_FEEDS = 10
+GOOGLE_FEEDS = "https://calendar.google.com/calendar/ical/"
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
 _XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
@@ -73,6 +74,16 @@ def find_feeds(page: Page) -> list[str]:
     links = [*_platform_feeds(page), *_calendars(page), *_google_calendars(page), *_event_rss(page)]
     feeds = dict.fromkeys(web_url(link, page.base_url) for link in links)
     return [feed for feed in feeds if feed and feed != page.url][:MAX_FEEDS]
+
+
+def is_calendar_address(url: str) -> bool:
+    """Whether an address looks like that of an iCalendar feed."""
+    return _ICAL_LINK.search(url[:2000]) is not None
+
+
+def is_embedded_calendar(url: str) -> bool:
+    """Whether a feed stands for a frame, whose events are not on the page that shows it."""
+    return url.startswith(GOOGLE_FEEDS)
 
 
 def find_next(page: Page) -> str | None:
@@ -202,7 +213,7 @@ def _google_calendars(page: Page) -> Iterator[str]:
                 # Names with a # are Google's own calendars, such as public holidays.
                 if key == "src" and "@" in name and "#" not in name:
                     name = quote(name, safe="")
-                    yield f"https://calendar.google.com/calendar/ical/{name}/public/basic.ics"
+                    yield f"{GOOGLE_FEEDS}{name}/public/basic.ics"
 
 
 def _event_rss(page: Page) -> Iterator[str]:

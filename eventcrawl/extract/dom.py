@@ -19,6 +19,8 @@ UNSEEN = frozenset(("script", "style", "template", "noscript", "svg"))
 """Elements whose content is never shown as text."""
 MARGINS = frozenset(("nav", "aside", "footer"))
 """Elements that stand around a page's own content."""
+NO_BADGES = UNSEEN | MARGINS | {"select", "label"}
+"""Elements in which a "cancelled" does not speak of the event beside it."""
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 BLOCKS = HEADINGS.union(
     "address article aside blockquote br dd div dl dt figcaption figure footer header hr li ol p "
@@ -102,6 +104,23 @@ def hiding_selector(attributes: dict[str, str | None]) -> str | None:
 def is_template_badge(marked_rows: int, rows: int) -> bool:
     """Whether a badge is on every row of a list, which means that a style sheet hides it."""
     return marked_rows >= rows > 2
+
+
+def is_in_sentence(text_node: LexborNode) -> bool:
+    """Whether a text is a stressed or linked part of a sentence: "if it is <b>cancelled</b>, …"."""
+    node = text_node
+    while node.parent and node.parent.tag not in BLOCKS and not (node.prev or node.next):
+        node = node.parent
+    if node.tag == "span" and node.attributes.get("class"):
+        return False
+    before, after = (
+        inline_text(other).strip() if other and other.is_text_node else ""
+        for other in (node.prev, node.next)
+    )
+    last_word = before.rpartition(" ")[2]
+    is_led_up_to = len(before.split()) > 2 and last_word.isalpha()
+    goes_on = after[:1] in (",", ".") or (last_word.islower() and inline_text(text_node).islower())
+    return after[:1].islower() or (is_led_up_to and goes_on)
 
 
 def visible_text(node: LexborNode, without: Container[int] = ()) -> str:

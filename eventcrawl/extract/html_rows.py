@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,6 +57,26 @@ class HtmlRows:
             return self._following_finder(rule)
         return lambda row: self._within(row, rule)
 
+    def extent(self, row: HtmlRow, contexts: Container[str]) -> list[LexborNode]:
+        """Return the row's element, and what else is its own if fields look in those contexts."""
+        parent = row.node.parent
+        if "parent" in contexts and parent and len(select(parent, self._container)) == 1:
+            return [parent]
+        run = self._run_after(row)
+        if "following" in contexts:
+            return [row.node, *run]
+        elements = [node for node in run if node.is_element_node]
+        return [row.node, *elements[: "next_sibling" in contexts]]
+
+    def _run_after(self, row: HtmlRow) -> list[LexborNode]:
+        """Return the siblings after the row, up to the next that is a row or holds one."""
+        run = []
+        node = row.node.next
+        while node is not None and node.mem_id not in self._row_holders:
+            run.append(node)
+            node = node.next
+        return run
+
     def _within(self, row: HtmlRow, rule: ItemField) -> Iterable[str | None]:
         root: LexborNode | None = row.node
         if rule.context == "parent":
@@ -93,15 +113,10 @@ class HtmlRows:
         return find
 
     def _following_finder(self, rule: ItemField) -> Finder:
-        """Search the siblings after the row, up to the next that is a row or holds one."""
         matches = {n.mem_id for n in select_in_page(self._tree, rule.selector or "html")}
 
         def find(row: HtmlRow) -> Iterable[str | None]:
-            run = []
-            node = row.node.next
-            while node is not None and node.mem_id not in self._row_holders:
-                run.append(node)
-                node = node.next
+            run = self._run_after(row)
             if not rule.selector:
                 return [text] if (text := _pick_line(text_of(run), rule)) else []
             inner = (n for top in run if top.is_element_node for n in top.traverse())

@@ -10,7 +10,7 @@ from typing import Any
 
 import jmespath
 
-from eventcrawl.extract.html_rows import HtmlRows
+from eventcrawl.extract.html_rows import HtmlRow, HtmlRows
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
@@ -29,6 +29,7 @@ class Item:
     """A row of a response. `engine.rows` sets the last two fields."""
 
     values: dict[str, Any]
+    row: HtmlRow | None = None
     missing: dict[str, str] = field(default_factory=dict)  # why, by required field or join
     joined: dict[str, Any] = field(default_factory=dict)
     wanted: bool = True  # passes `where` and `unless`
@@ -57,7 +58,7 @@ def extract_items(
         raise CrawlError(Cause.TOO_LARGE, f"{page.url} has over {MAX_ROWS} rows")
     if json and not items.fields:
         return [Item(row if isinstance(row, dict) else {"value": row}) for row in rows]
-    found = [Item({}) for _ in rows]
+    found = [Item({}, row if html else None) for row in rows]
     for name, rule in items.fields.items():
         find: Finder = html.finder(rule) if html else _json_finder(page, rule)
         for row, result in zip(rows, found, strict=True):

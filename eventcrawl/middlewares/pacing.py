@@ -6,7 +6,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from time import monotonic
 from typing import Self
 
@@ -15,16 +15,22 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from eventcrawl.download.responses import host_closed
 from eventcrawl.model import signals
-from eventcrawl.model.failures import Cause, CrawlError, FinalError
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.spiders.base import ProjectSpider
+
+RECHECK_SECONDS = 1.0
+"""How long a crawl may miss that another has been told to leave a host alone."""
 
 
 @dataclass
 class Host:
     free_at: float = 0.0
-    closed_until: float = 0.0  # requests fail until then, rather than wait
+    closed_until: datetime | None = None  # requests fail until then, rather than wait
+    recheck_at: float = 0.0
     crawl_delay: float = 0.0
     to_share: float = 0.0  # a Retry-After that the other crawls have not heard of yet
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -46,6 +52,7 @@ class PacingMiddleware:
         self._store = (
             next(filter(None, stores), None) if isinstance(spider, ProjectSpider) else None
         )
+        self._clock = crawler.settings["EVENTCRAWL_NOW"]
         self._hosts: dict[str, Host] = defaultdict(Host)
         self._stopping = asyncio.Event()
         crawler.signals.connect(self._stop, signals.stopping)
@@ -81,14 +88,18 @@ class PacingMiddleware:
         return response
 
     async def _wait_for(self, name: str) -> None:
-        """Return once the host is free. Raise FinalError while it is closed."""
+        """Return once the host is free. Raise TooSoon while it is closed."""
         host = self._hosts[name]
-        while (left := host.closed_until - monotonic()) <= 0:
+        while True:
+            if self._store and host.recheck_at <= monotonic():
+                stored = await asyncio.to_thread(self._store.host_closed_until, name)
+                host.closed_until = max(filter(None, (stored, host.closed_until)), default=None)
+                host.recheck_at = monotonic() + RECHECK_SECONDS
+            if host.closed_until and host.closed_until > current_time(self._clock):
+                raise host_closed(name, host.closed_until)
             if host.free_at <= monotonic():
                 return
             await self._sleep_until(host.free_at)
-        message = f"{name} asked to be left alone for another {left:.0f}s; run it later"
-        raise FinalError(Cause.RATE_LIMITED, message)
 
     async def _sleep_until(self, moment: float) -> None:
         if moment > monotonic():
@@ -105,8 +116,10 @@ class PacingMiddleware:
         state.free_at = max(state.free_at, monotonic() + seconds)
         state.to_share = seconds
 
-    def _close(self, host: str, seconds: float) -> None:
-        self._hosts[host].closed_until = monotonic() + seconds
+    async def _close(self, host: str, until: datetime) -> None:
+        self._hosts[host].closed_until = until
+        if self._store:
+            await asyncio.to_thread(self._store.close_host, host, until)
 
     def _slow(self, host: str, seconds: float) -> None:
         state = self._hosts[host]

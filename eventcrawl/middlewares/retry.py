@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 import time
+from datetime import timedelta
+from math import ceil
 from typing import Self
 
 from scrapy import Request
@@ -14,9 +16,11 @@ from scrapy.utils.httpobj import urlparse_cached
 from eventcrawl.download.responses import (
     error_for_exception,
     error_for_status,
+    host_closed,
 )
 from eventcrawl.model import signals
 from eventcrawl.model.failures import Cause, CrawlError, FinalError
+from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.retry_after import parse_retry_after
 from eventcrawl.parsing.settings import duration_setting
 
@@ -24,6 +28,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_WAIT = 120
 """Seconds. If a host asks for more, its requests fail rather than come back too soon."""
+LONGEST_CLOSURE = 7 * 86400
+"""Seconds. A wrong header must not shut a host for good."""
 
 _TRANSIENT = (Cause.DNS, Cause.CONNECTION, Cause.TIMEOUT, Cause.BROWSER)
 _BUSY = (429, 503)
@@ -49,7 +55,7 @@ class RetryMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def process_response(self, request: Request, response: Response) -> Request | Response:
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
         status = response.status
         if status not in self._statuses and status not in _BUSY:
             return response
@@ -57,14 +63,17 @@ class RetryMiddleware:
         if error and error.cause is Cause.BLOCKED:
             return response
         wait = parse_retry_after(response.headers.get("Retry-After")) or 0.0
-        host, send = urlparse_cached(request).netloc, self._crawler.signals.send_catch_log
+        host, send = urlparse_cached(request).netloc, self._crawler.signals.send_catch_log_async
         if wait > LONGEST_WAIT:
-            send(signals.host_closed, host=host, seconds=wait)
+            now = current_time(self._crawler.settings["EVENTCRAWL_NOW"])
+            until = now + timedelta(seconds=ceil(min(wait, LONGEST_CLOSURE)))
+            request.meta["refusal"] = host_closed(host, until, status)
+            await send(signals.host_closed, host=host, until=until)
             return response
         if status == 429 and not wait and b"quota" in response.body.lower():
             return response
         if wait or status == 429:
-            send(signals.host_deferred, host=host, seconds=max(wait, self._pause(request)))
+            await send(signals.host_deferred, host=host, seconds=max(wait, self._pause(request)))
         return (status in self._statuses and self._again(request, f"HTTP {status}")) or response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:

@@ -14,7 +14,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from eventcrawl.download.responses import error_for_exception, error_for_status
 from eventcrawl.model import signals
-from eventcrawl.model.failures import Cause, CrawlError, FinalError
+from eventcrawl.model.failures import Cause, CrawlError, FinalError, TooSoon
 
 MAX_BYTES = 512 * 1024
 _AS_IF_ABSENT = (Cause.REDIRECTS, Cause.TOO_LARGE, Cause.WRONG_FORMAT)
@@ -41,13 +41,15 @@ class RobotsMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        if request.meta.get("dont_obey_robotstxt"):
+        if request.meta.get("dont_obey_robotstxt") or request.meta.get("subscription"):
             return
         url = urlparse_cached(request)
         site = f"{url.scheme}://{url.netloc}"
         if site not in self._rules:
             self._rules[site] = asyncio.create_task(self._fetch(site, url.netloc))
         rules = await self._rules[site]
+        if isinstance(rules, TooSoon):
+            raise TooSoon(rules.message, rules.until)
         if isinstance(rules, CrawlError):
             raise FinalError(rules.cause, rules.message)
         if not rules.can_fetch(request.url, self._agent):
@@ -63,7 +65,7 @@ class RobotsMiddleware:
             error = error_for_exception(exception, address)
             return Protego.parse("") if error.cause in _AS_IF_ABSENT else error
         refusal = error_for_status(response)
-        if refusal and (response.status >= 500 or response.status == 429):
+        if refusal and (response.status >= 500 or refusal.cause is Cause.RATE_LIMITED):
             return refusal
         text = "" if refusal else response.body[:MAX_BYTES].decode("utf-8-sig", errors="replace")
         rules = Protego.parse(text)

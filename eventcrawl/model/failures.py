@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from enum import StrEnum
 
 
@@ -60,6 +61,14 @@ class CrawlError(Exception):
 
 class FinalError(CrawlError):
     """A failure that another attempt would only repeat, whatever its cause."""
+
+
+class TooSoon(FinalError):
+    """A host or a subscription may not be asked again before `until`."""
+
+    def __init__(self, message: str, until: datetime) -> None:
+        super().__init__(Cause.RATE_LIMITED, message)
+        self.until = until
 
 
 class Rejected(Exception):

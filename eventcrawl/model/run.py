@@ -75,6 +75,8 @@ class RunReport:
     start_hours: Counter[int] = field(default_factory=Counter)  # timed listings by local hour
     shifts: Counter[int] = field(default_factory=Counter)  # moved starts, by minutes moved
     furthest: datetime | None = None
+    not_before: datetime | None = None  # the source may not be asked again sooner
+    warnings: list[str] = field(default_factory=list)  # what a healthy run could not read
     evidence: FailedResponse | None = None
     fetches: list[Fetch] = field(default_factory=list)
 

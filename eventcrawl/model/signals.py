@@ -7,7 +7,7 @@ host_deferred = object()
 """A host asked to be left alone. Arguments: `host`, `seconds`."""
 
 host_closed = object()
-"""A host asked to be left alone for longer than a crawl waits. Arguments: `host`, `seconds`."""
+"""A host asked to be left alone for longer than a crawl waits. Arguments: `host`, `until`."""
 
 host_slowed = object()
 """A host's robots.txt sets a Crawl-delay. Arguments: `host`, `seconds`."""

@@ -169,12 +169,14 @@ class Assessment:
         worst = verdicts[0] if verdicts else SeriesHealth("new")
         shown = worst.runs or (self._series[0][1] if self._series else [])
         notes = {"off": why_off, "new": "not run yet"}
+        warnings = shown[0].report.warnings if shown else []
+        note = "; ".join(warnings + ["not on the schedule"] * (not source))
         return SourceHealth(
             slug=self._slug,
             name=self._name,
             state=worst.state,
             findings=tuple(finding for verdict in verdicts for finding in verdict.findings),
-            note=notes.get(worst.state, "" if source else "not on the schedule"),
+            note=notes.get(worst.state, note),
             run_id=worst.runs[0].id if worst.runs else None,
             failures=failures_in_a_row(worst.runs),
             counts=tuple(run.report.counts["processed"] for run in reversed(shown)),

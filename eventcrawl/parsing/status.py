@@ -15,7 +15,7 @@ MAX_LENGTH = 1000
 """Longer texts are not titles or badges, and come back unmarked."""
 
 _KINDS = ("cancelled", "postponed", "rescheduled", "moved", "relocated", "sold_out")
-_BY_GRAVITY: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
+BY_GRAVITY: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 
 _WORD = re.compile(r"[^\W_]+")
 _LOWER_WORDS = bytes(n if n > 127 or chr(n).isalnum() else 32 for n in range(256)).lower()
@@ -122,6 +122,12 @@ def find_notices(texts: list[str], language: str | None = None) -> dict[str, Mar
     return notices
 
 
+def status_of_notice(notice: Marked) -> Status | None:
+    """Return the status that a notice gives its row: "Postponed from 5 May" is on the new date."""
+    is_history = notice.status == "postponed" and any(map(str.isdigit, notice.title))
+    return "rescheduled" if is_history else notice.status
+
+
 def _page_words(text: str) -> list[str]:
     """As `_words`, and several times faster on the text of a whole page."""
     tokens = text.encode(errors="replace").translate(_LOWER_WORDS).decode().split()
@@ -144,7 +150,7 @@ def _words(text: str) -> list[str]:
 
 
 def _marked(title: str, kinds: set[str]) -> Marked:
-    return Marked(title, next((s for s in _BY_GRAVITY if s in kinds), None), "sold_out" in kinds)
+    return Marked(title, next((s for s in BY_GRAVITY if s in kinds), None), "sold_out" in kinds)
 
 
 def _read_mark(text: str, vocabulary: _Vocabulary) -> set[str]:

@@ -22,7 +22,7 @@ from eventcrawl.recipe.schema import Recipe
 from eventcrawl.recipe.scraper import Method, load_methods
 
 MAX_PARENTS = 3
-_OWN_KEYS = ("slug", "name", "description", "enabled", "schedule")  # never inherited
+_OWN_KEYS = ("slug", "name", "description", "enabled", "schedule", "subscription")  # not inherited
 
 
 class RecipeError(CrawlError):

@@ -129,6 +129,9 @@ def make_plan(
             Cause.BAD_INPUT,
             f"{unknown[0]} is no argument of this recipe; {suggestion(unknown[0], known)}",
         )
+    if loaded.recipe.subscription and (changed := sorted(given.keys() & params.keys())):
+        message = f"a subscription fetches only the address in its recipe; leave out {changed[0]}"
+        raise CrawlError(Cause.BAD_INPUT, message)
     chosen = {key: value for key, value in (given | values).items() if value is not None}
     recipe = _override(loaded.recipe, chosen)
     place = {name: getattr(recipe, name) for name in PLACE_NAMES}

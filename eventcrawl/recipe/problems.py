@@ -14,6 +14,7 @@ from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import Path, RecipeProblem, suggestion
 from eventcrawl.recipe.endpoint_schema import Rows
 from eventcrawl.recipe.schema import PLACE_NAMES, Recipe
+from eventcrawl.recipe.subscription import subscription_problems
 from eventcrawl.recipe.templates import placeholders_in
 from eventcrawl.recipe.window import WINDOW_NAMES
 
@@ -50,6 +51,8 @@ def problems_of(error: ValidationError) -> list[RecipeProblem]:
 
 def _message(detail: ErrorDetails, model: type[BaseModel]) -> str:
     kind, given = detail["type"], detail["input"]
+    if kind == "extra_forbidden" and detail["loc"][-1] == "subscription":
+        return "this key belongs at the top of the recipe; move it there"
     if kind == "extra_forbidden":
         return f"unknown key; {suggestion(detail['loc'][-1], _keys(model))}"
     if kind == "missing":
@@ -92,6 +95,8 @@ def reference_problems(recipe: Recipe, scripted: Iterable[str] = ()) -> Iterator
         yield RecipeProblem(
             ("expect", "filled", key), f"unknown field; {suggestion(key, _FILLED_KEYS)}"
         )
+    if recipe.subscription:
+        yield from subscription_problems(recipe, set(scripted))
     shared = _shared_names(recipe)
     yield from _unknown(recipe.headers, shared, ("headers",))
     for name in recipe.endpoints:

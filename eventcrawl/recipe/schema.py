@@ -84,6 +84,9 @@ class Recipe(Block):
     terms: str | None = Field(None, description="A note on the site's terms, logged by each run.")
     extends: str | None = Field(None, description="The platform or recipe that this builds on.")
     enabled: bool = True
+    subscription: bool = Field(
+        False, description="Fetch one iCalendar address, at most hourly, without robots.txt."
+    )
     priority: int = Field(30, ge=0, le=100, description="The higher source supplies a field.")
     rate_limit: Duration | None = Field(None, description="The pause between requests to a host.")
     timeout: Duration | None = Field(None, description="For one request.")

@@ -160,11 +160,11 @@ class RecipeSpider(ProjectSpider):
             self._refused_page = evidence
         try:
             return self.walk.on_failure(step, error, url)
-        except CrawlError:
-            if error.cause in _STOPS:
-                self.run.stop(error, evidence)
+        except CrawlError as fatal:
+            if fatal.cause in _STOPS:
+                self.run.stop(fatal, evidence)
                 return []
-            self.run.reporter.fail(error, evidence)
+            self.run.reporter.fail(fatal, evidence)
             return self.walk.without(step)
 
     async def _send(self, outputs: Iterable[Output]) -> AsyncIterator[Any]:
@@ -175,6 +175,8 @@ class RecipeSpider(ProjectSpider):
                 if not isinstance(output, Step):
                     if isinstance(output, Entry) and output.own_page_unread:
                         await self._history.keep_time(output)
+                    if isinstance(output, Entry) and output.status_unread:
+                        await self._history.keep_status(output)
                     yield output
                 elif not self._within_trial(output):
                     batches.append(self.walk.without(output))
@@ -193,7 +195,7 @@ class RecipeSpider(ProjectSpider):
         self._sent[kind := f"{step.endpoint} {step.role}"] += 1
         if self.trial is None or self._sent[kind] <= self.trial.max_requests:
             return True
-        if step.role != "time":
+        if step.role not in ("time", "status"):
             self.run.reporter.leave_gap("this is a trial of the first few requests")
         return False
 
@@ -206,7 +208,7 @@ class RecipeSpider(ProjectSpider):
         # Scrapy's cache tells no browser or session from another, and would write secrets down.
         meta["dont_cache"] = bool(step.render or step.session or plan.secrets)
         headers = call.headers
-        if self.store and freshness.stands_alone(plan, step):
+        if self.store and freshness.stands_alone(plan, step, call.url):
             meta["key"] = fetch_key(plan, step, call)
             if known := await self._history.known(meta["key"]):
                 if freshness.can_skip(plan, step, known.listings, self.run.now):
@@ -257,7 +259,7 @@ class RecipeSpider(ProjectSpider):
     def _asked(self, step: Step, call: StepRequest) -> Any:
         from eventcrawl.recipe.fixture import Asked
 
-        url = mask(call.url.removeprefix(self.plan.recipe.base_url))
+        url = mask(call.named.removeprefix(self.plan.recipe.base_url))
         sent = (
             {"page": step.number} if step.endpoint in self.plan.loaded.methods else mask(call.sent)
         )

@@ -133,4 +133,6 @@ def tune(settings: BaseSettings, plan: Plan, rate_limit: timedelta) -> None:
         # Thousands of pages with an event or two on each: Scrapy starts this many tasks per page.
         tuned |= {"CONCURRENT_ITEMS": 2, "METAREFRESH_ENABLED": False}
         tuned["COOKIES_ENABLED"] = any(endpoint.session for endpoint in endpoints)
+    if plan.recipe.subscription:
+        tuned["METAREFRESH_ENABLED"] = False
     settings.setdict(tuned, priority="spider")

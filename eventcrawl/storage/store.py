@@ -138,6 +138,13 @@ class Store:
         """Keep every process away from a host for a time, as Retry-After asks."""
         self.database.write(lambda db: hosts.defer(db, host, seconds), lock=False)
 
+    def close_host(self, host: str, until: datetime) -> None:
+        """Make every crawl of a host fail rather than wait, as a long Retry-After asks."""
+        self.database.write(lambda db: hosts.close(db, host, until), lock=False)
+
+    def host_closed_until(self, host: str) -> datetime | None:
+        return self.database.read(lambda db: hosts.closed_until(db, host))
+
     def rebuild(self, *, now: datetime) -> int:
         """Group everything afresh in one transaction, and count the events that changed."""
         return self.database.write(lambda db: rebuild(self.derivation(db, now)))

@@ -1,8 +1,11 @@
-"""Replies of the REST API of The Events Calendar, a WordPress plugin."""
+"""The REST API of The Events Calendar, a WordPress plugin: its addresses and its replies."""
 
 from __future__ import annotations
 
+import re
+from datetime import datetime, timedelta
 from typing import Any
+from urllib.parse import parse_qs, urlencode
 
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text, joined
 from eventcrawl.extract.page import Page
@@ -11,6 +14,37 @@ from eventcrawl.model.draft import Draft
 from eventcrawl.parsing.places import zone_name
 
 _OWN_KEYS = {"cost_details", "start_date_details", "utc_start_date", "global_id", "rest_url"}
+_API = re.compile(
+    r"(?:/index\.php)?(?:/wp-json|/?\?rest_route=)(?:/|%2F)tribe(?:/|%2F)events(?:/|%2F)v1"
+    r"(?:/|%2F)events/?(?:[?&]|$)"
+)
+_LOWER_BOUNDS = {"start_date", "starts_after", "ends_after", "include"}
+# The plugin rounds `ends_after` up to the end of its day, in a zone up to 12 hours behind UTC.
+_LOOK_BACK = timedelta(hours=36)
+
+
+def site_of(url: str) -> str | None:
+    """Return where WordPress is installed, if the address is the API's list of events."""
+    return url[: match.start()] if "tribe" in url and (match := _API.search(url)) else None
+
+
+def with_running_events(url: str, now: datetime) -> str:
+    """Return the API's address so that it also lists what has begun; any other as it is.
+
+    Unasked, the API leaves out what began before yesterday. A bound that the address has is kept.
+    """
+    if site_of(url) is None:
+        return url
+    given = parse_qs(url.partition("?")[2]).keys()
+    added = {} if given & {"page", "per_page"} else {"per_page": "50"}
+    if given.isdisjoint(_LOWER_BOUNDS):
+        added["ends_after"] = str((now - _LOOK_BACK).date())
+    return f"{url}{'&' if '?' in url else '?'}{urlencode(added)}" if added else url
+
+
+def list_pages(site: str) -> list[str]:
+    """Return where a site may list its events: the plugin's own address, then its usual path."""
+    return [f"{site}/?post_type=tribe_events&eventDisplay=list", f"{site}/events/"]
 
 
 def read(page: Page, context: Context) -> list[Draft]:
@@ -49,7 +83,7 @@ def _draft(event: dict[str, Any], context: Context) -> Draft:
         "category": as_text(event.get("categories"), "name"),
         "price": as_text(event.get("cost")),
         "currency": as_text(cost.get("currency_code")) if amounts else None,
-        "status": as_text(event.get("event_status")),
+        "status": as_text(event.get("event_status")),  # only where a site has added it
         "venue_data": {
             "name": as_text(venue.get("venue")) or ("Online" if event.get("is_virtual") else None),
             "address": joined(venue.get("address"), venue.get("zip")),

@@ -10,12 +10,18 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.dom import HEADINGS, MARGINS, UNSEEN, hiding_selector, is_template_badge
+from eventcrawl.extract.dom import (
+    HEADINGS,
+    NO_BADGES,
+    hiding_selector,
+    is_in_sentence,
+    is_template_badge,
+)
 from eventcrawl.extract.repair.shown import SHORT, Shown, path_of
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.dates import clocks_in, scan_text
-from eventcrawl.parsing.status import find_notices, split_status
+from eventcrawl.parsing.status import find_notices, split_status, status_of_notice
 from eventcrawl.parsing.text import fold
 
 MAX_NOTICES = 500
@@ -23,7 +29,6 @@ MAX_CLIMB = 10
 MAX_ROW = 600  # nodes
 MAX_DATES = 200  # of one title
 
-_ELSEWHERE = UNSEEN | MARGINS | {"select", "label"}
 _ROW_TAGS = frozenset(("li", "article", "tr", "a"))
 
 
@@ -43,18 +48,16 @@ def read_notices(listings: list[Listing], shown: Shown, context: Context, *, alo
     texts = ((node, _text_of(node)) for node in body.traverse(include_text=True))
     marked: dict[str, dict[int, Listing]] = defaultdict(dict)
     for node, text in islice((pair for pair in texts if pair[1] in notices), MAX_NOTICES):
-        if node.parent and (listing := rows.owner(node.parent, text)):
+        if node.parent and not is_in_sentence(node) and (listing := rows.owner(node.parent, text)):
             marked[text][id(listing)] = listing
     for text, owners in marked.items():
         if is_template_badge(len(owners), len(listings)):
             continue
-        status = notices[text].status
+        status = status_of_notice(notices[text])
         for listing in owners.values():
             listing.sold_out = listing.sold_out or notices[text].sold_out
             if status and listing.status in ("scheduled", "rescheduled"):
-                # "Postponed from 5 May" stands on the new date.
-                is_history = status == "postponed" and any(map(str.isdigit, text))
-                listing.status = "rescheduled" if is_history else status
+                listing.status = status
 
 
 class _Rows:
@@ -71,7 +74,7 @@ class _Rows:
 
     def owner(self, badge: LexborNode, notice: str) -> Listing | None:
         chain = [badge, *islice(_ancestors(badge), 3 * MAX_CLIMB)]
-        if any(box.tag in _ELSEWHERE or hiding_selector(box.attributes) for box in chain):
+        if any(box.tag in NO_BADGES or hiding_selector(box.attributes) for box in chain):
             return None
         dated = ""  # the smallest piece around the badge that names a day
         is_row = False

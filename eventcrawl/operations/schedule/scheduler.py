@@ -123,6 +123,8 @@ class Scheduler:
         else:
             figures = (f"{counts[name]} {name}" for name in ("processed", "created", "updated"))
             logger.info("%s: %s", job.name, report.message or ", ".join(figures))
+            for warning in report.warnings:
+                logger.warning("%s: %s", job.name, warning)
 
     def _waiting(self) -> list[tuple[Source, Slot]]:
         """Return what is due, the longest waiting first, so that nothing starves."""
@@ -145,6 +147,7 @@ class Scheduler:
         if self._mode == "once" and due == runs[0].started_at + slot.plan.recipe.every:
             # Or a daily cron line would find a daily source a few seconds short of due.
             due -= min(slot.plan.recipe.every / 20, MOST_EARLY)
+            due = max(due, runs[0].report.not_before or due)
         return due if due <= now else None
 
     def _is_running(self, source: Source) -> bool:

@@ -44,13 +44,17 @@ def slot_key(run: StoredRun) -> str | None:
 
 
 def runs_of(slot: Slot, runs: list[StoredRun]) -> list[StoredRun]:
-    """Return a slot's finished runs. A run by hand counts if it read the same listings in full."""
+    """Return a slot's finished runs.
+
+    A run by hand counts if it read the same listings in full, or was told when to come back.
+    """
     days = window_days(slot.plan.window.span if slot.plan.uses_window else None)
 
     def counts(run: StoredRun) -> bool:
         if key := slot_key(run):
             return key == slot.key
-        return run.scope == slot.scope and run.report.complete and window_days(run.window) == days
+        decisive = run.report.complete or (run.report.failed and run.report.not_before is not None)
+        return run.scope == slot.scope and decisive and window_days(run.window) == days
 
     return [run for run in runs if run.outcome != "running" and counts(run)]
 
@@ -63,6 +67,11 @@ def due_at(slot: Slot, runs: list[StoredRun], backoff: timedelta) -> datetime | 
     """`runs` are the slot's own, newest first. None means that it has never run."""
     if not runs:
         return None
+    usual = _usual_time(slot, runs, backoff)
+    return max(usual, runs[0].report.not_before or usual)
+
+
+def _usual_time(slot: Slot, runs: list[StoredRun], backoff: timedelta) -> datetime:
     last, failures = runs[0], failures_in_a_row(runs)
     every = slot.plan.recipe.every
     if not failures or last.report.cause in REFUSALS:

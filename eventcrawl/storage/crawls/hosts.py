@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import time
+from datetime import datetime
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, select, text
 
-from eventcrawl.storage.sql.bulk import is_sqlite
+from eventcrawl.storage.sql.bulk import is_sqlite, upsert
 from eventcrawl.storage.sql.encoding import scrub
+from eventcrawl.storage.tables.crawling import closed_hosts
 
 _MAX_HOST_LENGTH = 300
 
@@ -24,6 +26,22 @@ def defer(connection: Connection, host: str, seconds: float) -> None:
     _advance(connection, host, _clock(connection) + seconds, "hosts.free_at")
 
 
+def close(connection: Connection, host: str, until: datetime) -> None:
+    """Have every crawl leave the host alone until then, or until a later time that it has named."""
+    row = {"host": _key(host), "until": until}
+    upsert(connection, closed_hosts, [row], 'excluded."until" > closed_hosts."until"')
+
+
+def closed_until(connection: Connection, host: str) -> datetime | None:
+    """Return the last time that the host named, which may have passed."""
+    row = connection.execute(select(closed_hosts).where(closed_hosts.c.host == _key(host))).first()
+    return row.until if row else None
+
+
+def _key(host: str) -> str:
+    return scrub(host).lower()[:_MAX_HOST_LENGTH]
+
+
 def _advance(
     connection: Connection, host: str, earliest: float, queued: str, **values: float
 ) -> float:
@@ -32,8 +50,7 @@ def _advance(
         "INSERT INTO hosts (host, free_at) VALUES (:host, :earliest) ON CONFLICT (host)"
         f" DO UPDATE SET free_at = {greatest}(excluded.free_at, {queued}) RETURNING free_at"
     )
-    name = scrub(host).lower()[:_MAX_HOST_LENGTH]
-    result = connection.execute(statement, {"host": name, "earliest": earliest, **values})
+    result = connection.execute(statement, {"host": _key(host), "earliest": earliest, **values})
     return float(result.scalar_one())
 
 

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.run import FailedResponse, Fetch, Rejection, RunReport, RunStart, Settlement
+from eventcrawl.storage.crawls import subscriptions
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.listings.lifecycle import settle
 from eventcrawl.storage.listings.sources import describe_source, slug_of
@@ -26,6 +27,7 @@ FETCHES_KEPT_FOR = timedelta(days=30)
 
 _TEXT_COUNTERS = ("counts", "rejected", "folded", "filled")
 _NUMBER_COUNTERS = ("start_hours", "shifts")
+_INSTANTS = ("furthest", "not_before")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,14 +83,14 @@ def finish_run(
         return Settlement(**run.settlement or {})
     settlement = settle(connection, derive, run, report, now)
     counters = {name: getattr(report, name) for name in _TEXT_COUNTERS + _NUMBER_COUNTERS}
-    furthest = report.furthest and format_instant(report.furthest)
+    instants = {name: (at := getattr(report, name)) and format_instant(at) for name in _INSTANTS}
     values = {
         "finished_at": now,
         "outcome": "failed" if report.failed else "ok",
         "cause": report.cause and report.cause.value,
         "message": scrub(report.message),
         "settlement": asdict(settlement),
-        "report": counters | {"complete": report.complete, "furthest": furthest},
+        "report": counters | instants | {"complete": report.complete, "warnings": report.warnings},
         "detail": {
             "rejections": [_shallow(rejection) for rejection in report.rejections],
             "unreadable_ids": sorted(report.unreadable_ids),
@@ -99,6 +101,7 @@ def finish_run(
     if report.cause != Cause.DATABASE:  # their listings may not have been stored
         _store_fetches(connection, run.source, report.fetches, now)
     _prune(connection, run.source)
+    subscriptions.forget_expired(connection, now)
     return settlement
 
 
@@ -118,11 +121,13 @@ def run_from_row(row: Row[Any]) -> StoredRun:
         cause=row.cause and Cause(row.cause),
         message=row.message or "",
         complete=figures.get("complete", False),
-        furthest=figures.get("furthest") and datetime.fromisoformat(figures["furthest"]),
+        warnings=figures.get("warnings", []),
         rejections=[Rejection(**each) for each in detail.get("rejections", ())],
         unreadable_ids=set(detail.get("unreadable_ids", ())),
         evidence=detail.get("evidence") and FailedResponse(**detail["evidence"]),
     )
+    for name in _INSTANTS:
+        setattr(report, name, figures.get(name) and datetime.fromisoformat(figures[name]))
     for name in _TEXT_COUNTERS:
         setattr(report, name, Counter(figures.get(name)))
     for name in _NUMBER_COUNTERS:

@@ -1,6 +1,6 @@
 """Sources, their runs, and what one run leaves for the next."""
 
-from sqlalchemy import Column, Double, Index, Integer, Table, Text, text
+from sqlalchemy import Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from eventcrawl.storage.tables.base import Instant, JsonText, metadata
 
@@ -64,4 +64,21 @@ hosts = Table(
     metadata,
     Column("host", Text, primary_key=True),
     Column("free_at", Double, nullable=False),  # seconds since 1970, on the real clock
+)
+
+closed_hosts = Table(  # those that sent a long Retry-After
+    "closed_hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    Column("until", Instant, nullable=False),
+)
+
+subscriptions = Table(  # the calendars fetched within the hour, and their replies once they are in
+    "subscriptions",
+    metadata,
+    Column("address", Text, primary_key=True),  # a digest, since a private calendar's is a secret
+    Column("next_at", Instant, nullable=False),
+    Column("status", Integer),
+    Column("content_type", Text),
+    Column("body", LargeBinary),
 )
