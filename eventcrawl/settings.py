@@ -65,6 +65,7 @@ EXTENSIONS = {
     "eventcrawl.extensions.stopping.StoppingExtension": 100,
     "eventcrawl.extensions.lifecycle.LifecycleExtension": 200,
     "eventcrawl.extensions.heartbeat.HeartbeatExtension": 250,
+    "eventcrawl.runner.overlap.OverlapExtension": 260,
     "eventcrawl.extensions.progress.ProgressExtension": 300,
     "eventcrawl.extensions.lookups.LookupExtension": 400,
 }

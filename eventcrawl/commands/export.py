@@ -88,6 +88,8 @@ def _write(output: str, chunks: Iterable[str]) -> None:
     try:
         sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
         sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
     except OSError as error:
         # Python flushes the stream again as it exits, and would print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

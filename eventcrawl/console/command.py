@@ -13,6 +13,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
+from eventcrawl.console.pipes import exit_on_closed_pipe
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.model.instants import current_time
 
@@ -64,11 +65,12 @@ class BaseCommand(ScrapyCommand):
             refuse_words(args)
         if isinstance(sys.stdout, TextIOWrapper):  # a terminal may lack a title's letters
             sys.stdout.reconfigure(errors="replace")
-        try:
-            self.execute(args, opts)
-        except CrawlError as error:
-            print(f"error: {error}", file=sys.stderr)
-            self.exitcode = 1
+        with exit_on_closed_pipe():
+            try:
+                self.execute(args, opts)
+            except CrawlError as error:
+                print(f"error: {error}", file=sys.stderr)
+                self.exitcode = 1
 
 
 def refuse_words(words: list[str]) -> None:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
     from scrapy.http import Response
 
+from eventcrawl.model.failures import Cause, CrawlError
+
 ERROR_LOGGERS = ("scrapy.utils.signal", "scrapy.extensions.feedexport")
 """Scrapy reports the failure of a signal handler, or of a feed, only by logging it to these."""
 
@@ -33,6 +35,12 @@ def is_about_a_feed(record: logging.LogRecord) -> bool:
     """Whether the feed exporter logged the record, or is the signal handler that failed."""
     receiver = record.args.get("receiver") if isinstance(record.args, dict) else None
     return ERROR_LOGGERS[1] in (record.name, getattr(receiver, "__module__", None))
+
+
+def feed_error(record: logging.LogRecord) -> CrawlError:
+    """Return the failure that a record about a feed stands for."""
+    error = record.exc_info[1] if record.exc_info else record.getMessage()
+    return CrawlError(Cause.FEED, f"the feed could not be written: {error}")
 
 
 def extensions_base_without(path: str) -> dict[str, int]:

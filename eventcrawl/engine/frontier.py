@@ -110,6 +110,11 @@ class Frontier:
             self._boundary.add_seed(seed)
             self._admit(seed, 0)
 
+    @property
+    def waiting(self) -> int:
+        """About how many addresses are queued and not yet taken."""
+        return sum(map(len, self._waiting.values()))
+
     def follows(self, depth: int) -> bool:
         """Whether the links of a page at this depth are wanted."""
         return self._max_depth is None or depth < self._max_depth

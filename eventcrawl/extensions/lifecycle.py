@@ -71,10 +71,10 @@ class LifecycleExtension:
         """Fail the run for an error that Scrapy only logs. A feed's is kept out of the log."""
         if not compat.is_error_of(record, self._crawler.spider):
             return True
-        error = record.exc_info[1] if record.exc_info else record.getMessage()
         if compat.is_about_a_feed(record):
-            self._run.stop(CrawlError(Cause.FEED, f"the feed could not be written: {error}"))
+            self._run.stop(compat.feed_error(record))
             return False
+        error = record.exc_info[1] if record.exc_info else record.getMessage()
         self._run.reporter.fail(CrawlError(Cause.INTERNAL, shorten(repr(error), 200)))
         return True
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import re
 from codecs import BOM_UTF8
-from collections import Counter
 from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
+from eventcrawl.extract.nesting import nests_too_deep
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.text import shorten
@@ -19,16 +19,12 @@ from eventcrawl.parsing.text import shorten
 MAX_BYTES = 20 * 1024 * 1024
 MAX_TAGS = 500_000
 MAX_NESTING = 5000
+MAX_COPIES = 2_000_000
 
-_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][^\s/<>]{0,40})", re.S)
 _CALENDAR = re.compile(r"(?:^|[\r\n])BEGIN:VCALENDAR[ \t]*[\r\n]", re.IGNORECASE)
 _CALENDAR_BYTES = re.compile(rb"(?:\xef\xbb\xbf)?\s*BEGIN:VCALENDAR", re.IGNORECASE)
 _FOLD = re.compile(rb"(?:\r{0,2}\n|\r)[ \t]")
 _HTML = re.compile(r"<html|<!doctype html", re.IGNORECASE)
-_NEVER_NESTED = frozenset(
-    "area base br col dd dt embed hr img input li link meta option p param source td th tr track "
-    "wbr a path circle rect line use polygon stop".split()
-)
 
 
 class Page:
@@ -71,12 +67,11 @@ class Page:
     @cached_property
     def tree(self) -> LexborHTMLParser:
         # Parsing takes time in the square of the depth, so depth is checked first.
-        tags = self.body.count(b"<")
-        may_be_deep = tags > MAX_NESTING and tags - self.body.count(b"</") > MAX_NESTING
-        if tags > MAX_TAGS or (may_be_deep and _nests_too_deep(self.text)):
+        if self.body.count(b"<") > MAX_TAGS or nests_too_deep(self.text, MAX_NESTING, MAX_COPIES):
             raise CrawlError(
                 Cause.TOO_LARGE,
-                f"{self.url} has over {MAX_TAGS} tags, or nests them over {MAX_NESTING} deep",
+                f"{self.url} has over {MAX_TAGS} tags, or nests them over {MAX_NESTING} deep,"
+                " or leaves too many unclosed",
             )
         encoding, text = self._decoded
         # The parser reads UTF-8, so a body that is sound UTF-8 need not be encoded again.
@@ -107,18 +102,3 @@ class Page:
                 Cause.WRONG_FORMAT,
                 f"{self.url} sent {kind} where JSON belongs: {shorten(self.text)!r}",
             ) from None
-
-
-def _nests_too_deep(html: str) -> bool:
-    unclosed: Counter[str] = Counter()
-    depth = 0
-    for closing, written in _TAG.findall(html):
-        name = written.lower()
-        if not name or name in _NEVER_NESTED or (closing and not unclosed[name]):
-            continue
-        step = -1 if closing else 1
-        unclosed[name] += step
-        depth += step
-        if depth > MAX_NESTING:
-            return True
-    return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -15,6 +15,7 @@ from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
+from eventcrawl.download import compat
 from eventcrawl.download.browser.job import RenderJob
 from eventcrawl.download.responses import error_for_exception, error_for_status, header, page_of
 from eventcrawl.engine.frontier import Frontier, normal_url
@@ -37,6 +38,7 @@ from eventcrawl.spiders.run import Run
 
 if TYPE_CHECKING:
     from eventcrawl.spiders.site_job import JobRecorder
+    from eventcrawl.spiders.site_quota import PageBudget
     from eventcrawl.storage.store import Store
 
 logger = logging.getLogger(__name__)
@@ -51,6 +53,7 @@ class SiteSpider(ProjectSpider):
 
     For other parts of the project: `_deliver`, a coroutine function, gets the pages in place of
     the feed, and `_store` is an open database through which to share rate limits and to save.
+    `_quota`, which a job has among its options, is the Quota that pays for the pages.
     """
 
     name = "site"
@@ -63,6 +66,7 @@ class SiteSpider(ProjectSpider):
     error: CrawlError | None = None
     _deliver: Callable[[CrawledPage], Awaitable[None]] | None
     _recorder: JobRecorder | None = None
+    _budget: PageBudget | None = None
     _saver: _EventSaver | None = None
     _frontier: Frontier
     _reader: PageReader
@@ -79,11 +83,18 @@ class SiteSpider(ProjectSpider):
         spider.rate_limit = _rate_limit_from(given.pop("rate_limit", None))
         spider._counts = PageCounts()
         spider._refusals = Refusals()
+        quota = kwargs.get("_quota")
         if job_id := given.pop("job", None):
             from eventcrawl.spiders.site_job import JobRecorder
 
             recorder = spider._recorder = JobRecorder(spider, job_id, given)
             given, spider.store, spider._deliver = recorder.options, recorder.store, recorder.add
+            quota = given.pop("_quota", None)
+        if quota and spider.store:
+            from eventcrawl.spiders.site_quota import PageBudget
+
+            clock = partial(current_time, settings["EVENTCRAWL_NOW"])
+            spider._budget = PageBudget(crawler, spider.store.database, quota, clock)
         options = spider.options = SiteOptions.from_arguments(given)
         _tune(settings, options)
         max_pages = options.max_pages or most_pages(settings)
@@ -95,6 +106,10 @@ class SiteSpider(ProjectSpider):
             spider._saver = _EventSaver(crawler, options, spider.store, now)
             spider.run = spider._saver.run
         crawler.signals.connect(spider._crashed, signals.spider_error)
+        if spider._deliver is None:
+            for name in compat.ERROR_LOGGERS:
+                logging.getLogger(name).addFilter(spider._logged)
+        crawler.signals.connect(spider._stopped, signals.engine_stopped)
         return spider
 
     @property
@@ -113,7 +128,7 @@ class SiteSpider(ProjectSpider):
             stop_crawl(self.crawler)
 
     async def start(self) -> AsyncIterator[Any]:
-        for request in list(self._requests()):
+        for request in await self._requests():
             yield request
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
@@ -148,6 +163,8 @@ class SiteSpider(ProjectSpider):
         if not self.crawler.crawling:
             return
         self._counts.add(record)
+        if self._budget:
+            self._budget.finished(record["url"])
         page = without(record, self.options.exclude if self._deliver is None else ())
         if self._deliver:
             await self._deliver(page)
@@ -155,15 +172,25 @@ class SiteSpider(ProjectSpider):
             yield page
         self._note(failure_of(record))
         self._frontier.finish(record["depth"], links)
-        for request in list(self._requests()):
+        for request in await self._requests():
             yield request
 
-    def _requests(self) -> Iterator[Request]:
-        for url, depth in self._frontier.take(WINDOW):
-            meta: dict[str, Any] = {"page": (url, depth), "skip_media": True}
-            if self.options.render:
-                meta |= {"render": RenderJob(), "dont_cache": True}
-            yield Request(url, self.parse, meta=meta, errback=self._failed, dont_filter=True)
+    async def _requests(self) -> list[Request]:
+        pages = list(self._frontier.take(WINDOW))
+        if self._budget and pages:
+            try:
+                granted = await self._budget.grant(len(pages), min(self._frontier.waiting, WINDOW))
+            except CrawlError as error:
+                self.stop("failed", error)
+                granted = 0
+            del pages[granted:]
+        return [self._request(url, depth) for url, depth in pages]
+
+    def _request(self, url: str, depth: int) -> Request:
+        meta: dict[str, Any] = {"page": (url, depth), "skip_media": True}
+        if self.options.render:
+            meta |= {"render": RenderJob(), "dont_cache": True}
+        return Request(url, self.parse, meta=meta, errback=self._failed, dont_filter=True)
 
     def _note(self, failure: CrawlError | None) -> None:
         self._first_failure = self._first_failure or failure
@@ -175,13 +202,28 @@ class SiteSpider(ProjectSpider):
     def _crashed(self, failure: Failure) -> None:
         self.stop("failed", CrawlError(Cause.INTERNAL, repr(failure.value)))
 
+    def _logged(self, record: logging.LogRecord) -> bool:
+        """Stop for a feed's error, of which Scrapy would only log a traceback for every page."""
+        if not (compat.is_error_of(record, self) and compat.is_about_a_feed(record)):
+            return True
+        error = compat.feed_error(record)
+        self.stop("failed", error)
+        self.stop_reason, self.error = "failed", self.error or error  # it may have closed already
+        return False
+
     async def closed(self, reason: str) -> None:
         if self.stop_reason is None:
             self.stop_reason, self.error = self._outcome(reason)
         if self.run and self.error:
             self.run.reporter.fail(self.error)
+        if self._budget:
+            await self._budget.close()
         if self._recorder:
             await self._recorder.close()
+
+    def _stopped(self) -> None:
+        for name in compat.ERROR_LOGGERS:
+            logging.getLogger(name).removeFilter(self._logged)
         counts = self._counts
         figures = f"{counts.crawled} pages, {counts.failed} failed, {counts.disallowed} disallowed"
         logger.info("site: %s (%s)", figures, self.stop_reason)
@@ -193,6 +235,8 @@ class SiteSpider(ProjectSpider):
             return "failed", CrawlError(report.cause or Cause.INTERNAL, report.message)
         if reason == "shutdown":
             return reason, CrawlError(Cause.INTERRUPTED, "the crawl was stopped before its end")
+        if self._budget and self._budget.shortfall:
+            return "quota", self._budget.shortfall
         if not self._counts.crawled and self._first_failure:
             return "failed", self._first_failure
         if block := self._refusals.block():

@@ -71,9 +71,7 @@ class JobRecorder:
             batch, self._batch = self._batch, []
             stats = self._spider.stats() | {"stop_reason": None, "error": None}
             try:
-                if not await asyncio.to_thread(
-                    self._jobs.append, self._id, batch, stats, self._now()
-                ):
+                if not await asyncio.to_thread(self._jobs.append, self._id, batch, stats):
                     self._spider.stop("canceled")
             except CrawlError as error:
                 self._spider.stop("failed", error)

@@ -57,9 +57,6 @@ class Access:
     def has_tokens(self) -> bool:
         return bool(self._callers)
 
-    def named(self, name: str) -> Caller | None:
-        return next((caller for caller in self._callers.values() if caller.name == name), None)
-
     def identify(self, request: Request, token: str | None, challenge: str = "Bearer") -> Caller:
         """Return who makes a request, or raise Refusal with 401 and the challenge, or with 403."""
         if not self.has_tokens:

@@ -11,7 +11,7 @@ from datetime import datetime
 from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.sql.database import Database
 from eventcrawl.web.access import Caller
-from eventcrawl.web.errors import overloaded
+from eventcrawl.web.errors import Refusal, overloaded
 
 _DAY = 86400
 
@@ -23,27 +23,29 @@ class Quotas:
         self._database, self._crawls, self._now = database, crawls, now
         self._running: Counter[str] = Counter()
 
-    async def left(self, caller: Caller) -> int | None:
-        if caller.pages_a_day is None:
-            return None
+    async def allowance(self, caller: Caller, wanted: int) -> int:
+        """Return how many of the pages are left today, taking none. Raise Refusal if none is."""
+        if (quota := quota_of(caller)) is None:
+            return wanted
         used = await asyncio.to_thread(
             self._database.read, lambda db: usage.used(db, caller.name, self._now())
         )
-        return max(0, caller.pages_a_day - used)
+        if used >= quota["pages_a_day"]:
+            raise self._spent(quota)
+        return min(wanted, quota["pages_a_day"] - used)
 
-    async def allowance(self, caller: Caller, wanted: int) -> int:
-        """Return how many of the pages may be fetched. Raise Refusal if none may."""
-        left = await self.left(caller)
-        if left == 0:
-            seconds = _DAY - int(self._now().timestamp()) % _DAY
-            raise overloaded(used_up(caller), "QUOTA_EXCEEDED", seconds)
-        return wanted if left is None else min(wanted, left)
+    async def take_page(self, caller: Caller) -> None:
+        """Pay for one page, or raise Refusal. A site crawl pays for its own as it goes."""
+        if (quota := quota_of(caller)) and not await asyncio.to_thread(
+            self._database.write, lambda db: usage.take(db, quota, 1, self._now()), lock=False
+        ):
+            raise self._spent(quota)
 
-    async def charge(self, caller: Caller, pages: int) -> None:
-        if caller.name and pages:
+    async def give_back_page(self, caller: Caller) -> None:
+        if caller.name:
             await asyncio.to_thread(
                 self._database.write,
-                lambda db: usage.charge(db, caller.name, pages, self._now()),
+                lambda db: usage.give_back(db, caller.name, 1, self._now()),
                 lock=False,
             )
 
@@ -60,6 +62,12 @@ class Quotas:
         finally:
             self._running[caller.name] -= 1
 
+    def _spent(self, quota: usage.Quota) -> Refusal:
+        seconds = _DAY - int(self._now().timestamp()) % _DAY
+        return overloaded(usage.used_up(quota), "QUOTA_EXCEEDED", seconds)
 
-def used_up(caller: Caller) -> str:
-    return f"the token {caller.name} has had its {caller.pages_a_day} pages for today (UTC)"
+
+def quota_of(caller: Caller) -> usage.Quota | None:
+    if caller.pages_a_day is None:
+        return None
+    return {"owner": caller.name, "pages_a_day": caller.pages_a_day}

@@ -24,7 +24,6 @@ from eventcrawl.runner.tasks import run_job
 from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.crawls.jobs import StoredJob
 from eventcrawl.web.api.webhooks import WebhookSender
-from eventcrawl.web.quotas import used_up
 from eventcrawl.web.service import Service
 
 logger = logging.getLogger(__name__)
@@ -88,21 +87,14 @@ class Supervisor:
             self._start(self._chores, "expiry", asyncio.to_thread(self._expire))
 
     async def _check(self, job: StoredJob) -> None:
-        """Fail a running job if it is dead, hung or over its owner's quota."""
+        """Fail a running job if it is dead or hung."""
         if self._heard.get(job.id, (None,))[0] != job.beats:
             self._heard[job.id] = job.beats, monotonic()
-        caller = self._service.access.named(job.owner)
         silence = monotonic() - self._heard[job.id][1]
         if job.process and is_dead(job.process, silence, self._lease):
             await self._fail(job, Cause.LOST, DIED)
         elif silence > self._lease:  # it lives, but hangs
             await self._fail(job, Cause.LOST, f"the crawl was silent for {self._lease:g}s")
-        elif (
-            caller
-            and job.page_count < job.options["max_pages"]
-            and await self._service.quotas.left(caller) == 0
-        ):
-            await self._fail(job, "quota_exceeded", used_up(caller), "quota")
 
     async def _launch(self, job: StoredJob) -> None:
         try:
@@ -144,10 +136,10 @@ class Supervisor:
         current = await asyncio.to_thread(self._jobs.get, job.id)
         return current is not None and current.status == "queued"
 
-    async def _fail(self, job: StoredJob, code: str, message: str, reason: str = "failed") -> None:
+    async def _fail(self, job: StoredJob, code: str, message: str) -> None:
         problem: Problem = {"code": code, "message": message}
         now = self._service.now()
-        await asyncio.to_thread(self._jobs.end, job.id, "failed", reason, problem, now)
+        await asyncio.to_thread(self._jobs.end, job.id, "failed", "failed", problem, now)
 
     def _expire(self) -> None:
         now = self._service.now()

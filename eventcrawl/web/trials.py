@@ -12,6 +12,7 @@ from eventcrawl.runner import tasks
 from eventcrawl.runner.worker import Task
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.disconnects import while_connected
+from eventcrawl.web.errors import Refusal
 from eventcrawl.web.service import service_of
 
 TRIAL_SECONDS = 120
@@ -34,15 +35,22 @@ async def ask_worker(
     """Return a task's result. It counts as one page."""
     service = service_of(request)
 
+    async def result() -> Any:
+        async with service.worker(task, *arguments, browser=True) as worker:
+            note(request, pages=1)
+            try:
+                async with asyncio.timeout(seconds):
+                    return await worker.result()
+            except TimeoutError:
+                raise CrawlError(Cause.TIMEOUT, f"not done after {seconds:g}s") from None
+
     async def ask() -> Any:
-        await service.quotas.allowance(caller, 1)
         with service.quotas.crawling(caller):
-            async with service.worker(task, *arguments, browser=True) as worker:
-                await service.quotas.charge(caller, 1)
-                try:
-                    async with asyncio.timeout(seconds):
-                        return await worker.result()
-                except TimeoutError:
-                    raise CrawlError(Cause.TIMEOUT, f"not done after {seconds:g}s") from None
+            await service.quotas.take_page(caller)
+            try:
+                return await result()
+            except Refusal:  # no worker came free
+                await service.quotas.give_back_page(caller)
+                raise
 
     return await while_connected(request, ask())

@@ -1,6 +1,7 @@
 """Loopback by default; tokens, their quotas and their audit lines."""
 
 import json
+import threading
 import urllib.request
 
 import pytest
@@ -13,7 +14,10 @@ from tests.support.server import Server
 from tests.support.town import html, tree
 from tests.support.waiting import wait_until
 
-TOKENS = "ann:anns-secret, bob:bobs-secret, cy:cys-secret:10, di:dis-secret:60, feed:feeds-secret:0"
+TOKENS = (
+    "ann:anns-secret, bob:bobs-secret, cy:cys-secret:10, di:dis-secret:60, feed:feeds-secret:0,"
+    " flo:flos-secret:10, gus:guss-secret:40"
+)
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +152,7 @@ def test_a_days_pages_run_out(locked, site):
 
 
 def test_a_job_ends_when_other_crawls_have_spent_the_quota(locked, site):
-    release = tree(site, 100, hold_from=40)
+    release = tree(site, 100, hold_from=1)
     body = {"seeds": f"{site.url}/0"}
     job_id = locked.http.post("/spider?result_mode=store", json=body, headers=token("di")).json()[
         "job_id"
@@ -157,11 +161,50 @@ def test_a_job_ends_when_other_crawls_have_spent_the_quota(locked, site):
     def stats():
         return locked.http.get(f"/jobs/{job_id}/stats", headers=token("di")).json()
 
-    wait_until(lambda: stats()["pages_crawled"] >= 20)
-    urls = [f"{site.url}/{n}" for n in range(40)]
-    locked.http.post("/extract/batch", json={"urls": urls}, headers=token("di"))
-    assert wait_until(lambda: stats()["error"])["code"] == "quota_exceeded"
+    wait_until(lambda: len(site.pages) == 6)
+    urls = [f"{site.url}/0?{n}" for n in range(60)]
+    answers = locked.http.post("/extract/batch", json={"urls": urls}, headers=token("di")).json()
+    assert [each["error"] and each["error"]["code"] for each in answers].count(
+        "quota_exceeded"
+    ) == 6
     release.set()
+    assert wait_until(lambda: stats()["error"])["code"] == "quota_exceeded"
+    assert (stats()["stop_reason"], stats()["pages_crawled"], len(site.pages)) == ("quota", 6, 60)
+
+
+def test_queued_jobs_and_waiting_callers_share_one_quota(locked, site):
+    release = tree(site, 100, hold_from=0)
+    ask = {"json": {"seeds": f"{site.url}/0"}, "headers": token("flo")}
+    jobs = [locked.http.post("/spider?result_mode=store", **ask).json()["job_id"] for _ in range(9)]
+    with locked.http.stream("POST", "/spider?result_mode=stream", **ask) as stream:
+        release.set()
+        pages = json.loads(list(stream.iter_lines())[-1])["data"]["pages_crawled"]
+
+    def ended():
+        stats = [locked.http.get(f"/jobs/{job}/stats", headers=token("flo")).json() for job in jobs]
+        return all(each["finished_at"] for each in stats) and stats
+
+    pages += sum(each["pages_crawled"] for each in wait_until(ended))
+    assert pages == len(site.pages) == 10
+    reply = locked.http.post("/propose", json={"url": site.url}, headers=token("flo"))
+    assert (reply.status_code, len(site.pages)) == (429, 10)
+
+
+def test_a_stopped_crawl_pays_for_the_pages_that_it_asked_for(locked, site):
+    release = threading.Event()
+    site["*"] = lambda _: release.wait(120) and html("Late")
+    site["/"] = html("Hall", *(f"/{n}" for n in range(99)))
+    ask = {"json": {"seeds": site.url}, "headers": token("gus")}
+    job_id = locked.http.post("/spider?result_mode=store", **ask).json()["job_id"]
+    wait_until(lambda: len(site.pages) == 17)  # the seed, and as many as go at once
+    locked.http.post(f"/jobs/{job_id}/cancel", headers=token("gus"))
+    site["/quick"] = html("Quick")
+    ask["json"] = {"seeds": [f"{site.url}/quick?{n}" for n in range(40)]}
+    stats = wait_until(
+        lambda: (got := locked.http.post("/spider", **ask)).is_success and got.json()
+    )
+    release.set()
+    assert stats["pages_crawled"] == 40 - 17
 
 
 def test_a_token_has_only_so_many_crawls_at_once(locked, site):

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from eventcrawl.model.api import CrawledPage, CrawlStats, JobStatus, Problem
-from eventcrawl.storage.crawls import usage
 from eventcrawl.storage.sql.bulk import is_sqlite
 from eventcrawl.storage.sql.database import Database
 from eventcrawl.storage.sql.encoding import dump, load, scrub
@@ -70,9 +69,7 @@ class StoredJobs:
             lambda db: _change(db, job_id, ("queued",), status="running", process=process)
         )
 
-    def append(
-        self, job_id: str, batch: Sequence[CrawledPage], stats: CrawlStats, now: datetime
-    ) -> bool:
+    def append(self, job_id: str, batch: Sequence[CrawledPage], stats: CrawlStats) -> bool:
         """Store pages and a sign of life. Return False, storing nothing, if the job has ended."""
         texts = [dump(page) for page in batch]
 
@@ -83,7 +80,6 @@ class StoredJobs:
                 numbered = enumerate(texts, job.page_count - len(texts) + 1)
                 rows = [{"job_id": job_id, "number": n, "page": text} for n, text in numbered]
                 db.execute(insert(pages), rows)
-                usage.charge(db, job.owner, len(texts), now)
                 _release_cache(db)
             return job is not None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -81,6 +81,30 @@ def begin_pulse(store: Store, run_id: int, process: str, needs_lease: str | None
             db, pulses, [{"run_id": run_id, "process": process, "began_at": now, "beat_at": now}]
         )
         return True
+
+    return store.database.write(work)
+
+
+def give_way(store: Store, run_id: int, is_dead: Callable[[str, float], bool]) -> str | None:
+    """Erase a run if a live process runs its source or holds its lease, and return that process.
+
+    `is_dead` gets a process and its silence. Of runs that ask at the same moment, one stays.
+    """
+
+    def work(db: Connection) -> str | None:
+        source = db.scalar(select(runs.c.source).where(runs.c.id == run_id))
+        others = (runs.c.source == source, runs.c.outcome == "running", runs.c.id != run_id)
+        running = select(pulses.c.process, pulses.c.beat_at).join(
+            runs, runs.c.id == pulses.c.run_id
+        )
+        leased = select(leases.c.process, leases.c.renewed_at).where(leases.c.name == source)
+        now = real_time(db)
+        for process, heard_at in [*db.execute(running.where(*others)), *db.execute(leased)]:
+            if not is_dead(process, now - heard_at):
+                db.execute(pulses.delete().where(pulses.c.run_id == run_id))
+                db.execute(runs.delete().where(runs.c.id == run_id))
+                return str(process)
+        return None
 
     return store.database.write(work)
 

@@ -15,6 +15,11 @@ def own_name() -> str:
     return f"{_machine()} {process.pid} {_birth(process):.2f}"
 
 
+def describe(name: str) -> str:
+    machine, pid, _ = name.rsplit(" ", 2)
+    return f"process {pid} on {machine.partition('/')[0]}"
+
+
 def is_here(name: str) -> bool:
     return name.rsplit(" ", 2)[0] == _machine()
 

@@ -20,12 +20,10 @@ from eventcrawl.web.access import Caller, note
 from eventcrawl.web.connections import allow_stalling
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Refusal, encode
-from eventcrawl.web.quotas import Quotas, used_up
+from eventcrawl.web.quotas import quota_of
 from eventcrawl.web.service import service_of
 
 MAX_RESPONSE_BYTES = 64 * 1024 * 1024
-
-_CHARGE_STEP = 50
 
 NDJSON, SSE = "application/x-ndjson", "text/event-stream"
 STALL_SECONDS = 600
@@ -35,10 +33,9 @@ STALL_SECONDS = 600
 class LiveCrawl:
     """A crawl in a worker. Pages are counted here, so the totals hold even if the worker dies."""
 
-    def __init__(self, worker: Worker, caller: Caller, quotas: Quotas) -> None:
+    def __init__(self, worker: Worker) -> None:
         self.tally = PageCounts()
-        self._worker, self._caller, self._quotas = worker, caller, quotas
-        self._charged = 0
+        self._worker = worker
         self._stopped: tuple[str, Problem] | None = None
 
     async def pages(self, patience: float | None) -> AsyncIterator[CrawledPage | None]:
@@ -52,11 +49,6 @@ class LiveCrawl:
                 continue
             if page is None:
                 return
-            if self._caller.name and self.tally.pages - self._charged >= _CHARGE_STEP:
-                await self.settle()
-                if await self._quotas.left(self._caller) == 0:
-                    self._stop("quota", "quota_exceeded", used_up(self._caller))
-                    return
             self.tally.add(page)
             yield page
 
@@ -81,20 +73,16 @@ class LiveCrawl:
             stats = ended.result
         return stats
 
-    async def settle(self) -> None:
-        owed, self._charged = self.tally.pages - self._charged, self.tally.pages
-        await self._quotas.charge(self._caller, owed)
-
     def _stop(self, reason: str, code: str, message: str) -> None:
         self._stopped = reason, {"code": code, "message": message}
 
 
-async def admit(request: Request, caller: Caller, options: SiteOptions) -> SiteOptions:
-    """Hold a crawl to the server's limit and the caller's quota. Raise Refusal if it is spent."""
+async def admit(request: Request, caller: Caller, options: SiteOptions) -> dict[str, Any]:
+    """Return the spider's arguments, with the caller's quota. Raise Refusal if that is spent."""
     service = service_of(request)
     note(request, urls=[seed.partition("?")[0] for seed in options.seeds[:5]])
     allowed = await service.quotas.allowance(caller, options.max_pages or service.max_pages)
-    return options.model_copy(update={"max_pages": allowed})
+    return options.model_dump() | {"max_pages": allowed, "_quota": quota_of(caller)}
 
 
 @asynccontextmanager
@@ -103,15 +91,14 @@ async def crawling(
 ) -> AsyncIterator[LiveCrawl]:
     """Raise Refusal if there is no room for the crawl. Leaving the block stops it."""
     service = service_of(request)
-    arguments = (await admit(request, caller, options)).model_dump()
+    arguments = await admit(request, caller, options)
     with service.quotas.crawling(caller):
         async with service.worker(crawl_site, arguments, browser=options.render) as worker:
-            crawl = LiveCrawl(worker, caller, service.quotas)
+            crawl = LiveCrawl(worker)
             try:
                 yield crawl
             finally:
                 note(request, pages=crawl.tally.pages)
-                await asyncio.shield(crawl.settle())
 
 
 Lines = Callable[[LiveCrawl, float | None], AsyncIterator[Any]]

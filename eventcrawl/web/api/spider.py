@@ -97,7 +97,7 @@ async def _collect(request: Request, caller: Caller, mode: str, options: SiteOpt
 
 async def _store(request: Request, caller: Caller, options: SiteOptions) -> Response:
     service = service_of(request)
-    given = (await admit(request, caller, options)).model_dump()
+    given = await admit(request, caller, options)
     waiting = await asyncio.to_thread(service.jobs.open)
     if sum(job.owner == caller.name for job in waiting) >= MAX_OPEN_JOBS:
         raise overloaded(f"{MAX_OPEN_JOBS} of your jobs are queued or running", seconds=60)
