@@ -23,7 +23,7 @@ WIDTH_IN_FILES = 160
 
 
 def show_preview(result: TrialResult, rows: int, file: IO[str]) -> None:
-    """Show the first `rows` in full, every listing on a line, and the rejected rows."""
+    """Show the first `rows` in full, every listing on a line, the rejected rows and warnings."""
     console = Console(file=file, width=None if file.isatty() else WIDTH_IN_FILES)
     listings, lines, rejections = result.listings, result.lines, result.report.rejections
     for number, entry in enumerate(result.entries[:rows], 1):
@@ -39,6 +39,11 @@ def show_preview(result: TrialResult, rows: int, file: IO[str]) -> None:
     if rejections:
         found = ((row.reason, row.detail, row.row) for row in rejections)
         console.print(_table("Rejected rows", ("reason", "why", "raw"), found))
+    if listings:
+        assessment = result.assessment()
+        console.print(Text(f"Confidence: {assessment.confidence:.0%}"))
+        for warning in assessment.warnings:
+            console.print(Text(f"Warning: {mask(warning.message)}"))
 
 
 def _table(title: str, headings: tuple[str, ...], rows: Iterable[Iterable[Any]]) -> Table:

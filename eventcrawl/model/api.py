@@ -108,4 +108,6 @@ class Proposal(TypedDict):
     url: str
     recipe: str | None
     events: list[dict[str, Any]]
+    confidence: float
+    warnings: list[dict[str, str]]
     error: Problem | None

@@ -49,12 +49,13 @@ async def scrape(
 
 
 def proposal_of(result: TrialResult) -> dict[str, Any]:
-    """Summarise a trial as its events, its error and, unless it failed, a recipe."""
+    """Summarise a trial as its events, its error, its warnings and, unless it failed, a recipe."""
     report = result.report
     return {
         "recipe": None if report.failed else result.proposed_recipe(),
         "events": [listing.to_json() for listing in result.listings],
         "error": report.cause and {"code": report.cause, "message": report.message},
+        **result.assessment().to_json(),
     }
 
 

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 
 from eventcrawl.engine.steps import Entry
 from eventcrawl.model import signals
+from eventcrawl.model.assessment import Assessment
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import RunReport
 from eventcrawl.spiders.recipe import RecipeSpider
@@ -36,6 +37,14 @@ class TrialResult:
     @property
     def listings(self) -> list[Listing]:
         return [entry.listing for entry in self.entries if entry.listing]
+
+    def assessment(self) -> Assessment:
+        """Return the confidence in the listings, and what an editor should check."""
+        from eventcrawl.extract.doubts import assess_listings, assess_reading
+
+        if found := self.spider.walk.auto.first:
+            return assess_reading(found.reading, found.page, found.context, self.listings)
+        return assess_listings(self.listings)
 
     def proposed_recipe(self) -> str | None:
         """Return the shortest recipe that reads the address that was tried, if it gave events."""

@@ -78,6 +78,13 @@ def test_a_proposal_for_plain_html_has_selectors_and_gives_the_same_listings(cli
     assert (len(bare.lines), essentials(cli.crawl(name="mill.yaml"))) == (12, essentials(bare))
 
 
+def test_a_doubtful_proposal_warns_beside_the_recipe(cli, site):
+    site["/"] = json_ld(BANDS[0], "2027-04-01")
+    result = cli("propose", site.url + "/", *PLACE)
+    assert "Warning: No event has a time of day" in result.stderr
+    assert "Confidence: " in result.stderr and "Warning" not in result.stdout
+
+
 def test_a_proposal_for_structured_data_needs_no_selectors(cli, site):
     site["/"] = json_ld(BANDS[0], "2027-04-01T20:00")
     assert cli("propose", site.url + "/", *PLACE).stdout.endswith(

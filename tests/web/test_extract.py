@@ -109,5 +109,6 @@ def test_a_proposal_has_the_events_and_a_recipe_or_the_reason(api, site):
     venue(site)
     found = api.http.post("/propose", json={"url": site.url} | PLACE).json()
     assert len(found["events"]) == 3 and f"base_url: {site.url}" in found["recipe"]
+    assert found["confidence"] > 0.8 and found["warnings"] == []
     missing = api.http.post("/propose", json={"url": f"{site.url}/gone"}).json()
     assert (missing["recipe"], missing["error"]["code"]) == (None, "not_found")

@@ -155,5 +155,5 @@ async def propose(asked: ProposeRequest, request: Request, caller: Asker) -> Res
         found = await try_address(request, caller, asked.model_dump(), proposal_of)
     except CrawlError as error:
         problem = {"code": error.cause, "message": error.message}
-        found = {"recipe": None, "events": [], "error": problem}
+        found = {"recipe": None, "events": [], "error": problem, "confidence": 0, "warnings": []}
     return Json({"api_version": API_VERSION, "url": asked.url} | found)

@@ -29,4 +29,5 @@ def summarise(result: TrialResult) -> dict[str, Any]:
         "cause": report.cause and report.cause.value,
         "message": report.message,
         "rejections": [asdict(rejection) for rejection in report.rejections],
+        **result.assessment().to_json(),
     }
