@@ -10,13 +10,13 @@ from math import inf
 from operator import attrgetter
 
 from eventcrawl.matching import disagreements as disagreements
-from eventcrawl.matching.categories import OTHER, category_of
 from eventcrawl.matching.listing_records import EARLIER_STARTS, former_starts, is_multi_day
 from eventcrawl.matching.title_words import CALENDAR, COUNTERS, FESTIVAL
 from eventcrawl.matching.titles import read_title
 from eventcrawl.matching.venue_records import digest, prepare_venue, venue_key
 from eventcrawl.model.event import Event, Venue
 from eventcrawl.model.listing import Listing, Performer, VenueData
+from eventcrawl.parsing.categories import OTHER, category_of
 from eventcrawl.parsing.text import fold
 
 _SINGLE_FIELDS = (

@@ -34,6 +34,7 @@ class Event:
     conflicts: dict[str, list[dict[str, str]]] = field(default_factory=dict)
     previous_starts_at: datetime | None = None
     umbrella: bool = False
+    notice: bool = False  # a closure, a term date or a room booking
 
     def to_json(self) -> dict[str, Any]:
         """Return the export line, without the ids and the revision, which storage gives."""
@@ -41,6 +42,7 @@ class Event:
         previous = self.previous_starts_at
         line["previous_starts_at"] = previous and format_instant(previous)
         line["umbrella"] = self.umbrella
+        line["notice"] = self.notice
         line["listings"] = self.listings
         line["provenance"] = self.provenance
         line["conflicts"] = self.conflicts

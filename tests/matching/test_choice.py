@@ -3,8 +3,8 @@
 import pytest
 
 from eventcrawl.matching import choose_event, choose_venue, performer_key, series_id, venue_key
-from eventcrawl.matching.categories import CATEGORIES, category_of
 from eventcrawl.model.listing import Movie, Performer
+from eventcrawl.parsing.categories import CATEGORIES, category_of
 from tests.matching.records import at, listing, place
 
 PRIORITIES = {"a": 90, "b": 50, "c": 10}

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from eventcrawl.matching.categories import CATEGORIES, OTHER
 from eventcrawl.parsing import words
+from eventcrawl.parsing.categories import CATEGORIES, OTHER
 from eventcrawl.parsing.text import fold
 
 FOLDER = Path(words.__file__).parent

@@ -109,8 +109,12 @@ def listed(section: str, key: str) -> tuple[str, ...]:
     texts = [entries[key] for entries in _in_every_file(section) if key in entries]
     if not texts:
         raise KeyError(f"no word list has {key!r} under [{section}]")
-    phrases = (phrase for text in texts for written in _split(text) for phrase in _choices(written))
-    return tuple(dict.fromkeys(phrases))
+    return spelled_out(written for text in texts for written in _split(text))
+
+
+def spelled_out(phrases: Iterable[str]) -> tuple[str, ...]:
+    """Return the phrases, with one such as "past shows/gigs" given once for each choice."""
+    return tuple(dict.fromkeys(choice for phrase in phrases for choice in _choices(phrase)))
 
 
 def keys(section: str) -> tuple[str, ...]:

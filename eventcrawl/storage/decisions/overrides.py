@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import Any, get_args
 
-from eventcrawl.matching.categories import CATEGORIES, category_of
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Status
+from eventcrawl.parsing.categories import CATEGORIES, category_of
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.places import country_code
@@ -54,6 +54,7 @@ _FIELDS: dict[str, dict[str, Reader]] = {
         "all_day": _FLAG,
         "status": (_status, "one of " + ", ".join(get_args(Status))),
         "sold_out": _FLAG,
+        "notice": _FLAG,
         "category": (category_of, "one of " + ", ".join(CATEGORIES)),
         "source_url": _LINK,
         "ticket_url": _LINK,
@@ -72,7 +73,7 @@ _FIELDS: dict[str, dict[str, Reader]] = {
         "longitude": (_number(-180, 180), "a number from -180 to 180"),
     },
 }
-_REQUIRED = {"title", "starts_at", "all_day", "status", "sold_out", "is_free", "name"}
+_REQUIRED = {"title", "starts_at", "all_day", "status", "sold_out", "notice", "is_free", "name"}
 
 
 def read_fields(subject: str, given: Mapping[str, Any]) -> dict[str, Any]:

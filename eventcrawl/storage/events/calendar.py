@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Row, func, select, text
 
-from eventcrawl.matching.categories import category_of
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
+from eventcrawl.parsing.categories import category_of
 from eventcrawl.storage.events import sort_keys
 from eventcrawl.storage.events.search_terms import (
     city_terms,

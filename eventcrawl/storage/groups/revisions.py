@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, Row, select
 
+from eventcrawl.curation import fill_gaps
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
@@ -88,7 +89,9 @@ class Publisher:
         if len(speaking) > 1:
             speaking = sorted(speaking, key=self._rank)
         public_ids = [node.public_id for node in group]
-        event = choose_event([node.listing for node in speaking], self._priorities)
+        ranked = [node.listing for node in speaking]
+        event = choose_event(ranked, self._priorities)
+        fill_gaps(event, ranked)
         _keep_cancellation(event, group)
         host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
         venue, venue_hidden = self._venues[host.venue_listing_id]
@@ -104,7 +107,7 @@ class Publisher:
             line |= {"status": "withdrawn", "withdrawn_because": "missing"}
 
         chosen, text = event.chosen, dump(line)
-        terms = terms_of(line, (node.listing for node in speaking))
+        terms = terms_of(line, ranked)
         over_at = chosen.over_at
         listed = not line["withdrawn_because"]
         first_day, last_day = _local_days(chosen)
@@ -158,7 +161,9 @@ def _override(event: Event, fields: dict[str, Any]) -> None:
         return
     times = {name for name in ("starts_at", "ends_at") if fields.get(name)}
     values: dict[str, Any] = {name: datetime.fromisoformat(fields[name]) for name in times}
-    chosen = replace(event.chosen, **fields | values)
+    values = fields | values
+    event.notice = values.pop("notice", event.notice)
+    chosen = replace(event.chosen, **values)
     other_kind_of_end = chosen.all_day != event.chosen.all_day and "ends_at" not in fields
     if other_kind_of_end or (chosen.ends_at and chosen.ends_at < chosen.starts_at):
         chosen.ends_at = None

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from starlette.responses import Response
 
 from eventcrawl.lookups.credits import credited_services
-from eventcrawl.matching.categories import CATEGORIES
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.categories import CATEGORIES
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
 from eventcrawl.storage.events.calendar import EventFilter, Line

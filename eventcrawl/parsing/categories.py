@@ -9,8 +9,9 @@ from eventcrawl.parsing.names import word_classes, words
 OTHER = "other"
 
 CATEGORIES = (
-    "festivals", "comedy", "trivia", "film", "family", "nightlife", "theatre", "concerts", "arts",
-    "literature", "sports", "food", "business", "education", "community", OTHER,
+    "festivals", "comedy", "trivia", "film", "family", "nightlife", "theatre", "concerts", "crafts",
+    "arts", "literature", "sports", "games", "food", "faith", "health", "outdoors", "civic",
+    "business", "education", "school", "community", OTHER,
 )  # fmt: skip
 """Where a text names several, the earliest here wins: a "film festival" is a festival."""
 

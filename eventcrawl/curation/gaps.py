@@ -1,0 +1,51 @@
+"""Add to a merged event what no source claimed: that it is a notice, a category, a price."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from eventcrawl.curation.categories import Model, Texts, guess_category
+from eventcrawl.curation.notices import is_notice
+from eventcrawl.model.event import Event
+from eventcrawl.model.listing import Listing
+from eventcrawl.parsing.categories import OTHER
+from eventcrawl.parsing.stated_prices import stated_price
+
+GUESSED = "guess"
+"""The provenance of a category that no source gave."""
+
+DESCRIBED = "description"
+"""The provenance of a price that was read from a description."""
+
+
+def fill_gaps(event: Event, ranked: Sequence[Listing], model: Model | None = None) -> None:
+    """Complete an event in place. `ranked` holds its listings, the most trusted first."""
+    chosen = event.chosen
+    is_sold = chosen.movie or chosen.min_price or chosen.max_price
+    event.notice = not is_sold and is_notice(chosen.title, chosen.venue_data.name)
+    if event.notice:
+        return
+    if chosen.category in (None, OTHER):
+        _guess_category(event, ranked, model)
+    if chosen.min_price is None and chosen.max_price is None and not chosen.is_free:
+        _take_price(event, ranked)
+
+
+def _guess_category(event: Event, ranked: Sequence[Listing], model: Model | None) -> None:
+    if any(listing.category == OTHER for listing in ranked):
+        return  # our own word, as a recipe gives it to ask for no guess
+    guesses = (guess_category(Texts.of(listing), model) for listing in ranked)
+    if category := next(filter(None, guesses), None):
+        event.chosen.category = category
+        event.provenance["category"] = GUESSED
+
+
+def _take_price(event: Event, ranked: Sequence[Listing]) -> None:
+    chosen = event.chosen
+    prices = (stated_price(x.description, x.venue_data.country) for x in ranked if x.description)
+    if price := next(filter(None, prices), None):
+        for field in ("min_price", "max_price", "currency", "is_free"):
+            value = getattr(price, field)
+            if value is not None and value is not False:
+                setattr(chosen, field, value)
+                event.provenance[field] = DESCRIBED
