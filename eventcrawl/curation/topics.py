@@ -73,7 +73,7 @@ class Topics:
             index += length
 
     def _of_compound(self, word: str) -> str | None:
-        stems = {}
+        stems: dict[str, str] = {}
         if word.endswith(self._any_end):
             stems |= {end: x for end, x in self._ends.items() if word.endswith(end)}
         if word.startswith(self._any_start):

@@ -9,8 +9,8 @@ from eventcrawl.matching.venue_records import VenueRecord, prepare_venue, venue_
 from eventcrawl.matching.venues import compare_venues, group_venues
 from eventcrawl.matching.verdicts import Comparison, Verdict
 
-KEYS_VERSION = 4
-"""Raise it when keys, verdicts or `names.words` change: what is stored is then derived again."""
+KEYS_VERSION = 5
+"""Raise it when keys, verdicts, guesses or `names.words` change: all is then derived again."""
 
 __all__ = [
     "KEYS_VERSION",

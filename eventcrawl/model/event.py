@@ -42,7 +42,8 @@ class Event:
         previous = self.previous_starts_at
         line["previous_starts_at"] = previous and format_instant(previous)
         line["umbrella"] = self.umbrella
-        line["notice"] = self.notice
+        if self.notice:  # a key on every line would give every stored event a new revision
+            line["notice"] = True
         line["listings"] = self.listings
         line["provenance"] = self.provenance
         line["conflicts"] = self.conflicts

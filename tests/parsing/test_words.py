@@ -17,7 +17,16 @@ from eventcrawl.parsing.text import fold
 FOLDER = Path(words.__file__).parent
 FILES = {path.name: tomllib.loads(path.read_text("utf-8-sig")) for path in FOLDER.glob("*.toml")}
 KEYED_BY_CODE = {"currencies": r"[A-Z]{3}|\$", "countries": "[A-Z]{2}"}
-WITH_WILDCARDS = {"page", "roles", "links", "data", "add_ons", "film_titles"}
+WITH_WILDCARDS = {
+    "page",
+    "roles",
+    "links",
+    "data",
+    "add_ons",
+    "film_titles",
+    "topics",
+    "topic_places",
+}
 OF_SINGLE_WORDS = {
     *("matching", "titles", "numerals", "contrasts", "versions", "venue_spellings", "venue_kinds"),
     *("venues", "addresses", "street_sides", "street_ordinals", "categories"),

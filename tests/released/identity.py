@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from eventcrawl import matching
+from eventcrawl.curation.categories import WEIGHTS_FILE
 from eventcrawl.engine.requests import build_request, fetch_key
 from eventcrawl.engine.steps import Step
 from eventcrawl.identity.ids import assign_ids
@@ -37,6 +38,7 @@ STORED_IDS = {
     "run scope": "SELECT scope FROM runs",
 }
 SCHEMA = "SELECT version_num FROM eventcrawl_version"
+GUESSING_SECTIONS = {"categories", "language", "notices", "stated_prices", "topics", "topic_places"}
 EVENTS = "SELECT json_array(line, terms) FROM events ORDER BY id"
 
 
@@ -87,7 +89,7 @@ def derived():
 
 
 def _matching_data():
-    """Return digests of all the data that matching reads, since a sample can miss any one word."""
+    """Return digests of the data that matching and guessing read: a sample can miss a word."""
     parsing = ROOT / "eventcrawl" / "parsing"
     lists = defaultdict(set)
     for file in (parsing / "words").glob("*.toml"):
@@ -95,12 +97,15 @@ def _matching_data():
             for key, phrases in entries.items():
                 lists[section] |= {f"{key}: {x.strip()}" for x in phrases.split(",") if x.strip()}
     readers = [*(ROOT / "eventcrawl" / "matching").rglob("*.py"), parsing / "names.py"]
-    sections = sorted(lists.keys() & {text for file in readers for text in _first_arguments(file)})
+    asked_for = {text for file in readers for text in _first_arguments(file)}
+    sections = sorted(lists.keys() & asked_for | GUESSING_SECTIONS)
+    model = (ROOT / "eventcrawl" / "curation" / WEIGHTS_FILE).read_text(encoding="utf-8")
     cities = (parsing / "cities.tsv").read_text(encoding="ascii").splitlines()
     return {
         "word lists": sections,
         **{f"word lists: [{section}]": digest(sorted(lists[section])) for section in sections},
         "cities": digest([row for row in cities if not row.startswith("#")]),
+        "weights of categories": digest([row for row in model.splitlines() if row[0] != "#"]),
         "weights of events": digest(EVENT_WEIGHTS),
         "weights of venues": digest(VENUE_WEIGHTS),
     }

@@ -46,10 +46,26 @@ def test_the_database_holds_one_of_everything(both):
     assert released["review"]["held"] and released["pages"] and released["search"]
 
 
-@pytest.mark.parametrize("part", ["events", "decisions", "search", "found", "job", "pages"])
+@pytest.mark.parametrize("part", ["decisions", "search", "found", "job", "pages"])
 def test_it_opens_with_the_same(both, part):
     released, now = both
     assert within(now[part], released[part]) == released[part]
+
+
+def test_its_events_are_the_same_but_for_a_category_where_none_was_known(both):
+    """An event that gains a guess takes one new revision, so that subscribers hear of it."""
+    released, now = ({event["id"]: event for event in each["events"]} for each in both)
+    assert now.keys() == released.keys()
+    newest = max(event["revision"] for event in released.values())
+    guessed = {x for x in now if now[x]["provenance"].get("category") == "guess"}
+    assert guessed and guessed != now.keys()
+    for event_id, was in released.items():
+        event = now[event_id]
+        if event_id in guessed:
+            assert was["category"] is None and event["revision"] > newest
+            was = was | {name: event[name] for name in ("category", "revision", "updated_at")}
+            was["sequence"] += 1
+        assert within(event, was) == was
 
 
 def test_its_runs_and_held_listings_are_still_known(both):
