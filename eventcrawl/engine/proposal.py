@@ -46,6 +46,14 @@ def propose(plan: Plan, found: Found, listings: list[Listing]) -> str:
     return write_yaml(data)
 
 
+def propose_empty(plan: Plan) -> str:
+    """The recipe of an address that says that it has no events: it expects none."""
+    recipe = plan.recipe
+    data: dict[str, Any] = {"name": recipe.name, "slug": recipe.slug, "base_url": recipe.base_url}
+    data |= {key: value for key in PLACE_NAMES if (value := getattr(recipe, key))}
+    return write_yaml(data | {"endpoints": {"events": {"url": recipe.endpoints["events"].url}}})
+
+
 def write_yaml(data: dict[str, Any]) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = 1000

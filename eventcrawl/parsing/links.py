@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from eventcrawl.parsing.text import clean
 
@@ -44,3 +44,15 @@ def without_tracking(url: str) -> str:
     query, mark, fragment = query.partition("#")
     kept = "&".join(part for part in query.split("&") if not _TRACKING.match(part))
     return address + ("?" if kept else "") + kept + mark + fragment
+
+
+def address_key(url: str) -> str:
+    """Return what the spellings of one address share: http or https, www, a closing slash, the
+    order of parameters, tracking, and a fragment that is not a script's route."""
+    rest, _, fragment = without_tracking(url).partition("//")[2].partition("#")
+    rest, _, query = rest.partition("?")
+    host, _, path = rest.partition("/")
+    host = re.sub(r"^www\.|:(?:80|443)$", "", host.lower())
+    route = fragment if fragment.startswith(("/", "!")) else ""
+    parameters = "&".join(sorted(filter(None, query.split("&"))))
+    return unquote(f"{host}/{path.rstrip('/')}?{parameters}#{route}")

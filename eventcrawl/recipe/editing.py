@@ -12,6 +12,7 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import YAMLError
 
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.recipe.block import spell_key
 from eventcrawl.recipe.loading import Loaded
 
 _BOM = "\ufeff"
@@ -24,9 +25,23 @@ def edited(text: str, loaded: Loaded, wanted: dict[str, Any]) -> str:
     return _rewritten(text, lambda tree: _change(tree, loaded.data, wanted, parents, 1))
 
 
-def renamed(text: str, name: str) -> str:
-    """Return a recipe's text with another display name, which is always one YAML string."""
-    return _rewritten(text, lambda tree: tree.update(name=name))
+def with_keys(text: str, values: dict[str, Any]) -> str:
+    """Return a recipe's text with these top-level keys set. None takes a key out.
+
+    A text is always one YAML string. A new key goes above the endpoints.
+    """
+
+    def change(tree: CommentedMap) -> None:
+        for key, value in values.items():
+            written = next((each for each in tree if spell_key(each) == key), key)
+            if value is None:
+                tree.pop(written, None)
+            elif written in tree or "endpoints" not in tree:
+                tree[written] = value
+            else:
+                tree.insert(list(tree).index("endpoints"), key, value)
+
+    return _rewritten(text, change)
 
 
 def _rewritten(text: str, change: Callable[[CommentedMap], None]) -> str:

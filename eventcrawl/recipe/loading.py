@@ -22,7 +22,8 @@ from eventcrawl.recipe.schema import Recipe
 from eventcrawl.recipe.scraper import Method, load_methods
 
 MAX_PARENTS = 3
-_OWN_KEYS = ("slug", "name", "description", "enabled", "schedule", "subscription")  # not inherited
+# These are never inherited.
+_OWN_KEYS = ("slug", "name", "description", "also_at", "enabled", "schedule", "subscription")
 
 
 class RecipeError(CrawlError):

@@ -81,6 +81,7 @@ class Recipe(Block):
     )
     base_url: Annotated[str, AfterValidator(_base_url)]
     description: str = ""
+    also_at: list[str] = Field([], description="Other addresses by which `add` knows the source.")
     terms: str | None = Field(None, description="A note on the site's terms, logged by each run.")
     extends: str | None = Field(None, description="The platform or recipe that this builds on.")
     enabled: bool = True

@@ -39,10 +39,11 @@ class Worker:
         self._deadline: asyncio.TimerHandle | None = None
 
     @classmethod
-    async def start(cls, settings: dict[str, Any]) -> Self:
+    async def start(cls, settings: dict[str, Any], guarded: bool) -> Self:
         ours, theirs = socket.socketpair()
         with theirs:
-            process = fork_server().Process(target=main, args=(theirs, settings), daemon=True)
+            given = (theirs, settings, guarded)
+            process = fork_server().Process(target=main, args=given, daemon=True)
             await asyncio.to_thread(process.start)
         worker = cls(psutil.Process(process.pid), await Channel.open(ours))
         await worker.result()
@@ -93,10 +94,14 @@ class Worker:
 
 
 class Pool:
-    """Runs up to `size` tasks at once, each in a worker of its own."""
+    """Runs up to `size` tasks at once, each in a worker of its own.
 
-    def __init__(self, settings: BaseSettings, size: int) -> None:
+    Crawls are `guarded` unless their addresses come from the operator's own command line.
+    """
+
+    def __init__(self, settings: BaseSettings, size: int, *, guarded: bool = True) -> None:
         self.size = size
+        self._guarded = guarded
         self.closing = False
         # Scrapy's defaults stay behind, since it warns of a deprecated one that is set again.
         values = settings.copy_to_dict().items()
@@ -109,7 +114,7 @@ class Pool:
 
     async def open(self) -> None:
         for _ in range(min(SPARES, self.size)):
-            self._idle.append(await Worker.start(self._settings))
+            self._idle.append(await Worker.start(self._settings, self._guarded))
 
     async def close(self) -> None:
         """Stop every task, and wait until each has said how it ended."""
@@ -169,7 +174,7 @@ class Pool:
 
     async def _add_spare(self) -> None:
         try:
-            self._idle.append(await Worker.start(self._settings))
+            self._idle.append(await Worker.start(self._settings, self._guarded))
         finally:
             self._starting -= 1
 

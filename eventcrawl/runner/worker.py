@@ -41,8 +41,9 @@ _ROBOTS_CACHE = "eventcrawl.middlewares.robots_cache.RobotsCacheMiddleware"
 class WorkerProcess:
     """Gives each task the settings, an open database, and the means to crawl and to emit."""
 
-    def __init__(self, settings: Settings, channel: Channel) -> None:
+    def __init__(self, settings: Settings, channel: Channel, guarded: bool) -> None:
         self.settings = settings
+        self._guarded = guarded
         self.store = Store.from_settings(settings)
         self._scrapy = AsyncCrawlerRunner(settings)
         self._channel = channel
@@ -55,10 +56,11 @@ class WorkerProcess:
             await self._channel.drain()
 
     def crawler(self, spider: type[Spider], **settings: Any) -> Crawler:
-        """Return a crawler behind the address guard."""
+        """Return a crawler behind the address guard, if the pool is guarded."""
         crawler = Crawler(spider, self.settings)
         crawler.settings.setdict(settings, priority="cmdline")
-        install_guard(crawler.settings)
+        if self._guarded:
+            install_guard(crawler.settings)
         return crawler
 
     async def crawl(
@@ -105,7 +107,7 @@ class WorkerProcess:
         asyncio.get_running_loop().call_soon(gc.collect)  # a crawler is full of cycles
 
 
-def main(end: socket.socket, values: dict[str, Any]) -> None:
+def main(end: socket.socket, values: dict[str, Any], guarded: bool) -> None:
     """The entry point of a worker's process. `values` are the server's settings."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     settings = Settings(values, priority="project")
@@ -119,7 +121,7 @@ def main(end: socket.socket, values: dict[str, Any]) -> None:
 
     async def live() -> None:
         try:
-            await WorkerProcess(settings, await Channel.open(end)).serve()
+            await WorkerProcess(settings, await Channel.open(end), guarded).serve()
         except Exception:
             logger.exception("A worker failed")
         for child in psutil.Process().children():

@@ -8,14 +8,13 @@ from typing import Any
 from starlette.requests import Request
 
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.operations.sources.adding import TRIAL_SECONDS
 from eventcrawl.runner import tasks
 from eventcrawl.runner.worker import Task
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.service import service_of
-
-TRIAL_SECONDS = 120
 
 
 async def try_address(

@@ -2,8 +2,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from eventcrawl.model.failures import CrawlError
+from eventcrawl.operations.sources.recipe_files import save_recipe
 from eventcrawl.recipe.catalog import Catalog
-from eventcrawl.web.status.adding import save_recipe
 from tests.support.site import Reply
 from tests.web.status.town import whats_on
 

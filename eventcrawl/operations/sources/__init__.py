@@ -1,0 +1,1 @@
+"""Adding, pausing and removing sources. The commands and the site both call these."""

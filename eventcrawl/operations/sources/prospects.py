@@ -1,0 +1,85 @@
+"""The addresses that someone wants as sources, from a spreadsheet or as typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.links import web_url, without_tracking
+from eventcrawl.parsing.spreadsheets import SheetRow, read_sheet, sheet_text
+from eventcrawl.parsing.text import clean, shorten
+from eventcrawl.recipe.schema import PLACE_NAMES
+
+MAX_PROSPECTS = 2000
+DETAILS = ("name", *PLACE_NAMES, "category", "tags")
+"""What may be said about a source besides its address."""
+
+_BARE_ADDRESS = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]\S*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """An address to try. With a `problem` it is not tried, and `url` is what was written."""
+
+    url: str
+    details: dict[str, str] = field(default_factory=dict)
+    line: int | None = None
+    problem: str = ""
+
+    @property
+    def tags(self) -> list[str]:
+        return list(filter(None, map(clean, re.split("[,;|]", self.details.get("tags", "")))))
+
+
+def prospect_for(address: str, details: Mapping[str, str], line: int | None = None) -> Prospect:
+    """Return the prospect for an address as it was typed or pasted."""
+    given = {name: text for name in DETAILS if (text := shorten(details.get(name) or "", 200))}
+    if url := as_address(address):
+        return Prospect(without_tracking(url), given, line)
+    written = shorten(address, 200)
+    problem = f"{written!r} is not an http, https or webcal address"
+    return Prospect(written, given, line, problem if written else "the row has no address")
+
+
+def as_address(text: str) -> str | None:
+    """Return the web address that a text is, with https:// if it has no scheme."""
+    text = clean(text).removeprefix("<").removesuffix(">")
+    if len(re.findall(r"(?:^|[\s,;])(?:https?|webcal)://", text, re.I)) > 1:
+        return None
+    return web_url(f"https://{text}" if _BARE_ADDRESS.fullmatch(text) else text)
+
+
+def read_prospects(
+    content: bytes, name: str, defaults: Mapping[str, str]
+) -> tuple[list[Prospect], list[str]]:
+    """Return a list's prospects, and the headings that were ignored.
+
+    The list is a spreadsheet, or an address on each line. `defaults` fill its empty cells.
+    Raises CrawlError if it is neither.
+    """
+    text = sheet_text(content, name)
+    sheet = read_sheet(text, name, "source_columns", "url")
+    rows = sheet.rows if sheet else _bare_rows(text, name)
+    if len(rows) > MAX_PROSPECTS:
+        raise CrawlError(Cause.TOO_LARGE, f"{name} has over {MAX_PROSPECTS:,} rows; split it")
+    prospects = [
+        Prospect(shorten(row.cells.get("url", ""), 200), {}, row.line, row.problem)
+        if row.problem
+        else prospect_for(row.cells.get("url", ""), {**defaults, **row.cells}, row.line)
+        for row in rows
+    ]
+    return prospects, sheet.ignored if sheet else []
+
+
+def _bare_rows(text: str, name: str) -> list[SheetRow]:
+    lines = ((number, line.strip(' \t",;')) for number, line in enumerate(text.splitlines(), 1))
+    rows = [SheetRow(n, {"url": line}) for n, line in lines if line and not line.startswith("#")]
+    for row in rows:
+        # With several cells, nothing says which is the name and which the town.
+        if re.search(r"[\s,;]", row.cells["url"]) or not as_address(row.cells["url"]):
+            problem = f"{name} has no column named url, and line {row.line} is not one address"
+            fix = f"head its columns url and, if you like, {', '.join(DETAILS)}"
+            raise CrawlError(Cause.WRONG_FORMAT, f"{problem}; {fix}")
+    return rows
