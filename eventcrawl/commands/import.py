@@ -93,7 +93,7 @@ class Command(BaseCommand):
 
 
 def _defaults(opts: Namespace, now: datetime) -> Context:
-    from eventcrawl.parsing.places import country_code, zone_name
+    from eventcrawl.parsing.countries import country_code, zone_name
     from eventcrawl.parsing.text import clean
 
     zone, country = zone_name(opts.timezone), country_code(opts.country)

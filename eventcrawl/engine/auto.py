@@ -84,7 +84,7 @@ class AutoReader:
             chain=Chain(),
             render=False,
             fallback=rest,
-            venue=site_name(found.page),  # a feed rarely names its site
+            site=site_name(found.page),  # a feed rarely names its site
         )
 
     def with_advice(self, refusal: CrawlError, url: str) -> CrawlError:
@@ -132,7 +132,7 @@ class AutoReader:
             else:
                 following = None if endpoint.for_each else follow_link(step, find_next(found.page))
             self.has_next = following is not None
-            following = following and replace(following, venue=found.context.venue)
+            following = following and replace(following, site=found.context.site)
             yield from within_cap(following, self._plan, self._reporter)
 
         entries = []
@@ -222,7 +222,7 @@ class AutoReader:
                 venue=place.get("name") or context.venue,
                 city=place.get("city") or context.city,
             )
-        return replace(context, venue=context.venue or step.venue)
+        return replace(context, site=step.site)
 
 
 def _is_empty_list(page: Page) -> bool:

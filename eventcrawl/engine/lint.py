@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from eventcrawl.engine.checks import selector_problems
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.parsing.places import zone_of_country
+from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
 from eventcrawl.recipe.document import RecipeProblem
 from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe

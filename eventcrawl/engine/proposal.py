@@ -25,13 +25,15 @@ def propose(plan: Plan, found: Found, listings: list[Listing]) -> str:
     """`found` is the page or feed that the listings came from. The slug stays the address's own,
     so that the recipe takes over whatever `-a url=` has stored."""
     recipe = plan.recipe
-    name = found.context.venue or site_name(found.page) or recipe.name
+    name = found.context.venue or found.context.site or site_name(found.page) or recipe.name
     data: dict[str, Any] = {"name": name, "slug": recipe.slug, "base_url": recipe.base_url}
     data |= {key: value for key in PLACE_NAMES if (value := getattr(recipe, key))}
     selectors = _selectors(found, listings)
     venues = {listing.venue_data.name for listing in listings}
     if found.context.venue:
         data["venue"] = found.context.venue
+    elif found.context.site and found.reading.organiser:  # the feed alone would not tell it
+        data["venue"] = found.reading.organiser
     elif selectors and "venue_data" not in selectors["event"]:
         data["venue"] = min(venues)
     data["expect"] = _expectations(listings)

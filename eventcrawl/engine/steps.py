@@ -39,7 +39,7 @@ class Step:
     cursor: Any = None
     session: str | None = None
     render: bool = False
-    venue: str | None = None  # an earlier page's, for listings that name none
+    site: str | None = None  # an earlier page's name, for listings that name none
     fallback: Found | None = None  # of a `feed` step: the page to use if the feed will not do
     untimed: tuple[Listing, ...] = ()  # of a `time` step: the listings that have only a day
 

@@ -1,11 +1,13 @@
-"""Reading the times and links of an export line, for the export formats."""
+"""Reading the times, links and position of an export line, for the export formats."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from eventcrawl.model.listing import APPROXIMATE
 from eventcrawl.parsing.links import web_url
 
 GONE = frozenset(("withdrawn", "merged"))
@@ -24,6 +26,17 @@ def local_text(event: dict[str, Any], key: str) -> str | None:
     if (instant := local_time(event, key)) is None:
         return None
     return (instant.date() if event.get("all_day") else instant).isoformat()
+
+
+def is_approximate(venue: Mapping[str, Any]) -> bool:
+    return bool((venue.get("metadata") or {}).get(APPROXIMATE))
+
+
+def exact_position(venue: Mapping[str, Any]) -> tuple[float, float] | None:
+    """Return the venue's own coordinates, and never its town's."""
+    if venue.get("latitude") is None or venue.get("longitude") is None or is_approximate(venue):
+        return None
+    return venue["latitude"], venue["longitude"]
 
 
 def link(event: dict[str, Any], key: str) -> str | None:

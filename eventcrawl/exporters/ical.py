@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from eventcrawl.exporters.fields import link, local_time
+from eventcrawl.exporters.fields import exact_position, link, local_time
 from eventcrawl.parsing.text import printable
 
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,"})
@@ -17,6 +18,7 @@ _STATUSES = {
     "merged": "CANCELLED",
     "postponed": "TENTATIVE",
 }
+_POSTAL = re.compile(r"\S*\d\S*|\b[A-Z]{2,3}\b")  # a postcode or region beside a town
 # Many calendar programs do not show STATUS.
 _NOTICES = {"cancelled": "Cancelled", "postponed": "Postponed"}
 _REFRESH = "PT1H"
@@ -80,9 +82,9 @@ def _properties(
     yield "TRANSP", "TRANSPARENT" if status in _NOTICES else None
     yield "SUMMARY", _text(": ".join(filter(None, (_NOTICES.get(status), event.get("title")))))
     yield "DESCRIPTION", _text(_description(event))
-    yield "LOCATION", _text(_location(venue))
-    if venue.get("latitude") is not None and venue.get("longitude") is not None:
-        yield "GEO", f"{venue['latitude']:.6f};{venue['longitude']:.6f}"
+    yield "LOCATION", _text(venue["name"] if event.get("online") else _location(venue))
+    if position := exact_position(venue):
+        yield "GEO", f"{position[0]:.6f};{position[1]:.6f}"
     yield "CATEGORIES", _text(event.get("category"))
     yield "URL", link(event, "source_url") or link(event, "ticket_url")
     yield "IMAGE;VALUE=URI", link(event, "image_url")
@@ -115,9 +117,9 @@ def _description(event: dict[str, Any]) -> str:
 
 
 def _location(venue: dict[str, Any]) -> str:
-    name, address, city = (venue.get(key) or "" for key in ("name", "address", "city"))
-    named_twice = city in (part.strip() for part in address.split(","))
-    return ", ".join(filter(None, (name, address, "" if named_twice else city)))
+    name, room, address, city = (venue.get(x) or "" for x in ("name", "room", "address", "city"))
+    named_twice = city in (" ".join(_POSTAL.sub("", part).split()) for part in address.split(","))
+    return ", ".join(filter(None, (name, room, address, "" if named_twice else city)))
 
 
 def _uid(event_id: str) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from eventcrawl.exporters.fields import GONE, link, local_text
+from eventcrawl.exporters.fields import GONE, exact_position, link, local_text
 from eventcrawl.exporters.json_text import write_array
-from eventcrawl.extract.formats.locations import ONLINE
+from eventcrawl.model.listing import HYBRID, ONLINE
 
 _SCHEMA = "https://schema.org"
 _STATUSES = {
@@ -27,7 +27,6 @@ def write_graph(events: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 def _event(event: dict[str, Any]) -> dict[str, Any]:
     movie, status = event.get("movie"), event["status"]
-    is_online = event["venue_data"]["name"] == ONLINE
     return _node(
         "ScreeningEvent" if movie else "Event",
         identifier=event["id"],
@@ -38,8 +37,8 @@ def _event(event: dict[str, Any]) -> dict[str, Any]:
         previousStartDate=(
             local_text(event, "previous_starts_at") if status == "rescheduled" else None
         ),
-        eventAttendanceMode=f"{_SCHEMA}/OnlineEventAttendanceMode" if is_online else None,
-        location=_stream(event) if is_online else _place(event["venue_data"]),
+        eventAttendanceMode=_attendance(event),
+        location=_stream(event) if event.get("online") else _place(event["venue_data"]),
         description=event.get("description"),
         url=link(event, "source_url"),
         image=link(event, "image_url"),
@@ -58,9 +57,15 @@ def _stream(event: dict[str, Any]) -> dict[str, Any]:
     return _node("VirtualLocation", name=ONLINE, url=url)
 
 
+def _attendance(event: dict[str, Any]) -> str | None:
+    if event.get("online"):
+        return f"{_SCHEMA}/OnlineEventAttendanceMode"
+    is_hybrid = (event.get("metadata") or {}).get(HYBRID)
+    return f"{_SCHEMA}/MixedEventAttendanceMode" if is_hybrid else None
+
+
 def _place(venue: dict[str, Any]) -> dict[str, Any]:
-    latitude, longitude = venue.get("latitude"), venue.get("longitude")
-    located = latitude is not None and longitude is not None
+    position = exact_position(venue)
     return _node(
         "Place",
         identifier=venue.get("id"),
@@ -71,7 +76,8 @@ def _place(venue: dict[str, Any]) -> dict[str, Any]:
             addressLocality=venue.get("city"),
             addressCountry=venue.get("country"),
         ),
-        geo=_node("GeoCoordinates", latitude=latitude, longitude=longitude) if located else None,
+        geo=position and _node("GeoCoordinates", latitude=position[0], longitude=position[1]),
+        containsPlace=venue.get("room") and _node("Place", name=venue["room"]),
     )
 
 

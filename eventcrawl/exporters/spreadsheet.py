@@ -11,7 +11,7 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
 
-from eventcrawl.exporters.fields import local_text
+from eventcrawl.exporters.fields import is_approximate, local_text
 from eventcrawl.exporters.json_text import dumps
 from eventcrawl.parsing.text import printable
 
@@ -19,7 +19,8 @@ COLUMNS = (
     "id revision status title starts_at ends_at local_start local_end timezone all_day "
     "venue_id venue_name venue_address venue_city venue_country venue_latitude venue_longitude "
     "category performers is_free min_price max_price currency sold_out source_url ticket_url "
-    "image_url sources series_id previous_starts_at merged_into description"
+    "image_url sources series_id previous_starts_at merged_into description "
+    "online venue_room venue_approximate"
 ).split()
 
 # Spreadsheets for East Asian languages also act on the full-width signs.
@@ -54,6 +55,7 @@ def write_table(events: Iterable[dict[str, Any]]) -> Iterator[str]:
 def _derived(event: dict[str, Any]) -> dict[str, Any]:
     sources = dict.fromkeys(listing["source"] for listing in event.get("listings") or ())
     return {f"venue_{key}": value for key, value in (event.get("venue_data") or {}).items()} | {
+        "venue_approximate": is_approximate(event.get("venue_data") or {}),
         "local_start": local_text(event, "starts_at"),
         "local_end": local_text(event, "ends_at"),
         "performers": ", ".join(act["name"] for act in event.get("performers") or ()),

@@ -11,6 +11,7 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.listing import VenueData
+from eventcrawl.parsing.countries import zone_at, zone_name, zone_of_country
 from eventcrawl.parsing.dates import (
     When,
     localize,
@@ -18,7 +19,6 @@ from eventcrawl.parsing.dates import (
     place_moment,
     read_moment,
 )
-from eventcrawl.parsing.places import zone_at, zone_name, zone_of_country
 from eventcrawl.parsing.text import shorten
 
 

@@ -20,7 +20,7 @@ from eventcrawl.extract.repair.notices import read_notices
 from eventcrawl.extract.repair.own_page import complete_from_own_page
 from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.extract.repair.wrong_times import correct_offsets, drop_made_up_times
-from eventcrawl.extract.unify import unify
+from eventcrawl.extract.unify import locale_of, unify
 from eventcrawl.extract.validate import validate
 from eventcrawl.identity.ids import assign_ids, separate_ids, tell_apart
 from eventcrawl.model.context import Context
@@ -28,8 +28,10 @@ from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fold, Rejection
+from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.links import web_url
-from eventcrawl.parsing.places import zone_name
+from eventcrawl.parsing.locations.organisers import lists_many_places, organisation
+from eventcrawl.parsing.locations.venues import name_venue
 
 if TYPE_CHECKING:
     from eventcrawl.extract.plain import Induced
@@ -92,6 +94,7 @@ class Reading:
     rejections: list[Rejection] = field(default_factory=list)  # those that are past included
     folded: Counter[Fold] = field(default_factory=Counter)  # rows that repeat another
     induced: Induced | None = None  # if plain HTML gave listings
+    organiser: str | None = None  # the name taken for listings that name no place
     untimed: set[str] = field(default_factory=set)  # ids of listings whose row gave only a day
 
 
@@ -134,7 +137,7 @@ def read_page(page: Page, context: Context, *, lenient: bool = False) -> Reading
 
 
 class _PageReader:
-    """Reads one page once. With `lenient`, listings with no venue or city are kept."""
+    """Reads one page once. With `lenient`, listings with no city are kept."""
 
     def __init__(self, page: Page, context: Context, *, lenient: bool) -> None:
         self._page = page
@@ -142,9 +145,7 @@ class _PageReader:
         self._shown = Shown(page, context)
         self._lenient = lenient
         base = page.base_url if self._kind == "html" else page.url
-        # The venue comes last, so that any reader that names one goes before the default.
-        self._context = replace(context, url=base or context.url, venue=None)
-        self._venue = context.venue
+        self._context = replace(context, url=base or context.url)
         self._reading = Reading()
         self._found: list[Listing] = []  # past ones included
         self._refused: dict[str, list[Rejection]] = {}
@@ -263,7 +264,7 @@ class _PageReader:
         from eventcrawl.extract.plain import induce
 
         try:
-            induced = induce(self._page, replace(self._context, venue=self._venue))
+            induced = induce(self._page, self._context)
         except CrawlError as error:
             if not self._found:
                 raise
@@ -281,7 +282,7 @@ class _PageReader:
             try:
                 if "refused" in draft:
                     raise Rejected(*draft.pop("refused"))
-                listing = unify(draft, self._context)
+                listing = unify(draft, self._context, fill_name=False)
             except Rejected as error:
                 refused.append(self._rejection(error, storable(draft)))
             else:
@@ -297,15 +298,7 @@ class _PageReader:
 
     def _finish(self) -> Reading:
         reading = self._reading
-        unnamed = [x.venue_data for x in self._found if not x.venue_data.name]
-        # Several addresses cannot all be the site's own venue.
-        is_scattered = len({venue.address for venue in unnamed if venue.address}) > 1
-        own = self._venue
-        if unnamed and not own:
-            own = site_name(self._page, [listing.title for listing in self._found])
-        for venue in unnamed:
-            street = is_scattered and venue.address and venue.address.partition(",")[0]
-            venue.name = street or own or ""
+        self._name_venues()
         # Past dates count too, so that an id stays the same as its neighbours pass.
         assign_ids(self._found, self._page.url)
         tell_apart(self._found)
@@ -331,10 +324,28 @@ class _PageReader:
                 reading.folded.update(self._folded[name])
         return reading
 
+    def _name_venues(self) -> None:
+        venues = [listing.venue_data for listing in self._found]
+        unnamed = [venue for venue in venues if not (venue.name and venue.as_written.name)]
+        if not unnamed:
+            return
+        own = self._context.venue
+        title = own or self._context.site or site_name(self._page, [x.title for x in self._found])
+        if not own and not lists_many_places([venue.name for venue in venues]):
+            locale = locale_of(self._context)
+            own = self._reading.organiser = organisation(title or "", locale.country, locale.homes)
+        # Several addresses cannot all be the recipe's venue.
+        addresses = [venue.as_written.address or "" for venue in unnamed]
+        is_one = len({x.as_written.address for x in unnamed if not x.as_written.name} - {None}) < 2
+        for venue, address in zip(unnamed, addresses, strict=True):
+            worded = title if is_one else address.partition(",")[0] or title
+            is_recipes = is_one and bool(self._context.venue)
+            name_venue(venue, own, at_any_address=is_recipes, worded=worded)
+
     def _validate(self, listing: Listing) -> None:
         venue = listing.venue_data
-        if self._lenient and not (venue.name and venue.city):
-            listing.venue_data = replace(venue, name="unknown", city="unknown")
+        if self._lenient and not venue.city:
+            listing.venue_data = replace(venue, city="unknown")
         try:
             validate(listing, self._context.now)
         finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from eventcrawl.extract import draft_values
@@ -10,20 +11,27 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.listing import Listing, Movie, Performer, Status, VenueData, gravest
-from eventcrawl.parsing.places import country_code
+from eventcrawl.model.listing import HYBRID, Listing, Movie, Performer, Status, VenueData, gravest
+from eventcrawl.parsing.countries import country_code
+from eventcrawl.parsing.locations.venues import Locale, Settled, name_venue, settle_venue
+from eventcrawl.parsing.locations.wording import cut_once, earlier_wording
 from eventcrawl.parsing.prices import currency_of, parse_price
 from eventcrawl.parsing.status import Marked, read_status, split_status
 
 MAX_PERFORMERS = 200
 
 
-def unify(draft: Draft, context: Context) -> Listing:
-    """Return the draft's listing. Raises Rejected if it has no title or no clear start."""
+def unify(draft: Draft, context: Context, *, fill_name: bool = True) -> Listing:
+    """Return the draft's listing. Raises Rejected if it has no title or no clear start.
+
+    Without `fill_name`, a venue that the draft does not name is left for the caller to name.
+    """
     title = draft_values.line(draft.get("title"), "title")
     if title is None:
         raise Rejected("no_title", "give a title")
-    venue = _venue(draft.get("venue_data"), context)
+    venue, online, hybrid = _venue(draft, context)
+    if fill_name:
+        name_venue(venue, context.venue)
     zone = read_zone(draft, venue, context)
     when = read_times(draft, zone, venue.country, context)
     listing = Listing(
@@ -34,6 +42,7 @@ def unify(draft: Draft, context: Context) -> Listing:
         ends_at=when.ends_at,
         timezone=zone,
         all_day=when.all_day,
+        online=online,
         venue_data=venue,
         description=draft_values.paragraphs(draft.get("description")),
         source_url=draft_values.link(draft.get("source_url"), context.url),
@@ -46,6 +55,8 @@ def unify(draft: Draft, context: Context) -> Listing:
         description_translations=draft_values.translations(draft.get("description_translations")),
         metadata=draft_values.metadata(draft.get("metadata")),
     )
+    if hybrid:
+        listing.metadata[HYBRID] = True
     if when.doors_at:
         listing.metadata["doors_at"] = format_instant(when.doors_at)
     _set_status(listing, draft, context.language)
@@ -53,8 +64,28 @@ def unify(draft: Draft, context: Context) -> Listing:
     return listing
 
 
-def _venue(given: Any, context: Context) -> VenueData:
+def locale_of(context: Context) -> Locale:
+    return Locale(context.city, country_code(context.country) or context.country, context.timezone)
+
+
+def _venue(draft: Draft, context: Context) -> Settled:
+    given: Any = draft.get("venue_data")
     place = given if isinstance(given, dict) else {"name": given}
+    text = place["written"] if isinstance(place.get("written"), str) else None
+    fields = _venue_fields(place)
+    online = bool(draft_values.flag(draft.get("online"), "online"))
+    settled = settle_venue(fields, locale_of(context), written=text, online=online)
+    wording = earlier_wording(fields)
+    if wording is None:
+        wording = _venue_fields(cut_once(text, context.city) | place) if text else fields
+        wording = replace(wording, city=wording.city or context.city)
+        if online:  # it is not at the venue that it names
+            wording = settled.venue
+    settled.venue.keep_written(wording)
+    return settled
+
+
+def _venue_fields(place: dict[str, Any]) -> VenueData:
     latitude, longitude = (
         draft_values.number(place.get("latitude")),
         draft_values.number(place.get("longitude")),
@@ -68,11 +99,12 @@ def _venue(given: Any, context: Context) -> VenueData:
     ):
         latitude = longitude = None
     address = draft_values.line(place.get("address"), "venue_data.address")
-    country = draft_values.line(place.get("country"), "venue_data.country") or context.country
+    country = draft_values.line(place.get("country"), "venue_data.country")
     return VenueData(
-        name=draft_values.line(place.get("name"), "venue_data.name") or context.venue or "",
+        name=draft_values.line(place.get("name"), "venue_data.name") or "",
+        room=draft_values.line(place.get("room"), "venue_data.room"),
         address=address and ", ".join(filter(None, map(str.strip, address.split(";")))),
-        city=draft_values.line(place.get("city"), "venue_data.city") or context.city,
+        city=draft_values.line(place.get("city"), "venue_data.city"),
         country=country and (country_code(country) or country),
         latitude=latitude,
         longitude=longitude,

@@ -61,15 +61,15 @@ def free_id(row: Occurrence, taken: Container[str]) -> str:
     if row.external_id not in taken:
         return row.external_id
     stem = _TOLD_APART.sub("", row.external_id)
-    facts = "|".join([row.title, *row.place[:3], format_instant(row.starts_at)])
+    facts = "|".join([row.title, *row.written, format_instant(row.starts_at)])
     others = (f"{stem}~{_digest(f'{facts}|{attempt}', 4)}" for attempt in count())
     return next(other for other in others if other not in taken)
 
 
 def line_id(listing: Listing) -> str:
     """Return the id of an imported line that has none, which depends on that line alone."""
-    venue = listing.venue_data
-    texts = map(comparable, (listing.title, venue.name, venue.address, venue.city))
+    venue = listing.venue_data.as_written
+    texts = map(comparable, (listing.title, venue.name_and_room, venue.address, venue.city))
     return derived_id("|".join([*texts, format_instant(listing.starts_at)]))
 
 
@@ -93,7 +93,7 @@ def _digest(key: str, size: int) -> str:
 
 def _keys(listing: Listing, page_url: str, alone: bool) -> tuple[str, ...]:
     start = listing.local_start.isoformat(" ")
-    named = f"{comparable(listing.title)}|{fold(listing.venue_data.name)}"
+    named = f"{comparable(listing.title)}|{fold(listing.venue_data.as_written.name_and_room)}"
     by_name = (f"{named}|{start[:10]}", f"{named}|{start[:16]}")
     link = listing.source_url
     if not link or (link == page_url and not alone):

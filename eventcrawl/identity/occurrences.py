@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from eventcrawl.model.listing import Listing, Status, VenueData
+from eventcrawl.model.listing import UNNAMED, Listing, Status, VenueData
 from eventcrawl.parsing.links import without_tracking
 from eventcrawl.parsing.text import fold
 
@@ -25,7 +25,10 @@ class Whereabouts(NamedTuple):
     def of(cls, venue: VenueData) -> Whereabouts:
         # Three decimals are about a hundred metres.
         position = "" if venue.latitude is None else f"{venue.latitude:.3f} {venue.longitude:.3f}"
-        texts = map(comparable, (venue.name, venue.address, venue.city))
+        is_named = "name" not in venue.assumed and venue.name != UNNAMED
+        name = venue.name_and_room if is_named else venue.room
+        town = None if "city" in venue.assumed else venue.city
+        texts = map(comparable, (name, venue.address, town))
         return cls(*texts, position, venue.external_id or "")  # type: ignore[call-arg]
 
     def fits(self, other: Whereabouts) -> bool:
@@ -44,6 +47,7 @@ class Occurrence:
     link: str
     title: str
     place: Whereabouts
+    written: tuple[str, ...]  # the place's name, address and town before they were read
     starts_at: datetime
     over_at: datetime
     day: date
@@ -54,11 +58,13 @@ class Occurrence:
 
     @classmethod
     def of(cls, listing: Listing) -> Occurrence:
+        written = listing.venue_data.as_written
         return cls(
             external_id=listing.external_id,
             link=link_key(listing.source_url) if listing.source_url else "",
             title=comparable(listing.title),
             place=Whereabouts.of(listing.venue_data),
+            written=tuple(map(comparable, (written.name_and_room, written.address, written.city))),
             starts_at=listing.starts_at,
             over_at=listing.over_at,
             day=listing.local_start.date(),
@@ -70,7 +76,14 @@ class Occurrence:
 
     def is_same(self, other: Occurrence) -> bool:
         """Whether title, place and start agree. A link or an id never makes up for them."""
-        return self.title == other.title and self.place.fits(other.place) and self.is_with(other)
+        return self.title == other.title and self.is_at(other) and self.is_with(other)
+
+    def is_at(self, other: Occurrence) -> bool:
+        """Whether the places agree. One that was stored may have been read by other rules."""
+        if self.place.fits(other.place):
+            return True
+        unread = (x.place._replace(name="", address="", town="") for x in (self, other))
+        return self.written == other.written and Whereabouts.fits(*unread)
 
     def is_with(self, other: Occurrence) -> bool:
         """Whether the starts agree, as a day does with any time on it."""

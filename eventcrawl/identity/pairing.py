@@ -124,7 +124,7 @@ class _Pairing:
         def at_one_place(row: Occurrence, known: Known) -> bool:
             old = known.occurrence
             has_vanished = known.reached or (row.title, row.day) == (old.title, old.day)
-            return has_vanished and row.place.fits(old.place) and by_link(row, known)
+            return has_vanished and row.is_at(old) and by_link(row, known)
 
         def at_its_only_place(row: Occurrence, known: Known) -> bool:
             return known.reached and self._may_be_there(_title, row, known)
@@ -134,6 +134,7 @@ class _Pairing:
             yield Tie(lambda x: series_id(x.external_id), at_one_place)
         yield Tie(self._own_link, by_link)
         yield Tie(lambda x: (x.title, x.place.name, x.place.town), at_one_place)
+        yield Tie(lambda x: (x.title, x.written), at_one_place)
         yield Tie(_at_start(lambda x: x.place.name), at_one_place, False)
         yield Tie(_at_start(_title), at_its_only_place)
 
@@ -210,7 +211,7 @@ class _Pairing:
 
     def _may_be_there(self, mark: Mark, row: Occurrence, known: Known) -> bool:
         """A mark follows a show to another place, unless branches or other params share it."""
-        return row.place.fits(known.occurrence.place) or (
+        return row.is_at(known.occurrence) or (
             known.in_scope and mark(row) not in self._at_several_places[mark]
         )
 

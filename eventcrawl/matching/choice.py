@@ -8,6 +8,7 @@ from copy import copy
 from datetime import timedelta
 from math import inf
 from operator import attrgetter
+from typing import Any
 
 from eventcrawl.matching import disagreements as disagreements
 from eventcrawl.matching.listing_records import EARLIER_STARTS, former_starts, is_multi_day
@@ -15,7 +16,7 @@ from eventcrawl.matching.title_words import CALENDAR, COUNTERS, FESTIVAL
 from eventcrawl.matching.titles import read_title
 from eventcrawl.matching.venue_records import digest, prepare_venue, venue_key
 from eventcrawl.model.event import Event, Venue
-from eventcrawl.model.listing import Listing, Performer, VenueData
+from eventcrawl.model.listing import AS_WRITTEN, ASSUMED, TOWN_CENTRE, Listing, Performer, VenueData
 from eventcrawl.parsing.categories import OTHER, category_of
 from eventcrawl.parsing.text import fold
 
@@ -53,7 +54,7 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
     current = disagreements.up_to_date(ranked)
     timer = min(current, key=attrgetter("all_day"))
     agreeing = [x for x in current if x.starts_at == timer.starts_at and x.all_day == timer.all_day]
-    host = min(ranked, key=lambda x: prepare_venue(x.source, x.venue_data).placeholder)
+    host = min(ranked, key=_doubts_venue) if len(ranked) > 1 else ranked[0]
 
     givers = dict.fromkeys(_FIELDS, ranked[0])
     if len(ranked) > 1:
@@ -63,7 +64,7 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
         givers |= dict.fromkeys(_PRICE_FIELDS, max(ranked, key=_knows_price))
         givers["ends_at"] = next(filter(attrgetter("ends_at"), agreeing), timer)
         givers["status"] = disagreements.status_giver(ranked, current)
-        givers["venue_data"] = host
+        givers["venue_data"] = givers["online"] = host
         givers["category"] = max(ranked, key=_knows_category)
     values = {field: getattr(giver, field) for field, giver in givers.items()}
     chosen = Listing(**values)
@@ -93,15 +94,29 @@ def choose_event(listings: Iterable[Listing], priorities: Mapping[str, int]) -> 
 def choose_venue(listings: Iterable[tuple[str, VenueData]], priorities: Mapping[str, int]) -> Venue:
     """Merge one group of (source, venue) pairs. Exact coordinates beat rounded or central ones."""
     prepared = [(prepare_venue(source, venue), venue) for source, venue in listings]
-    prepared.sort(key=lambda x: (x[0].placeholder, -priorities.get(x[0].source, 0), x[0].key))
+    prepared.sort(
+        key=lambda x: (
+            x[0].placeholder,
+            "name" in x[0].assumed,
+            -priorities.get(x[0].source, 0),
+            x[0].key,
+        )
+    )
     chosen = copy(prepared[0][1])
     provenance = {}
+    marks: dict[str, Any] = {ASSUMED: [], TOWN_CENTRE: None, AS_WRITTEN: None}
     for field in ("name", "address", "city", "country", "place_id"):
-        for record, venue in prepared:
-            if value := getattr(venue, field):
-                setattr(chosen, field, value)
-                provenance[field] = record.source
-                break
+        givers = [x for x in prepared if getattr(x[1], field)]
+        if givers:
+            record, venue = min(givers, key=lambda x: field in x[0].assumed)
+            setattr(chosen, field, getattr(venue, field))
+            provenance[field] = record.source
+            marks[ASSUMED] += record.assumed & {field}
+            if field == "city":
+                marks[TOWN_CENTRE] = venue.metadata.get(TOWN_CENTRE)
+    unmarked = {key: value for key, value in chosen.metadata.items() if key not in marks}
+    marks[ASSUMED].sort()
+    chosen.metadata = unmarked | {key: value for key, value in marks.items() if value}
     chosen.latitude = chosen.longitude = None
     if placed := [
         (record, venue) for record, venue in prepared if venue.latitude or venue.longitude
@@ -133,6 +148,13 @@ def performer_key(performer: Performer) -> str:
     if performer.external_id:
         return f"id:{performer.external_id}"
     return f"name:{fold(performer.name) or performer.name}"
+
+
+def _doubts_venue(listing: Listing) -> tuple[bool, ...]:
+    """Order by a place that is named, "Online", one that is assumed, and none."""
+    is_placeholder = prepare_venue(listing.source, listing.venue_data).placeholder
+    is_named = not is_placeholder and "name" not in listing.venue_data.assumed
+    return not is_named, not is_named and not listing.online, is_placeholder
 
 
 def _knows_price(listing: Listing) -> tuple[bool, bool]:

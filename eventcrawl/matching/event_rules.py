@@ -58,6 +58,12 @@ def find_doubt(a: ListingRecord, b: ListingRecord, measures: dict[str, float]) -
     return None
 
 
+def _is_assumed(a: ListingRecord, b: ListingRecord) -> bool:
+    """Whether the venues are compared by a name or a town that a listing did not say."""
+    assumed = a.venue.assumed | b.venue.assumed
+    return "name" in assumed or ("city" in assumed and a.venue.city != b.venue.city)
+
+
 def _names_a_sitting(record: ListingRecord) -> bool:
     return "sitting" in record.written_title.marks
 
@@ -82,5 +88,7 @@ def _one_place_is_likely(a: ListingRecord, b: ListingRecord, measures: dict[str,
         return telling >= 3
     if Relation.UNKNOWN.value in measures:
         placeholders = a.venue.placeholder + b.venue.placeholder
-        return telling >= max(1, placeholders + measures.get("routine title elsewhere", 0))
+        # Both have a name, so they may as well be two pubs that show one match.
+        least = 2 if not placeholders and _is_assumed(a, b) else 1
+        return telling >= max(least, placeholders + measures.get("routine title elsewhere", 0))
     return True

@@ -29,6 +29,7 @@ _DAY = 25 * 60  # the longest one, when clocks go back
 _DATE_ONLY = 1 << 60
 _LONGEST_NIGHT = timedelta(hours=30)
 _DAYTIME = range(6, 16)
+_ANCHORS_IN_ANY_TOWN = 2
 _MAX_TITLES = 4
 _HALL_FIELDS = ("auditorium", "hall", "room", "screen")
 
@@ -99,7 +100,7 @@ def prepare_listing(listing: Listing) -> ListingRecord:
     titles = tuple(read_title(name) for name in dict.fromkeys(names) if name)[:_MAX_TITLES]
     zone = ZoneInfo(listing.timezone)
     instants = (listing.starts_at, *former_starts(listing))
-    halls = (listing.metadata.get(field) for field in _HALL_FIELDS)
+    halls = (*map(listing.metadata.get, _HALL_FIELDS), listing.venue_data.room)
     record = ListingRecord(
         key=(listing.source, listing.external_id),
         venue=venue,
@@ -113,11 +114,13 @@ def prepare_listing(listing: Listing) -> ListingRecord:
         screening=movie is not None,
         at_cinema=movie is not None or "cinema" in venue.kinds,
         tmdb_id=movie.tmdb_id if movie else None,
-        hall=next(map(str, filter(None, halls)), None) if listing.metadata else None,
+        hall=next(map(str, filter(None, halls)), None),
         performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),
     )
     about = [anchor for title in record.titles for anchor in title_anchors(title, venue.mentions)]
     anchors = [f"{venue.city}|{anchor}" for anchor in about]
+    if not movie:  # another listing's town may be only assumed
+        anchors += [f"|{anchor}" for anchor in about[:_ANCHORS_IN_ANY_TOWN]]
     if record.tmdb_id:
         anchors.append(f"{venue.city}|film {record.tmdb_id}")
     # A multiplex starts dozens of films in one slot, and a large city shows one film in hundreds

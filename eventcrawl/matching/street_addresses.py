@@ -15,7 +15,7 @@ from eventcrawl.parsing.names import (
     word_set,
 )
 
-_STREET_TYPES = word_set("addresses", "street_types")
+_STREET_TYPES = word_set("addresses", "street_types", "street_openers")
 _STREET_INITIALS = word_set("addresses", "street_initials")
 _NOT_A_STREET = word_set("addresses", "not_a_street")
 _SIDES = word_classes("street_sides")

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
+from typing import NamedTuple
 from zlib import crc32
 
 from eventcrawl.matching import venue_names as venue_names
@@ -14,7 +16,10 @@ from eventcrawl.matching.positions import NEARBY, Position, cells_around, read_p
 from eventcrawl.matching.street_addresses import Address, parse_address
 from eventcrawl.matching.word_overlap import content_words
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.cities import City, city_spelt, find_city
+from eventcrawl.parsing.countries import country_code
+from eventcrawl.parsing.locations.gazetteer import City, city_spelt, find_city
+from eventcrawl.parsing.locations.localities import may_be_near
+from eventcrawl.parsing.locations.placeholders import is_placeholder, speaks_of_no_place
 from eventcrawl.parsing.names import (
     MAX_LENGTH,
     any_spelling,
@@ -23,7 +28,7 @@ from eventcrawl.parsing.names import (
     word_set,
     words,
 )
-from eventcrawl.parsing.places import country_code
+from eventcrawl.parsing.text import fold
 
 # One "to be announced" venue id serves unrelated places. These words are part of `venue_key`, so
 # they stand here and not in the word lists, which grow.
@@ -35,12 +40,29 @@ _NAMED_AFTER = word_set("venues", "named_after")
 _DEDICATION_ENDINGS = tuple(word_set("venues", "dedication_endings"))
 
 
+class _Given(NamedTuple):
+    name: str
+    room: str | None
+    external_id: str | None
+    place_id: str | None
+    address: str | None
+    city: str | None
+    country: str | None
+    latitude: float | None
+    longitude: float | None
+    assumed: frozenset[str]
+
+
+_GIVEN = attrgetter(*_Given._fields)
+
+
 @dataclass(slots=True, eq=False)
 class VenueRecord:
     """`words` name the building and `room` a part of it; neither holds the city's name.
 
     `mentions` are the words by which a title may refer to the venue or its city.
     `anchors` are what another listing of the place is likely to share exactly.
+    `assumed` holds "name" or "city" if the source's listings did not say it.
     """
 
     key: str
@@ -58,6 +80,8 @@ class VenueRecord:
     address: Address | None
     address_words: tuple[str, ...]
     position: Position | None
+    assumed: frozenset[str]
+    given: _Given
     anchors: tuple[str, ...] = ()
     _index: tuple[tuple[int, ...], tuple[int, ...]] | None = None
 
@@ -79,6 +103,7 @@ def venue_key(source: str, venue: VenueData) -> str:
     Public ids and people's decisions are built on this key, so it must never change, and it
     depends on no word list that may grow.
     """
+    venue = venue.as_written
     place = (venue.address, venue.city, venue.latitude, venue.longitude)
     return _identify(source, venue.name, venue.external_id, *place)
 
@@ -105,30 +130,32 @@ def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> Venu
 
     Pass `key` to keep the identity of a venue whose data a geocoder has since filled.
     """
-    place = (venue.address, venue.city, venue.country, venue.latitude, venue.longitude)
-    key = key or venue_key(source, venue)
-    return _prepare(source, key, venue.name, venue.external_id, venue.place_id, *place)
+    return _prepare(source, key or venue_key(source, venue), _Given(*_GIVEN(venue)))
+
+
+def in_one_town(a: VenueRecord, b: VenueRecord) -> tuple[VenueRecord, VenueRecord]:
+    """Return the two with an assumed town replaced by the other's, unless that is far away."""
+    if a.city == b.city or "city" not in a.assumed | b.assumed:
+        return a, b
+    if not may_be_near(a.given.city, b.given.city, a.country or b.country):
+        return a, b
+    if all(x.given.city and fold(x.given.city) in fold(x.name) for x in (a, b)):
+        return a, b  # Otley Hall is not Ilkley Hall
+    moved = max((x for x in (a, b) if "city" in x.assumed), key=lambda x: (x.key, x.city))
+    town = (b if moved is a else a).given.city
+    there = _prepare(moved.source, moved.key, moved.given._replace(city=town))
+    return (there, b) if moved is a else (a, there)
 
 
 @lru_cache(maxsize=16_384)
-def _prepare(
-    source: str,
-    key: str,
-    name: str,
-    external_id: str | None,
-    place_id: str | None,
-    address: str | None,
-    city_name: str | None,
-    country: str | None,
-    latitude: float | None,
-    longitude: float | None,
-) -> VenueRecord:
-    city, city_words = _read_city(city_name, country)
+def _prepare(source: str, key: str, given: _Given) -> VenueRecord:
+    name, address, country = given.name, given.address, given.country
+    city, city_words = _read_city(given.city, country)
     plain = to_ascii(name[:MAX_LENGTH])
     written = split_words(plain)
     parts = [part for part in map(_spell, _PARTS.split(plain)) if part]
     street = parse_address(address) or parse_address(name, needs_type=True)
-    position = read_position(latitude, longitude, city.centre)
+    position = read_position(given.latitude, given.longitude, city.centre)
     placeholder = _is_placeholder(written, address, street, position) or (
         not street and (city_words.issuperset(written) or _names_city(name, city.name, country))
     )
@@ -147,18 +174,20 @@ def _prepare(
         key=key,
         source=source,
         name=name,
-        external_id=external_id,
-        place_id=place_id,
+        external_id=given.external_id,
+        place_id=given.place_id,
         city=city.name,
         country=country,
         placeholder=placeholder,
         words=name_words,
         kinds=frozenset(filter(None, map(venue_names.KINDS.get, name_words))),
-        room=content_words(room),
+        room=content_words(room + _spell(to_ascii((given.room or "")[:MAX_LENGTH]))),
         mentions=city_words.union(written, name_words),
         address=street,
         address_words=tuple(_spell(to_ascii((address or "")[:MAX_LENGTH]))),
         position=position,
+        assumed=given.assumed,
+        given=given,
     )
     if not placeholder:
         record.anchors = _anchors(record, building, written)
@@ -169,12 +198,12 @@ def _is_placeholder(
     name: list[str], address: str | None, street: Address | None, position: Position | None
 ) -> bool:
     """Whether the name stands for no place, given any house number or exact coordinates."""
-    if not venue_names.is_placeholder(name):
+    if not is_placeholder(name):
         return False
-    if address and venue_names.speaks_of_no_place(address):
+    if address and speaks_of_no_place(address):
         return True
     located = bool(street and street.numbers) or (position is not None and position.error < NEARBY)
-    return venue_names.is_placeholder(name, located=located)
+    return is_placeholder(name, located=located)
 
 
 @lru_cache(maxsize=1024)
@@ -259,6 +288,13 @@ def _anchors(record: VenueRecord, parts: list[list[str]], written: list[str]) ->
     if record.address and record.address.numbers:
         street, numbers, _ = record.address
         anchors += [f"{record.city}|{street[-1]} {number}" for number in numbers[:2]]
+    # Another listing's town may be only assumed, so two anchors hold in every town.
+    spelt = content_words(venue_names.SPELLINGS.get(word, word) for word in written)
+    anchors += [
+        f"|{''.join(sorted(_distinctive(name)))}"
+        for name in (record.words, spelt)
+        if _distinctive(name)
+    ]
     if record.place_id:
         anchors.append(f"place {record.place_id}")
     if position := record.position:

@@ -23,10 +23,12 @@ from eventcrawl.matching.venue_evidence import (
     venue_evidence,
 )
 from eventcrawl.matching.venue_names import CAMPUS, COMMON
-from eventcrawl.matching.venue_records import VenueRecord
+from eventcrawl.matching.venue_records import VenueRecord, in_one_town
 from eventcrawl.matching.verdicts import Comparison, Verdict, weigh
 from eventcrawl.matching.weights import VENUE_WEIGHTS
 from eventcrawl.matching.word_overlap import overlap
+
+_NAMESAKES = "they may be namesakes in two towns"
 
 
 class Relation(StrEnum):
@@ -41,7 +43,21 @@ class Relation(StrEnum):
 
 def compare_venues(a: VenueRecord, b: VenueRecord) -> Comparison:
     """Judge two venue listings. Swapping them changes nothing."""
-    return weigh(venue_evidence(a, b), VENUE_WEIGHTS)
+    comparison = weigh(venue_evidence(*in_one_town(a, b)), VENUE_WEIGHTS)
+    if comparison.verdict is Verdict.SAME and _may_be_namesakes(a, b):
+        return Comparison(Verdict.DOUBTFUL, 0.5, (*comparison.reasons, _NAMESAKES))
+    return comparison
+
+
+def _may_be_namesakes(a: VenueRecord, b: VenueRecord) -> bool:
+    """Whether only a name joins two towns' venues, and it is common or neither town is sure."""
+    if a.city == b.city or (a.position and b.position) or (a.place_id and b.place_id):
+        return False
+    if compare_addresses(a.address, b.address) == "same":
+        return False
+    return "city" in a.assumed & b.assumed or any(
+        COMMON.issuperset(x.words) for x in in_one_town(a, b)
+    )
 
 
 def group_venues(
@@ -59,6 +75,17 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     """Grade two venues more finely than a verdict does, for the comparison of events."""
     if a.placeholder or b.placeholder:
         return Relation.UNKNOWN
+    here, there = in_one_town(a, b)
+    relation = _relate(here, there)
+    if relation in (Relation.SAME, Relation.RELATED):
+        return Relation.UNKNOWN if here.city == there.city and _may_be_namesakes(a, b) else relation
+    # An organiser's name says nothing against the hall that another source gives.
+    if "name" in a.assumed ^ b.assumed and not far_apart(here, there):
+        return Relation.UNKNOWN
+    return relation
+
+
+def _relate(a: VenueRecord, b: VenueRecord) -> Relation:
     verdict = compare_venues(a, b).verdict
     if verdict is Verdict.SAME:
         return Relation.SAME
@@ -111,7 +138,7 @@ def _obstacle(left: list[VenueRecord], right: list[VenueRecord]) -> str | None:
     for a, b in product(left, right):
         if a.place_id and a.place_id == b.place_id:
             continue
-        reason = far_apart(a, b) or other_room(a, b)
+        reason = far_apart(*in_one_town(a, b)) or other_room(a, b)
         if not reason and relate_venues(a, b) is not Relation.SAME:
             well_placed = least_metres(a, b) is not None and not (a.place_id or b.place_id)
             if well_placed or other_kind(a, b) or relate_venues(a, b) is Relation.APART:

@@ -18,3 +18,4 @@ class Context:
     city: str | None = None
     country: str | None = None
     venue: str | None = None
+    site: str | None = None  # what the site that led to a feed calls itself

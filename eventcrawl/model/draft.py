@@ -6,7 +6,9 @@ from typing import Any, TypedDict, cast
 
 
 class VenueDraft(TypedDict, total=False):
+    written: str | None  # the whole place as one text; the other keys go before it
     name: str | None
+    room: str | None
     address: str | None
     city: str | None
     country: str | None
@@ -34,6 +36,7 @@ class Draft(TypedDict, total=False):
     all_day: bool
     status: str | list[str] | None
     sold_out: bool
+    online: bool
     venue_data: VenueDraft | None
     description: str | None
     source_url: str | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -16,10 +16,27 @@ _GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 ASSUMED_LENGTH = timedelta(hours=3)
 """How long a timed listing with no end counts as running."""
 
+ONLINE = "Online"
+UNNAMED = "TBA"
+
+# Keys of a venue's metadata.
+ASSUMED = "assumed"  # which of "name" and "city" the listing itself did not say
+APPROXIMATE = "approximate"  # an event's coordinates are only its town's
+TOWN_CENTRE = "town_centre"  # given where the town's name alone would lead to another town
+AS_WRITTEN = "as_written"  # the source's own wording of the fields that were tidied
+
+IDENTIFYING = ("name", "room", "address", "city", "latitude", "longitude")
+
+HYBRID = "hybrid"
+"""The key of a listing's metadata which says that it can be attended both there and online."""
+
 
 @dataclass(slots=True, kw_only=True)
 class VenueData:
+    """`room` is the listing's own; the other fields describe the whole venue."""
+
     name: str
+    room: str | None = None
     address: str | None = None
     city: str | None = None
     country: str | None = None  # ISO 3166-1 alpha-2 where the country is recognised
@@ -28,6 +45,32 @@ class VenueData:
     external_id: str | None = None
     place_id: str | None = None
     metadata: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def assumed(self) -> frozenset[str]:
+        parts = self.metadata.get(ASSUMED)
+        return frozenset(map(str, parts)) if isinstance(parts, list) else frozenset()
+
+    @property
+    def name_and_room(self) -> str:
+        return f"{self.name}, {self.room}" if self.room else self.name
+
+    @property
+    def as_written(self) -> VenueData:
+        """The venue before it was read. Ids are made of this, so no word list can change one."""
+        written = self.metadata.get(AS_WRITTEN)
+        return replace(self, **written, metadata={}) if written else self
+
+    def keep_written(self, written: VenueData) -> None:
+        """Make `as_written` give `written`."""
+        fields = {name: getattr(written, name) for name in IDENTIFYING}
+        differing = {name: value for name, value in fields.items() if value != getattr(self, name)}
+        others = {key: value for key, value in self.metadata.items() if key != AS_WRITTEN}
+        self.metadata = others | {AS_WRITTEN: differing} if differing else others
+
+    def without_room(self) -> dict[str, Any]:
+        """Return the fields that describe the whole venue."""
+        return {name: getattr(self, name) for name in self.__slots__ if name != "room"}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -65,6 +108,7 @@ class Listing:
     all_day: bool = False
     status: Status = "scheduled"
     sold_out: bool = False
+    online: bool = False  # and nowhere else
     venue_data: VenueData
     description: str | None = None
     source_url: str | None = None

@@ -18,6 +18,7 @@ from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Rejection, RunReport, RunStart
 from eventcrawl.operations.import_lines import read_draft
+from eventcrawl.parsing.locations.venues import name_venue
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.listings.sources import name_and_priority
 from eventcrawl.storage.store import Store
@@ -103,7 +104,10 @@ class Importer:
                 return
             if not self._context.country:
                 _refuse_ambiguous_dates(draft)
-            listing = unify(draft, self._context)
+            listing = unify(draft, self._context, fill_name=False)
+            written = listing.venue_data.as_written
+            if written.name or written.address or written.room or self._context.venue:
+                name_venue(listing.venue_data, self._context.venue)
             run = self._run_of(listing.source)
             validate(listing, self._context.now, scraped=False)
         except Rejected as rejected:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, lru_cache
 
 from eventcrawl.parsing import words
-from eventcrawl.parsing.places import country_code
+from eventcrawl.parsing.countries import country_code
 
 # A shared sign means the country's own currency if that is listed, else the first ("" is unknown).
 _SHARED_SIGNS = {

@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.parsing.links import origin, web_url
-from eventcrawl.parsing.places import zone_of_country
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.document import suggestion
 from eventcrawl.recipe.loading import Loaded, load_data

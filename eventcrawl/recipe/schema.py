@@ -9,8 +9,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from eventcrawl.parsing.countries import country_code, zone_name
 from eventcrawl.parsing.links import web_url
-from eventcrawl.parsing.places import country_code, zone_name
 from eventcrawl.recipe.block import Block, Duration
 from eventcrawl.recipe.endpoint_schema import Endpoint, Params, Scalar
 

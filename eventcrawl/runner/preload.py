@@ -14,6 +14,7 @@ from scrapy.utils.misc import load_object
 from scrapy.utils.project import get_project_settings
 
 from eventcrawl.extract.unify import unify
+from eventcrawl.model.draft import Draft
 from eventcrawl.recipe.plan import make_plan, recipe_for_url
 
 _PACKAGES = """
@@ -58,7 +59,8 @@ def _warm_up() -> None:
     """Build the recipe's validators and the parsers' patterns, which are made at first use."""
     place = {"timezone": "Europe/London", "country": "GB"}
     plan = make_plan(recipe_for_url("example.invalid"), place, datetime.now(UTC), {})
-    unify({"title": "A show", "when": "5 March 2027, 8pm", "price": "£5"}, plan.context)
+    draft: Draft = {"title": "A show", "when": "5 March 2027, 8pm", "price": "£5"}
+    unify(draft | {"venue_data": {"written": "A Hall, Room 1, 4 Mill Lane, Leeds"}}, plan.context)
 
 
 _preload()

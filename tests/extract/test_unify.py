@@ -74,7 +74,6 @@ def test_drafts(changes, expected):
         ({"starts_at": "2027-02-28T20:00"}, "past"),
         ({"starts_at": "2029-04-01T20:00"}, "too_far_ahead"),
         ({"ends_at": "2027-03-03T20:00"}, "ends_before_start"),
-        ({"venue_data": {}}, "no_venue"),
         ({"min_price": -1}, "bad_price"),
     ],
 )

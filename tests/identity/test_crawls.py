@@ -69,7 +69,8 @@ def dates(events):
 )  # fmt: skip
 @pytest.mark.parametrize("together", [True, False])
 async def test_rows_that_differ_are_never_folded(day, site, other, together):
-    place = {"name": "Library", "address": {"streetAddress": "1 Mill Lane"}}
+    address = {"streetAddress": "1 Mill Lane", "addressLocality": "Kraków"}
+    place = {"name": "Library", "address": address}
     same = {"title": "Story Time", "start": "03-08T10:30", "place": place, "url": "/story"}
     rows = [show(**same), show(**same | other)]
     site["/a"], site["/b"] = (page(*rows), page(*OTHERS)) if together else map(page, rows)

@@ -77,9 +77,9 @@ def test_machine_text_and_plain_titles_never_load_babel():
     program = """
 import sys, datetime
 from eventcrawl import parse_when
-from eventcrawl.parsing import places, status
+from eventcrawl.parsing import countries, status
 assert parse_when("2027-03-05 19:00", timezone="UTC", now=datetime.datetime.now(datetime.UTC))
-assert places.country_code("Poland") == "PL" and status.split_status("SOLD OUT: X").sold_out
+assert countries.country_code("Poland") == "PL" and status.split_status("SOLD OUT: X").sold_out
 assert "babel" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -60,7 +60,7 @@ def fault(section, key, phrase):
         return "has a *, which means nothing here"
     if takes_wildcards and not fold(phrase):
         return "has no letters, and would match anything"
-    if section in OF_SINGLE_WORDS and key != "and_over" and " " in phrase:
+    if section in OF_SINGLE_WORDS and key not in ("and_over", "civic") and " " in phrase:
         return "must be one word"
     return None
 

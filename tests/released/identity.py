@@ -11,6 +11,7 @@ from functools import cache
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from eventcrawl import matching
 from eventcrawl.curation.categories import WEIGHTS_FILE
@@ -97,14 +98,16 @@ def _matching_data():
             for key, phrases in entries.items():
                 lists[section] |= {f"{key}: {x.strip()}" for x in phrases.split(",") if x.strip()}
     readers = [*(ROOT / "eventcrawl" / "matching").rglob("*.py"), parsing / "names.py"]
+    readers.append(parsing / "locations" / "placeholders.py")
     asked_for = {text for file in readers for text in _first_arguments(file)}
     sections = sorted(lists.keys() & asked_for | GUESSING_SECTIONS)
     model = (ROOT / "eventcrawl" / "curation" / WEIGHTS_FILE).read_text(encoding="utf-8")
-    cities = (parsing / "cities.tsv").read_text(encoding="ascii").splitlines()
+    with ZipFile(parsing / "locations" / "gazetteer.zip") as gazetteer:
+        tables = {x.filename: x.CRC for x in gazetteer.infolist() if x.filename.endswith(".tsv")}
     return {
         "word lists": sections,
         **{f"word lists: [{section}]": digest(sorted(lists[section])) for section in sections},
-        "cities": digest([row for row in cities if not row.startswith("#")]),
+        "cities": digest(tables),
         "weights of categories": digest([row for row in model.splitlines() if row[0] != "#"]),
         "weights of events": digest(EVENT_WEIGHTS),
         "weights of venues": digest(VENUE_WEIGHTS),

@@ -5,6 +5,7 @@ from sqlalchemy import create_engine, text
 
 from tests.released import databases
 from tests.released.pins import read_table, within
+from tests.released.places import REREAD, with_one_id_a_place, without_town_centre
 from tests.released.upkeep import STEPS, Operator, carry_on
 from tests.support.cli import Cli
 from tests.support.commands import Commands, line
@@ -60,7 +61,7 @@ def test_its_events_are_the_same_but_for_a_category_where_none_was_known(both):
     guessed = {x for x in now if now[x]["provenance"].get("category") == "guess"}
     assert guessed and guessed != now.keys()
     for event_id, was in released.items():
-        event = now[event_id]
+        event = without_town_centre(now[event_id])
         if event_id in guessed:
             assert was["category"] is None and event["revision"] > newest
             was = was | {name: event[name] for name in ("category", "revision", "updated_at")}
@@ -80,14 +81,16 @@ def test_its_runs_and_held_listings_are_still_known(both):
 @pytest.mark.parametrize("step", STEPS)
 def test_ids_decisions_and_changes_are_the_releases_after(both, step):
     released, now = (each[step] for each in both)
-    assert now["events"] == released["events"]
-    assert now["since"] == released["since"]
+    assert with_one_id_a_place(now["events"]) == with_one_id_a_place(released["events"])
+    unlike = set(now["since"]) ^ set(released["since"])
+    assert {now["events"][event_id]["title"] for event_id in unlike} <= REREAD
     assert within(now["decisions"], released["decisions"]) == released["decisions"]
 
 
 def test_fresh_pages_and_cached_lookups_are_not_asked_for_again(both):
     released, now = both
-    assert now["requests"] == released["requests"]
+    assert [path for path in now["requests"] if path != "/api"] == released["requests"]
+    assert all("Otley" in query or "Canal Road" in query for query in now["geocoded"])  # reread
 
 
 @each_release

@@ -4,6 +4,7 @@ import pytest
 
 from tests.released.databases import RELEASES
 from tests.released.pins import read_table
+from tests.released.places import with_one_id_a_place
 from tests.released.upkeep import Operator, load_files
 from tests.support.cli import read_lines
 from tests.support.commands import Commands
@@ -16,7 +17,8 @@ FIXTURES = [folder for data in RELEASES for folder in sorted((data / "fixtures")
 @each_release
 def test_feeds_and_decisions_make_the_same_calendar(data, cli, site, database_url):
     operator = Operator(cli, site, database_url, Commands(cli.folder))
-    assert load_files(operator, data) == read_table(data / "files.json")
+    now, released = load_files(operator, data), read_table(data / "files.json")
+    assert with_one_id_a_place(now) == with_one_id_a_place(released)
 
 
 @each_release

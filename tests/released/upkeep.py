@@ -93,6 +93,7 @@ def carry_on(operator, data, job):
 
     step("same pages", lambda: crawl(4))
     seen["requests"] = sorted(map(_request, operator.site.pages))
+    seen["geocoded"] = [hit.query["q"] for hit in operator.site.pages if hit.path == "/api"]
     step("changed pages", lambda: crawl(5, EVENTCRAWL_FRESHNESS="0s"))
     step("rebuilt", lambda: operator("rebuild"))
     in_force = [each["id"] for each in seen["decisions"] if not each["revoked_at"]]

@@ -1,5 +1,6 @@
 """What geocoders and TMDB add to stored venues and films."""
 
+from eventcrawl.exporters.fields import exact_position
 from eventcrawl.model.listing import Movie
 from eventcrawl.storage.events import calendar
 from eventcrawl.storage.listings import movies
@@ -30,7 +31,7 @@ def test_a_location_outlasts_crawls_and_rebuilds_until_it_expires(store):
     since = calendar.revision(store)
     assert locations.expire(store, now=NOW + DAY) == 1
     (line,) = calendar.changes(store, since)
-    assert (line["venue_data"]["latitude"], line["venue_data"]["place_id"]) == (None, "p1")
+    assert (exact_position(line["venue_data"]), line["venue_data"]["place_id"]) == (None, "p1")
     assert len(locations.unlocated(store, NOW)) == 1
 
 
@@ -45,7 +46,7 @@ def test_a_location_is_dropped_when_its_venue_moves_house(store):
     put(store, listing(venue_data=venue(external_id="v", address="Quay Street 1")))
     locate_all(store)
     put(store, listing(venue_data=venue(external_id="v", address="Mill Lane 9")))
-    assert events(store)[0]["venue_data"]["latitude"] is None
+    assert exact_position(events(store)[0]["venue_data"]) is None
 
 
 def test_required_coordinates_withhold_an_event_until_it_has_them(database_url):

@@ -21,8 +21,8 @@ from pydantic_core import SchemaError, SchemaValidator, core_schema
 from eventcrawl.engine.frontier import Boundary, normal_url
 from eventcrawl.model.api import OPTIONAL_FIELDS, CrawledPage
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.countries import country_code, zone_name
 from eventcrawl.parsing.links import MAX_URL_LENGTH
-from eventcrawl.parsing.places import country_code, zone_name
 from eventcrawl.parsing.settings import count_setting
 from eventcrawl.parsing.text import shorten
 

@@ -11,7 +11,8 @@ from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, 
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
-from eventcrawl.parsing.places import zone_name
+from eventcrawl.model.listing import ONLINE
+from eventcrawl.parsing.countries import zone_name
 
 _OWN_KEYS = {"cost_details", "start_date_details", "utc_start_date", "global_id", "rest_url"}
 _API = re.compile(
@@ -85,7 +86,7 @@ def _draft(event: dict[str, Any], context: Context) -> Draft:
         "currency": as_text(cost.get("currency_code")) if amounts else None,
         "status": as_text(event.get("event_status")),  # only where a site has added it
         "venue_data": {
-            "name": as_text(venue.get("venue")) or ("Online" if event.get("is_virtual") else None),
+            "name": as_text(venue.get("venue")) or (ONLINE if event.get("is_virtual") else None),
             "address": joined(venue.get("address"), venue.get("zip")),
             "city": as_text(venue.get("city")),
             "country": as_text(venue.get("country")),

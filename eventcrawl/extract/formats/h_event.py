@@ -7,11 +7,10 @@ from datetime import datetime
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.formats.marked_elements import ElementTexts, owner_of
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
-from eventcrawl.model.draft import Draft
+from eventcrawl.model.draft import Draft, VenueDraft
 from eventcrawl.parsing.dates import day_of, read_clock, read_moment
 from eventcrawl.parsing.durations import read_iso_duration
 
@@ -58,7 +57,7 @@ def _draft(event: Properties, owners: dict[int, Properties | None], texts: Eleme
     def text(properties: Properties, name: str) -> str | None:
         return texts.of(properties[name][0]) if properties[name] else None
 
-    venue = split_location(text(event, "location"))
+    venue: VenueDraft = {"written": text(event, "location")}
     if event["location"] and (card := owners.get(event["location"][0].mem_id) or {}) is not event:
         for name in ("name", "address", "city", "country", "latitude", "longitude"):
             if card.get(name):

@@ -14,11 +14,10 @@ from eventcrawl.extract.formats.ical_series import DAY, Series
 from eventcrawl.extract.formats.ical_times import CalendarTimes, Length, zone_of
 from eventcrawl.extract.formats.json_values import as_number
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
-from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.formats.recurrence import Expander, within_limits
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
-from eventcrawl.model.draft import Draft, as_draft
+from eventcrawl.model.draft import Draft, VenueDraft, as_draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.dates import Moment, day_of
 from eventcrawl.parsing.status import read_status
@@ -193,7 +192,7 @@ class _Feed:
             return {"external_id": event.text("UID") or None, "refused": ("private", detail)}
         if (status := event.text(_OWN_STATUS)) in ("withdrawn", "merged"):
             return {"refused": ("withdrawn", f"the feed says that this event was {status}")}
-        venue = split_location(event.text("LOCATION"))
+        venue: VenueDraft = {"written": text} if (text := event.text("LOCATION")) else {}
         latitude, _, longitude = event.text("GEO").replace(",", ";").partition(";")
         if as_number(latitude) and as_number(longitude):
             venue |= {"latitude": as_number(latitude), "longitude": as_number(longitude)}

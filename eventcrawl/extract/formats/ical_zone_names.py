@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from eventcrawl.parsing.places import zone_name, zone_names
+from eventcrawl.parsing.countries import zone_name, zone_names
 
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(1[0-4]|0?\d)[:.]?([0-5]\d)?(?:00)?")
 _SHOWN = re.compile(r"\((?:UTC|GMT)([^()]*)\) *(.*)")

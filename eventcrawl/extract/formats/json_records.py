@@ -8,10 +8,10 @@ from typing import Any
 
 from eventcrawl.extract.formats import field_names as names
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, as_text
-from eventcrawl.extract.formats.locations import ONLINE, split_location
 from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.model.listing import ONLINE
+from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.dates import Moment, day_of, read_clock, read_moment
-from eventcrawl.parsing.places import zone_name
 
 Fields = dict[str, Any]
 
@@ -161,7 +161,7 @@ def _venue(fields: Fields, language: str | None) -> VenueDraft:
     for name in names.VENUE:
         given = fields.get(name)
         if isinstance(given, str) and not given.isdigit() and not given.startswith("$"):
-            return {"name": given} if "name" in name else split_location(given)
+            return {"name": given} if "name" in name else {"written": given}
         if place := fields_of(as_dict(given)):
             return _place(place, language)
     return {"name": ONLINE} if _is_set(fields, names.IS_ONLINE) else {}

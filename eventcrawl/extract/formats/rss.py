@@ -10,7 +10,6 @@ from typing import Any
 import feedparser
 
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_text
-from eventcrawl.extract.formats.locations import split_location
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
@@ -164,7 +163,7 @@ def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
         "description": description,
         "source_url": as_text(entry.get("link")),
         "image_url": as_text(images or entry.get("media_thumbnail"), "url", "href"),
-        "venue_data": split_location(strip_html(place or _labelled_place(description))),
+        "venue_data": {"written": strip_html(place or _labelled_place(description))},
         "price": _first(fields, "price") or None,
         "category": as_text(entry.get("tags"), "term"),
         "status": "cancelled" if fields.get("iscancelled") == "true" else None,

@@ -12,9 +12,9 @@ from eventcrawl.extract.formats.json_values import as_list, as_text
 from eventcrawl.extract.formats.recurrence import MAX_STARTS_A_DAY, Expander, within_limits
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.dates import Moment, day_of, read_clock, read_moment
 from eventcrawl.parsing.durations import read_iso_duration
-from eventcrawl.parsing.places import zone_name
 
 _DAY = timedelta(days=1)
 _ANY_DAY = date(2000, 1, 1)

@@ -9,10 +9,10 @@ from typing import Any
 
 from eventcrawl.extract.formats.json_values import as_list, as_number, as_text, joined
 from eventcrawl.extract.formats.limits import MAX_EVENTS, check_limit
-from eventcrawl.extract.formats.locations import ONLINE, split_location
 from eventcrawl.extract.formats.loose_json import objects_in
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.model.listing import HYBRID, ONLINE
 from eventcrawl.parsing.dates import day_of, read_clock, read_moment
 from eventcrawl.parsing.durations import read_iso_duration
 
@@ -154,7 +154,7 @@ def _draft(node: Node, graph: _Graph) -> Draft:
             for performer in graph.members(node.get("performer") or node.get("performers"))
             if (name := as_text(performer, "name"))
         ],
-        "metadata": {},
+        "metadata": {HYBRID: True} if "Mixed" in _attendance(node) else {},
     }
     _add_times(draft, node)
     _add_offers(draft, graph.nodes(node.get("offers")))
@@ -216,10 +216,14 @@ def _add_offers(draft: Draft, offers: list[Node]) -> None:
     draft["sold_out"] = all(state.endswith(("soldout", "outofstock")) for state in stock)
 
 
+def _attendance(node: Node) -> str:
+    return as_text(node.get("eventAttendanceMode"), "@id") or ""
+
+
 def _venue(node: Node, graph: _Graph) -> VenueDraft | None:
     if "movedonline" in (as_text(node.get("eventStatus"), "@id", "name") or "").lower():
         return {"name": ONLINE}  # templates go on naming the hall
-    online = "Online" in (as_text(node.get("eventAttendanceMode"), "@id") or "")
+    online = "Online" in _attendance(node)
     for place in graph.members(node.get("location")):
         if isinstance(place, dict):
             if "VirtualLocation" in (as_text(place.get("@type")) or ""):
@@ -227,7 +231,7 @@ def _venue(node: Node, graph: _Graph) -> VenueDraft | None:
             elif venue := _place(place, graph):
                 return venue
         elif (text := as_text(place)) and not text.startswith(("http:", "https:", "#")):
-            return split_location(text)
+            return {"written": text}
     return {"name": ONLINE} if online else None
 
 

@@ -8,7 +8,7 @@ from eventcrawl.extract.formats.json_values import as_dict, as_list, as_number, 
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, VenueDraft
-from eventcrawl.parsing.places import zone_name
+from eventcrawl.parsing.countries import zone_name
 
 _UNSET_POSITION = (40.7207559, -74.0007613)  # every new map starts at Squarespace's own office
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from eventcrawl.identity.folding import KeptRows, replaces
 from eventcrawl.identity.occurrences import Occurrence
-from eventcrawl.model.listing import Listing
+from eventcrawl.model.listing import Listing, VenueData
 from eventcrawl.model.run import Fold
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.templates import is_missing
@@ -22,7 +22,7 @@ _DETAILS = (
     *("description", "source_url", "ticket_url", "image_url", "category", "performers", "status"),
     *("sold_out", "is_ticketed", "min_price", "max_price", "currency", "is_free"),
 )
-_VENUE_DETAILS = ("name", "address", "latitude", "longitude")
+_VENUE_DETAILS = ("name", "room", "address", "latitude", "longitude")
 
 
 def distinct(listings: list[Listing]) -> tuple[list[Listing], list[tuple[Listing, Fold]]]:
@@ -84,9 +84,15 @@ def complete(listing: Listing, other: Listing) -> None:
         listing.starts_at, listing.ends_at, listing.all_day = other.starts_at, other.ends_at, False
     elif (listing.starts_at, listing.all_day) == (other.starts_at, other.all_day):
         listing.ends_at = listing.ends_at or other.ends_at
-    filled = fill_gaps(_details(listing), _details(other))
-    filled["venue_data"] = replace(listing.venue_data, **filled["venue_data"])
-    for name, value in filled.items():
+    mine, theirs = listing.venue_data, other.venue_data
+    written = _filled_venue(mine.as_written, theirs.as_written)
+    if not (mine.name or mine.address) and theirs.name:
+        listing.online = other.online
+        if "city" in mine.assumed:
+            mine = replace(mine, city=theirs.city, metadata=theirs.metadata)
+    listing.venue_data = mine if listing.online and mine.name else _filled_venue(mine, theirs)
+    listing.venue_data.keep_written(written)
+    for name, value in fill_gaps(_details(listing), _details(other)).items():
         setattr(listing, name, value)
 
 
@@ -127,8 +133,15 @@ def _venue_name(fields: dict[str, Any]) -> Any:
 
 
 def _details(listing: Listing) -> dict[str, Any]:
-    venue = {name: getattr(listing.venue_data, name) for name in _VENUE_DETAILS}
-    return {name: getattr(listing, name) for name in _DETAILS} | {"venue_data": venue}
+    return {name: getattr(listing, name) for name in _DETAILS}
+
+
+def _filled_venue(own: VenueData, other: VenueData) -> VenueData:
+    mine, theirs = (
+        {"venue_data": {name: getattr(venue, name) for name in _VENUE_DETAILS}}
+        for venue in (own, other)
+    )
+    return replace(own, **fill_gaps(mine, theirs)["venue_data"])
 
 
 def _same_in_all(one: Occurrence, other: Occurrence) -> bool:

@@ -8,10 +8,12 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from eventcrawl.extract.unify import locale_of
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, VenueDraft
+from eventcrawl.parsing.countries import country_code, zone_at, zone_of_country
 from eventcrawl.parsing.dates import day_of, parse_when_rows, read_moment, scan_text
-from eventcrawl.parsing.places import country_code, zone_at, zone_of_country
+from eventcrawl.parsing.locations.reading import read_place
 from eventcrawl.parsing.text import clean, decode_entities, fold, strip_html
 
 _LAST_PART = re.compile(r"(.*\S)(?: [-–—|@·] |, )(.+)", re.DOTALL)
@@ -70,7 +72,8 @@ def tidy_title(draft: Draft, site: Callable[[], str | None], context: Context) -
         if not parts:
             break
         last = fold(parts[2])
-        places = [fold(name) for name in (site(), venue.get("name")) if name]
+        written = read_place(venue.get("written") or "", locale_of(context).country).name
+        places = [fold(name) for name in (site(), venue.get("name") or written) if name]
         city = fold(venue.get("city") or context.city or "")
         is_place = last and any(last in (place, f"{place} {city}") for place in places)
         if not (is_place or (isinstance(start, date) and _is_day(parts[2], start, context))):

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo
 from eventcrawl.extract.repair.shown import Shown
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
+from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.parsing.dates import day_of, parse_when
-from eventcrawl.parsing.places import zone_of_country
 from eventcrawl.parsing.text import fold
 
 Fault = Callable[[datetime, ZoneInfo], datetime]
@@ -173,7 +173,7 @@ def _is_local(draft: Draft, zone: ZoneInfo, context: Context) -> bool:
         return True
     if city := venue.get("city"):
         return fold(city) == fold(context.city or "")
-    if not (venue.get("name") or venue.get("address")):
+    if not (venue.get("name") or venue.get("address") or venue.get("written")):
         return True
     start = draft["starts_at"]
     seasons = {zone.utcoffset(datetime(start.year, month, 1)) for month in (1, 7)}

@@ -12,7 +12,7 @@ from eventcrawl.matching import Verdict, compare_venues, prepare_venue
 from eventcrawl.matching.positions import Position, metres_between
 from eventcrawl.matching.street_addresses import compare_addresses, parse_address
 from eventcrawl.model.listing import VenueData
-from eventcrawl.parsing.cities import City, find_city
+from eventcrawl.parsing.locations.gazetteer import City, find_city
 from eventcrawl.parsing.text import fold
 from eventcrawl.parsing.words import Phrases
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 
+from eventcrawl.parsing.countries import country_code, country_of_zone
 from eventcrawl.parsing.dates.lexicon import load_locale
-from eventcrawl.parsing.places import country_code, country_of_zone
 from eventcrawl.parsing.words import base_language
 
 # Where English speakers say "7:30" and mean the evening.

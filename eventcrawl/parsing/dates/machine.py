@@ -6,9 +6,9 @@ import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from datetime import timezone as fixed_offset
 
+from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.dates.when import When, load_zone, localize
 from eventcrawl.parsing.durations import read_iso_duration
-from eventcrawl.parsing.places import zone_name
 
 Moment = date | datetime
 """A start or end as it was written: a day, a wall time, or a time with its offset or zone."""

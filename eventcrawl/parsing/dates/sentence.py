@@ -6,10 +6,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.dates import symbols as s
 from eventcrawl.parsing.dates.lexicon import WORD, Lexicon, Phrase
 from eventcrawl.parsing.dates.zones import ZONE_WORDS
-from eventcrawl.parsing.places import zone_name
 from eventcrawl.parsing.words import compose, fold_letters
 
 MAX_LENGTH = 500

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from eventcrawl.parsing.places import zone_name
+from eventcrawl.parsing.countries import zone_name
 
 
 @dataclass(frozen=True, slots=True)

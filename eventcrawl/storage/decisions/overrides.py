@@ -11,9 +11,9 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Status
 from eventcrawl.parsing.categories import CATEGORIES, category_of
+from eventcrawl.parsing.countries import country_code
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.links import web_url
-from eventcrawl.parsing.places import country_code
 from eventcrawl.parsing.text import clean, clean_lines, shorten
 
 Reader = tuple[Callable[[str], Any], str]

@@ -17,6 +17,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.categories import category_of
 from eventcrawl.storage.events import sort_keys
+from eventcrawl.storage.events.places import with_place
 from eventcrawl.storage.events.search_terms import (
     city_terms,
     name_term,
@@ -126,7 +127,7 @@ class Snapshot:
         return ending
 
     def _line(self, row: Row[Any]) -> Line:
-        line: Line = load(row.line)
+        line: Line = with_place(load(row.line))
         line["revision"] = row.revision
         line["sequence"] = row.sequence
         line["updated_at"] = format_instant(row.updated_at)

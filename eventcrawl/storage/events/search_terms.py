@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from eventcrawl.model.listing import Listing
-from eventcrawl.parsing.cities import find_city
+from eventcrawl.parsing.locations.gazetteer import find_city
 from eventcrawl.parsing.names import words
 from eventcrawl.storage.sql.bulk import insert_rows, is_sqlite
 from eventcrawl.storage.sql.encoding import digest

@@ -13,13 +13,13 @@ from sqlalchemy import Connection, Row, select
 from eventcrawl.curation import fill_gaps
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
-from eventcrawl.model.listing import Listing
+from eventcrawl.model.listing import ASSUMED, Listing
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.events.search_terms import reindex, terms_of
 from eventcrawl.storage.events.sort_keys import position_of
 from eventcrawl.storage.groups.listing_graph import ListingNode
 from eventcrawl.storage.groups.venue_graph import BY_HAND
-from eventcrawl.storage.sql.bulk import columns, next_id, run_among, upsert
+from eventcrawl.storage.sql.bulk import columns, next_id, run_among, update_rows, upsert
 from eventcrawl.storage.sql.encoding import digest, dump, load
 from eventcrawl.storage.tables.claims import movies, venue_listings
 from eventcrawl.storage.tables.derived import events, venues
@@ -59,7 +59,14 @@ class Publisher:
         for first, *others in self._groups:
             rows.append(self._event_row([first, *others]))
             rows += [_merged_row(before[n.id], first.public_id) for n in others if n.id in before]
-        rows = [r for r in rows if r["id"] not in before or before[r["id"]].hash != r["hash"]]
+        same = {
+            r["id"]: r["line"]
+            for r in rows
+            if r["id"] in before and before[r["id"]].hash == r["hash"]
+        }
+        remarked = [{"id": n, "line": line} for n, line in same.items() if before[n].line != line]
+        update_rows(self._connection, events, remarked)
+        rows = [row for row in rows if row["id"] not in same]
         if not rows:
             return 0
         for revision, row in enumerate(rows, next_id(self._connection, events.c.revision)):
@@ -98,7 +105,12 @@ class Publisher:
         series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
         _override(event, self._rulebook.overrides(public_ids, self._nodes))
 
+        # A stored line has `room` and `online` only where they say something; see `with_place`.
+        if room := self._room(speaking, host):
+            venue = venue | {"room": room}
         line = {"id": public_ids[0], **event.to_json(), "venue_data": venue, "series_id": series}
+        if not line["online"]:
+            del line["online"]
         self._link_movie(line, speaking)
         line["merged_into"] = line["withdrawn_because"] = None
         if venue_hidden or not self._rulebook.hidden.isdisjoint(public_ids):
@@ -113,7 +125,7 @@ class Publisher:
         first_day, last_day = _local_days(chosen)
         return {
             "id": group[0].id,
-            "hash": digest(text, terms),
+            "hash": _fingerprint(line, text, terms),
             "position": position_of(group[0].id, chosen.starts_at, over_at) if listed else None,
             "starts_at": chosen.starts_at,
             "over_at": over_at,
@@ -124,6 +136,12 @@ class Publisher:
             "line": text,
         }
 
+    def _room(self, ranked: list[ListingNode], host: ListingNode) -> str | None:
+        """Return the room that the first listing at the event's venue to name one gives."""
+        venue_id = self._venues[host.venue_listing_id][0]["id"]
+        there = (x for x in ranked if self._venues[x.venue_listing_id][0]["id"] == venue_id)
+        return next(filter(None, (node.listing.venue_data.room for node in there)), None)
+
     def _rank(self, node: ListingNode) -> tuple[int, str, str]:
         listing = node.listing
         return -self._priorities.get(listing.source, 0), listing.source, listing.external_id
@@ -133,6 +151,15 @@ class Publisher:
         line["movie_id"] = ids[0] if ids else None
         if line["movie"] and not line["movie"]["tmdb_id"]:
             line["movie"]["tmdb_id"] = next(filter(None, map(self._tmdb_ids.get, ids)), None)
+
+
+def _fingerprint(line: dict[str, Any], text: str, terms: str) -> str:
+    """Return what must change for a new revision. Whether a part was assumed is no news."""
+    venue = line["venue_data"]
+    if ASSUMED in venue["metadata"]:
+        metadata = {key: value for key, value in venue["metadata"].items() if key != ASSUMED}
+        text = dump(line | {"venue_data": venue | {"metadata": metadata}})
+    return digest(text, terms)
 
 
 def _host(event: Event, nodes: list[ListingNode]) -> ListingNode:

@@ -18,7 +18,7 @@ from eventcrawl.matching import (
     group_venues,
     prepare_venue,
 )
-from eventcrawl.model.listing import VenueData
+from eventcrawl.model.listing import ASSUMED, TOWN_CENTRE, VenueData
 from eventcrawl.storage.groups.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.sql.bulk import among, columns, delete_among, run_among, upsert
 from eventcrawl.storage.sql.encoding import VENUE_PREFIX, dump, load
@@ -109,7 +109,8 @@ class VenueGraph(Graph[VenueNode]):
         public_ids = [node.public_id for node in group]
         overrides = self.rulebook.overrides(public_ids, stored)
         chosen = replace(venue.chosen, **overrides)
-        line = {"id": public_ids[0]} | {name: getattr(chosen, name) for name in chosen.__slots__}
+        chosen.metadata = _without_overruled_marks(chosen, overrides)
+        line = {"id": public_ids[0]} | chosen.without_room()
         point = (chosen.latitude, chosen.longitude)
         origins = {n.located_by for n in speaking if (n.data.latitude, n.data.longitude) == point}
         if origins and None not in origins:
@@ -122,6 +123,14 @@ class VenueGraph(Graph[VenueNode]):
             "line": dump(line),
             "provenance": dump(venue.provenance | dict.fromkeys(overrides, BY_HAND)),
         }
+
+
+def _without_overruled_marks(venue: VenueData, overrides: Collection[str]) -> dict[str, Any]:
+    """Return the venue's metadata. What a person set is not assumed."""
+    dropped = (ASSUMED, TOWN_CENTRE) if "city" in overrides else (ASSUMED,)
+    metadata = {key: value for key, value in venue.metadata.items() if key not in dropped}
+    assumed = sorted(venue.assumed.difference(overrides))
+    return metadata | {ASSUMED: assumed} if assumed else metadata
 
 
 def _node(row: Row[Any]) -> VenueNode:

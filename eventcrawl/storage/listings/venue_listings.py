@@ -54,7 +54,7 @@ class VenueListings:
             if described.get(key) == venue:
                 continue
             described[key] = venue
-            payload = dump({name: getattr(venue, name) for name in venue.__slots__})
+            payload = dump(venue.without_room())
             if key not in rows:
                 first_id = first_id or next_id(self._connection, venue_listings.c.id)
                 row_id = first_id + len(added)
@@ -108,7 +108,10 @@ class VenueListings:
             .order_by(listings.c.starts_at.desc(), listings.c.public_id)
             .limit(_CONSULTED)
         )
-        venue, *others = (load(text)["venue_data"] for text in self._connection.scalars(query))
+        venue, *others = (
+            VenueData(**load(text)["venue_data"]).without_room()
+            for text in self._connection.scalars(query)
+        )
         for other in others:
             if all(None in (venue[n], other[n]) or venue[n] == other[n] for n in _ADDRESS):
                 venue |= {name: other[name] for name in venue if venue[name] is None}
@@ -116,5 +119,5 @@ class VenueListings:
 
 
 def _address(payload: str) -> list[str | None]:
-    venue = load(payload)
-    return [venue[name] for name in _ADDRESS]
+    venue = VenueData(**load(payload)).as_written
+    return [getattr(venue, name) for name in _ADDRESS]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from eventcrawl.exporters.fields import exact_position
 from eventcrawl.storage.events.explanation import Explanation, Member
 from eventcrawl.storage.events.finder import Subject
 from eventcrawl.storage.groups.venue_graph import BY_HAND
@@ -42,8 +43,8 @@ def _start(line: Line) -> str:
 
 
 def _position(venue: Line) -> str:
-    known = venue["latitude"] is not None and venue["longitude"] is not None
-    return f"{venue['latitude']:.5f}, {venue['longitude']:.5f}" if known else ""
+    position = exact_position(venue)
+    return f"{position[0]:.5f}, {position[1]:.5f}" if position else ""
 
 
 def _venue(line: Line) -> str:

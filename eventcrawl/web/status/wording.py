@@ -115,7 +115,7 @@ def price(line: Line) -> str:
 
 
 def place(venue: Line) -> str:
-    return ", ".join(filter(None, (venue["name"], venue["city"])))
+    return ", ".join(filter(None, (venue["name"], venue.get("room"), venue["city"])))
 
 
 def host(url: str) -> str:

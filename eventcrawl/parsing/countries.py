@@ -29,8 +29,11 @@ _MAIN_ZONES = {
 
 
 @lru_cache(maxsize=2048)
-def country_code(text: str | None) -> str | None:
-    """Return the ISO 3166-1 alpha-2 code for a two- or three-letter code or a country's name."""
+def country_code(text: str | None, spoken: tuple[str, ...] | None = None) -> str | None:
+    """Return the ISO 3166-1 alpha-2 code for a two- or three-letter code or a country's name.
+
+    Each language of names takes some milliseconds to load; `spoken` limits them to those given.
+    """
     key = _name_key(text) if text and len(text) <= MAX_LENGTH else ""
     if not key:
         return None
@@ -39,7 +42,7 @@ def country_code(text: str | None) -> str | None:
     if len(key) <= 3:
         return _three_letter_codes().get(key)
     for language in _name_languages():
-        if code := _names_in(language).get(key):
+        if (spoken is None or language in spoken) and (code := _names_in(language).get(key)):
             return code
     return None
 

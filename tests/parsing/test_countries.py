@@ -1,6 +1,6 @@
 import pytest
 
-from eventcrawl.parsing.places import country_code, zone_at, zone_name, zone_of_country
+from eventcrawl.parsing.countries import country_code, zone_at, zone_name, zone_of_country
 
 
 @pytest.mark.parametrize(
