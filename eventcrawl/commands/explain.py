@@ -41,6 +41,10 @@ def _say_one(found: Explanation) -> None:
         say("at {id}  {name}".format_map(venue), 1)
     else:
         say("{id}  {name}".format_map(line) + (" (hidden)" if line["hidden"] else ""))
+    if found.rules:
+        say("Rules:")
+    for reason in found.rules:
+        say(str(reason), 1)
     say("Listings:")
     for member in found.members:
         say(f"{member.reference}  {member.label}" + ("" if member.live else "  (gone)"), 1)

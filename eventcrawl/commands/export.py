@@ -14,10 +14,33 @@ from typing import Any
 from eventcrawl.console.command import BaseCommand
 from eventcrawl.model.failures import Cause, CrawlError
 
+TEXT_FILTERS = {
+    "feed": "a feed of the calendar file; like each filter, it can be repeated to mean `or`",
+    "title": "whole words, or a /regular expression/",
+    "description": "whole words, or a /regular expression/",
+    "venue": "its id, its name, or words of it",
+    "town": "under any of its names",
+    "city": "the same as --town",
+    "within": "such as '25km of Leeds'",
+    "neighbourhood": "as the calendar file names them",
+    "source": "the slug of a source that lists it",
+    "category": "such as concerts",
+    "tag": "as a rule, a recipe or `override` gave it",
+    "weekday": "of its start: sat, mon-fri or weekend",
+    "hour": "of its start: 18-22 or 'after 6pm'",
+    "length": "'over 3d', 'under 30m' or 1h-2h",
+}
+FLAG_FILTERS = {
+    "online": "held only online",
+    "free": "said to cost nothing",
+    "notice": "a closure, a term date or a room booking",
+}
+
 
 class Command(BaseCommand):
     usage = "-o FILE [--since REVISION] [options]"
     summary = "Write the events as JSON lines, iCalendar, JSON-LD or CSV"
+    needs_calendar = True
     written = 0
 
     def add_own_options(self, parser: ArgumentParser) -> None:
@@ -25,24 +48,28 @@ class Command(BaseCommand):
         add("-o", "-O", "--output", metavar="FILE", required=True, help="- is standard output")
         add("--format", help="jsonl, json, ics, jsonld or csv (default: by the file's extension)")
         add("--since", type=_revision, metavar="REVISION", help="all that changed after it")
-        add("--city")
-        add("--venue", help="its id or its whole name")
-        add("--category")
-        add("--source", metavar="SLUG", help="events that this source lists")
+        for name, meaning in TEXT_FILTERS.items():
+            add(f"--{name}", action="append", help=meaning)
+        for name, meaning in FLAG_FILTERS.items():
+            add(f"--{name}", nargs="?", const="true", metavar="true|false", help=meaning)
         add("--from", type=_bound, dest="start", metavar="DATE", help="on or after this day")
         add("--to", type=_bound, dest="end", metavar="DATE", help="on or before this day")
         add("--include-ended", action="store_true", help="past events too")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.exporters.formats import choose_format
+        from eventcrawl.operations.selection import with_filters
         from eventcrawl.storage.events import calendar
 
         form = choose_format(opts.format, opts.output)
         _check(opts, shows_removals=form.shows_removals)
-        names = ("city", "venue", "category", "source", "start", "end", "include_ended")
-        wanted = calendar.EventFilter(**{name: getattr(opts, name) for name in names})
+        period = calendar.EventFilter(
+            start=opts.start, end=opts.end, include_ended=opts.include_ended
+        )
+        given = {name: getattr(opts, name) for name in TEXT_FILTERS | FLAG_FILTERS}
         now = self.now()
         with self.open_store() as store, calendar.snapshot(store) as state:
+            wanted = with_filters(store, period, given, now)
             if Path(opts.output).resolve() == Path(store.engine.url.database or "").resolve():
                 raise CrawlError(Cause.BAD_INPUT, f"{opts.output} is the database itself")
             if opts.since is None:

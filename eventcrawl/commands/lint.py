@@ -1,39 +1,78 @@
-"""`lint`: check recipes without running them."""
+"""`lint`: check recipes and the calendar file without running or applying them."""
 
 from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import say
+from eventcrawl.model.failures import CrawlError
+
+if TYPE_CHECKING:
+    from eventcrawl.curation.calendar_file import CalendarFile
+    from eventcrawl.recipe.document import Document
+    from eventcrawl.recipe.loading import Loaded
 
 
 class Command(BaseCommand):
-    usage = "[RECIPE...]"
-    summary = "Check recipes, by slug, file or folder; with none, check them all"
+    usage = "[RECIPE...] [CALENDAR]"
+    summary = "Check recipes, by slug, file or folder, or a calendar file; with none, check all"
     takes_words = True
 
     def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("--schema", action="store_true", help="print the JSON Schema instead")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.engine.lint import lint
-        from eventcrawl.parsing.text import printable
+        from eventcrawl.curation.calendar_file import is_calendar
+        from eventcrawl.engine.lint import lint, lint_calendar
         from eventcrawl.recipe.catalog import Catalog, recipes_in
         from eventcrawl.recipe.schema import json_schema
 
         if opts.schema:
             print(json.dumps(json_schema(), indent=1))
             return
-        catalog = Catalog(self.settings["EVENTCRAWL_RECIPES"])
-        locations = [at for name in args for at in recipes_in(Path(name)) or [catalog.find(name)]]
-        locations = locations or list(catalog.recipes().values())
-        broken = 0
-        for location in locations:
-            errors, warnings = lint(location, catalog)
-            broken += bool(errors)
-            for line in (*errors, *(f"{warning} (warning)" for warning in warnings)):
-                print(printable(line))
-        print(f"{len(locations)} checked, {broken} with errors")
+        catalog, own = (
+            Catalog(self.settings["EVENTCRAWL_RECIPES"]),
+            self.settings["EVENTCRAWL_CALENDAR"],
+        )
+        files = [
+            name for name in args or filter(None, [own]) if name == own or is_calendar(Path(name))
+        ]
+        names = [name for name in args if name not in files]
+        locations = [at for name in names for at in recipes_in(Path(name)) or [catalog.find(name)]]
+        recipes = [lint(at, catalog) for at in (locations if args else catalog.recipes().values())]
+        calendars = [lint_calendar(Path(name).expanduser()) for name in files]
+        findings = [*recipes, *calendars]
+        for each in findings:
+            for line in (*each.errors, *(f"{warning} (warning)" for warning in each.warnings)):
+                say(line)
+        try:
+            loaded = [x.loaded for x in recipes if x.loaded and x.loaded.recipe.rules]
+            self._count(loaded, [x.calendar for x in calendars if x.calendar])
+        except CrawlError as error:
+            say(f"what the rules catch was not counted: {error} (warning)")
+        broken = sum(bool(each.errors) for each in findings)
+        print(f"{len(findings)} checked, {broken} with errors")
         self.exitcode = int(broken > 0)
+
+    def _count(self, recipes: list[Loaded], files: list[tuple[CalendarFile, Document]]) -> None:
+        if not (recipes or files):
+            return
+        from eventcrawl.console.rules import say_calendar, say_rules
+        from eventcrawl.curation.calendar_file import source_rules
+        from eventcrawl.operations.curation import tally
+        from eventcrawl.storage.store import Store
+
+        own = {
+            x.recipe.slug: rules for x in recipes if (rules := source_rules(x.data, x.documents))
+        }
+        with Store.from_settings(self.settings) as store:
+            if recipes:
+                found = tally(store, None, own, self.now())
+                for each in recipes:
+                    say_rules(each.recipe.slug, own[each.recipe.slug].rules, each.documents, found)
+            for calendar, document in files:
+                say_calendar(calendar, document, tally(store, calendar, own, self.now()))

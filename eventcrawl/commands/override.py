@@ -7,16 +7,17 @@ from argparse import ArgumentParser, Namespace
 from scrapy.exceptions import UsageError
 
 from eventcrawl.console.command import BaseCommand
-from eventcrawl.console.output import ID_HELP, add_reason, say_outcome
+from eventcrawl.console.output import ID_HELP, add_reason, add_series, say_outcome
 
 
 class Command(BaseCommand):
-    usage = "ID FIELD=VALUE... [--reason TEXT]"
-    summary = "Set fields of an event or a venue, whatever the sources say"
+    usage = "ID FIELD=VALUE... [--series] [--reason TEXT]"
+    summary = "Set fields of an event, its series or a venue, whatever the sources say"
 
     def add_own_options(self, parser: ArgumentParser) -> None:
         parser.add_argument("id", metavar="ID", help=ID_HELP)
         parser.add_argument("fields", nargs="+", metavar="FIELD=VALUE", help="no value clears it")
+        add_series(parser)
         add_reason(parser)
 
     def execute(self, args: list[str], opts: Namespace) -> None:
@@ -27,4 +28,7 @@ class Command(BaseCommand):
         fields = dict(word.split("=", 1) for word in opts.fields)
         now = self.now()
         with self.open_store() as store:
-            say_outcome(store, override(store, opts.id, fields, now=now, reason=opts.reason))
+            say_outcome(
+                store,
+                override(store, opts.id, fields, now=now, reason=opts.reason, series=opts.series),
+            )

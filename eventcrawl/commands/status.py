@@ -53,7 +53,9 @@ class Command(BaseCommand):
                 health.say_source(monitor, rows[0], named[0], now)
             else:
                 health.say_sources(monitor, rows, now)
-            self.exitcode = int(any(row.needs_attention for row in rows))
+            self.exitcode = int(
+                any(row.needs_attention for row in rows) or bool(store.curator.problem)
+            )
             if opts.notify:
                 self._notify(monitor, now)
             if problem := monitor.finder.folder_problem():

@@ -32,6 +32,9 @@ class BaseCommand(ScrapyCommand):
     takes_words: ClassVar[bool] = False
     """Whether `execute` reads the words that no declared option took. If not, they are refused."""
 
+    needs_calendar: ClassVar[bool] = False
+    """Whether a broken calendar file is an error. If not, it is only reported."""
+
     requires_crawler_process = False
     settings: Settings
 
@@ -46,9 +49,16 @@ class BaseCommand(ScrapyCommand):
         return current_time(self.settings["EVENTCRAWL_NOW"])
 
     def open_store(self) -> Store:
+        """Open the database, with any edited rules in force."""
         from eventcrawl.storage.store import Store
 
-        return Store.from_settings(self.settings)
+        now, store = self.now(), Store.from_settings(self.settings)
+        try:
+            (store.curator.follow if self.needs_calendar else store.curator.keep_up)(now)
+        except BaseException:
+            store.close()
+            raise
+        return store
 
     def syntax(self) -> str:
         return self.usage

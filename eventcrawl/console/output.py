@@ -24,6 +24,14 @@ def add_reason(parser: ArgumentParser) -> None:
     parser.add_argument("--reason", default="", metavar="TEXT", help="kept with the decision")
 
 
+def add_series(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--series",
+        action="store_true",
+        help="every date of this title at this venue, later ones too",
+    )
+
+
 def say(text: str = "", indent: int = 0) -> None:
     """Print a line that may hold scraped text."""
     from eventcrawl.parsing.text import printable
@@ -49,9 +57,13 @@ def say_link(link: Link, indent: int = 1) -> None:
 def say_decision(decision: Decision, indent: int = 0) -> None:
     parts = [decision.id, f"{decision.made_at:%Y-%m-%d}"]
     parts += [_COMMANDS.get(decision.kind, decision.kind), decision.about]
-    parts += [f"{name}={'' if value is None else value}" for name, value in decision.fields.items()]
+    parts += [f"{name}={_typed(value)}" for name, value in decision.fields.items()]
     parts += [f"because: {decision.reason}"] if decision.reason else []
     say("  ".join(parts + ["(undone)"] * bool(decision.revoked_at)), indent)
+
+
+def _typed(value: Any) -> str:
+    return "" if value is None else ",".join(value) if isinstance(value, list) else str(value)
 
 
 def say_outcome(store: Store, decision: Decision) -> None:

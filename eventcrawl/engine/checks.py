@@ -1,4 +1,4 @@
-"""What only the extractor can check in a recipe: its selectors."""
+"""What the schema cannot check in a recipe: its selectors and its rules."""
 
 from __future__ import annotations
 
@@ -10,13 +10,27 @@ from eventcrawl.extract.dom import is_selector
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
 from eventcrawl.recipe.document import Path, RecipeProblem
 from eventcrawl.recipe.endpoint_schema import Endpoint, Rows
-from eventcrawl.recipe.loading import Loaded, load_recipe
+from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe
 
 
 def load_checked(location: RecipeFile, catalog: Catalog) -> Loaded:
     loaded = load_recipe(location, catalog)
     loaded.refuse(selector_problems(loaded))
+    if errors := rule_errors(loaded):
+        raise RecipeError(errors)
     return loaded
+
+
+def rule_errors(loaded: Loaded) -> list[str]:
+    """Return what is wrong with a recipe's rules and tags, as `file:line: key: fix`."""
+    if loaded.recipe.rules or loaded.recipe.tags:
+        from eventcrawl.curation.calendar_file import CalendarError, source_rules
+
+        try:
+            source_rules(loaded.data, loaded.documents)
+        except CalendarError as error:
+            return error.lines
+    return []
 
 
 def selector_problems(loaded: Loaded) -> Iterator[RecipeProblem]:

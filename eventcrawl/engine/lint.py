@@ -1,16 +1,24 @@
-"""Everything that can be said against a recipe without running it."""
+"""Everything that can be said against a recipe or the calendar file without running it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import NamedTuple
 
-from eventcrawl.engine.checks import selector_problems
+from eventcrawl.curation.calendar_file import (
+    CalendarError,
+    CalendarFile,
+    load_calendar,
+    read_document,
+)
+from eventcrawl.curation.geography import find_town
+from eventcrawl.engine.checks import rule_errors, selector_problems
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
-from eventcrawl.recipe.document import RecipeProblem
+from eventcrawl.recipe.document import Document, RecipeProblem, describe_problems
 from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe
 from eventcrawl.recipe.plan import gives_listings, make_plan
 
@@ -18,6 +26,8 @@ from eventcrawl.recipe.plan import gives_listings, make_plan
 class Findings(NamedTuple):
     errors: list[str]
     warnings: list[str]
+    loaded: Loaded | None = None  # if it is a recipe with no errors
+    calendar: tuple[CalendarFile, Document] | None = None
 
 
 def lint(location: RecipeFile, catalog: Catalog) -> Findings:
@@ -26,8 +36,30 @@ def lint(location: RecipeFile, catalog: Catalog) -> Findings:
         loaded = load_recipe(location, catalog)
     except CrawlError as error:
         return Findings(error.lines if isinstance(error, RecipeError) else [error.message], [])
-    errors = [*selector_problems(loaded), *_schedule_problems(loaded)]
-    return Findings(loaded.describe(errors), loaded.describe(_doubts(loaded, location)))
+    errors = loaded.describe([*selector_problems(loaded), *_schedule_problems(loaded)])
+    errors += rule_errors(loaded)
+    return Findings(errors, loaded.describe(_doubts(loaded, location)), None if errors else loaded)
+
+
+def lint_calendar(path: Path) -> Findings:
+    try:
+        calendar = load_calendar(document := read_document(path))
+    except CalendarError as error:
+        return Findings(error.lines, [])
+    warnings = describe_problems(_calendar_doubts(calendar), [document])
+    return Findings([], warnings, calendar=(calendar, document))
+
+
+def _calendar_doubts(calendar: CalendarFile) -> Iterator[RecipeProblem]:
+    for town in calendar.area.towns if calendar.area and calendar.setting.country else ():
+        if find_town(town, calendar.setting) is None:
+            yield RecipeProblem(
+                ("area", "towns"), f"no one town is known as {town!r}; is it spelt right?"
+            )
+    for number, rule in enumerate(calendar.rules):
+        if rule.when and rule.when.title[1:] == () and "," in "".join(rule.when.title):
+            path = ("rules", number, "when", "title")
+            yield RecipeProblem(path, "this is one phrase; write several as [one, another]")
 
 
 def _schedule_problems(loaded: Loaded) -> Iterator[RecipeProblem]:

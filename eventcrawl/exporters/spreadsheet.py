@@ -20,7 +20,7 @@ COLUMNS = (
     "venue_id venue_name venue_address venue_city venue_country venue_latitude venue_longitude "
     "category performers is_free min_price max_price currency sold_out source_url ticket_url "
     "image_url sources series_id previous_starts_at merged_into description "
-    "online venue_room venue_approximate"
+    "online venue_room venue_approximate tags venue_neighbourhood"
 ).split()
 
 # Spreadsheets for East Asian languages also act on the full-width signs.
@@ -59,6 +59,7 @@ def _derived(event: dict[str, Any]) -> dict[str, Any]:
         "local_start": local_text(event, "starts_at"),
         "local_end": local_text(event, "ends_at"),
         "performers": ", ".join(act["name"] for act in event.get("performers") or ()),
+        "tags": ", ".join(event.get("tags") or ()),
         "sources": ", ".join(sources),
     }
 

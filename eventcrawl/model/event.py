@@ -9,6 +9,15 @@ from typing import Any
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Listing, VenueData
 
+BY_HAND = "override"
+"""The provenance of a field that a person set."""
+
+BY_RULE = "rule"
+"""The provenance of a field that a rule set, and why an event that one drops is withdrawn."""
+
+OUTSIDE = "outside_area"
+"""Why an event beyond the calendar's area is withdrawn."""
+
 
 @dataclass(slots=True, kw_only=True)
 class Venue:

@@ -53,10 +53,10 @@ def _letters(key: str) -> str:
 # Feeds and exports add keys that are derived, and so are passed over without a word.
 _DERIVED = (
     "event_id id revision listings provenance conflicts previous_starts_at umbrella series_id "
-    "merged_into withdrawn_because movie_id sequence updated_at notice"
+    "merged_into withdrawn_because movie_id sequence updated_at notice tags"
 )
 _LISTING = _Keys(Listing, f"when price {_DERIVED}")
-_VENUE = _Keys(VenueData, "id")
+_VENUE = _Keys(VenueData, "id neighbourhood")
 _PERFORMER = _Keys(Performer, "id")
 _MOVIE = _Keys(Movie, "id")
 

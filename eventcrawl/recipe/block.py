@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Annotated, Any
 
@@ -33,6 +34,11 @@ class Block(BaseModel):
     @classmethod
     def _spell_keys(cls, given: Any) -> Any:
         return spell_keys(given) if isinstance(given, dict) else given
+
+    def written(self, keys: Iterable[str]) -> dict[str, Any]:
+        """Return those of the keys that were given a value, as plain data."""
+        given = self.model_dump(mode="json", include=set(keys), exclude_unset=True)
+        return {key: value for key, value in given.items() if value not in (None, [])}
 
 
 def spell_key(key: object) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib.resources.abc import Traversable
@@ -22,6 +22,7 @@ MAX_VALUES = 20_000
 MAX_DEPTH = 30
 
 _NO_BREAK = "this line has a no-break space, as web pages give; type a plain one"
+_COMMA = "write a list as [a, b], and put quotes around a text that has a comma"
 _CURLED = re.compile("[“„‘][^“”‘’]*[”“’]")
 
 Path = tuple[str | int, ...]
@@ -43,7 +44,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 
 @dataclass
 class Document:
-    """A parsed recipe file. Reading anything but a YAML mapping within limits raises CrawlError."""
+    """A parsed file. Reading anything but a YAML mapping within limits raises CrawlError."""
 
     name: str
     data: dict[str, Any] = field(default_factory=dict)
@@ -95,9 +96,10 @@ class Document:
         own: dict[str, Any] = {}
         for key, value in node.value:
             line = key.start_mark.line + 1
-            if not isinstance(key.value, str) or (
-                node.flow_style and value.value == "" and not value.style
-            ):
+            is_bare = node.flow_style and value.value == "" and not value.style
+            if is_bare and len(node.value) > 1:
+                raise self._error(line, f"{shorten(str(key.value))} has no value; {_COMMA}")
+            if is_bare or not isinstance(key.value, str):
                 raise self._error(line, 'put quotes around a placeholder, as in "{item.title}"')
             if "\xa0" in key.value:
                 raise self._error(line, _NO_BREAK)
@@ -124,7 +126,7 @@ class Document:
         if b"\t" in written:
             return self._error(mark.line + 1, "YAML cannot take a tab here; use spaces")
         if written.startswith(b"```"):
-            return self._error(mark.line + 1, "remove the ``` lines around the recipe")
+            return self._error(mark.line + 1, "remove the ``` lines around the text")
         lines = content.splitlines()[: mark.line + 1]
         for number, line in enumerate(lines, 1):
             if re.match(rb"[ \w-]*:?\xc2\xa0", line):
@@ -136,6 +138,27 @@ class Document:
 
     def _error(self, line: int, message: str) -> CrawlError:
         return CrawlError(Cause.BAD_RECIPE, f"{self.name}:{line}: {message}")
+
+
+def describe_problems(
+    problems: Iterable[RecipeProblem], documents: Sequence[Document]
+) -> list[str]:
+    """Return each problem as `file:line: key: fix`."""
+    return [
+        f"{place_of(x.path, documents)}: {'.'.join(map(str, x.path)) or 'the file'}: {x.message}"
+        for x in problems
+    ]
+
+
+def place_of(path: Path, documents: Sequence[Document]) -> str:
+    """Return the `file:line` of a key, or of the nearest above it, in the first file to have it."""
+    places = (
+        f"{document.name}:{line}"
+        for length in range(len(path), -1, -1)
+        for document in documents
+        if (line := document.line_of(path[:length]))
+    )
+    return next(places, documents[0].name)
 
 
 def _is_curled(node: Node) -> bool:

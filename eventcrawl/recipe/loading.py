@@ -16,7 +16,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.block import spell_key
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
-from eventcrawl.recipe.document import Document, RecipeProblem, suggestion
+from eventcrawl.recipe.document import Document, RecipeProblem, describe_problems, suggestion
 from eventcrawl.recipe.problems import problems_of, reference_problems
 from eventcrawl.recipe.schema import Recipe
 from eventcrawl.recipe.scraper import Method, load_methods
@@ -47,14 +47,16 @@ class Loaded:
 
     @cached_property
     def fingerprint(self) -> str:
-        written = json.dumps([self.data, self.code], sort_keys=True)
+        # Rules and tags act on what is stored, so they make no page stale.
+        reading = {key: value for key, value in self.data.items() if key not in ("rules", "tags")}
+        written = json.dumps([reading, self.code], sort_keys=True)
         return blake2b(written.encode(), digest_size=8).hexdigest()
 
     def refuse(self, problems: Iterable[RecipeProblem]) -> None:
         _refuse(problems, self.documents)
 
     def describe(self, problems: Iterable[RecipeProblem]) -> list[str]:
-        return _describe(problems, self.documents)
+        return describe_problems(problems, self.documents)
 
 
 def load_recipe(location: RecipeFile, catalog: Catalog) -> Loaded:
@@ -62,7 +64,10 @@ def load_recipe(location: RecipeFile, catalog: Catalog) -> Loaded:
     return load_document(Document.read(location.file), location, catalog)
 
 
-def load_document(document: Document, location: RecipeFile, catalog: Catalog) -> Loaded:
+def merge_parents(
+    document: Document, location: RecipeFile, catalog: Catalog
+) -> tuple[dict[str, Any], list[Document], list[RecipeFile]]:
+    """Return a recipe's data, unchecked, and the files that gave it, its own first."""
     documents, locations = [document], [location]
     while (name := _top(documents[-1]).get("extends")) is not None:
         parents = catalog.parents_for(locations[-1])
@@ -78,6 +83,11 @@ def load_document(document: Document, location: RecipeFile, catalog: Catalog) ->
     for source in reversed(documents):
         inherited = {key: value for key, value in data.items() if key not in _OWN_KEYS}
         data = _merge(inherited, _top(source))
+    return data, documents, locations
+
+
+def load_document(document: Document, location: RecipeFile, catalog: Catalog) -> Loaded:
+    data, documents, locations = merge_parents(document, location, catalog)
     data.setdefault(
         "slug",
         re.sub(
@@ -126,7 +136,7 @@ def _validate(data: dict[str, Any], documents: list[Document]) -> Recipe:
             {key: value for key, value in data.items() if value is not None}
         )
     except ValidationError as error:
-        raise _error(problems_of(error), documents) from None
+        raise _error(problems_of(error, Recipe), documents) from None
 
 
 def _refuse(problems: Iterable[RecipeProblem], documents: list[Document]) -> None:
@@ -135,19 +145,4 @@ def _refuse(problems: Iterable[RecipeProblem], documents: list[Document]) -> Non
 
 
 def _error(problems: list[RecipeProblem], documents: list[Document]) -> RecipeError:
-    return RecipeError(_describe(problems, documents))
-
-
-def _describe(problems: Iterable[RecipeProblem], documents: list[Document]) -> list[str]:
-    lines = []
-    for problem in problems:
-        path = problem.path
-        places = (
-            f"{document.name}:{line}"
-            for length in range(len(path), -1, -1)
-            for document in documents
-            if (line := document.line_of(path[:length]))
-        )
-        key = ".".join(map(str, path)) or "the recipe"
-        lines.append(f"{next(places, documents[0].name)}: {key}: {problem.message}")
-    return lines
+    return RecipeError(describe_problems(problems, documents))

@@ -163,7 +163,7 @@ def _override(recipe: Recipe, chosen: dict[str, Any]) -> Recipe:
             {"base_url": recipe.base_url, "endpoints": {"_": {}}} | changes
         )
     except ValidationError as error:
-        problem = problems_of(error)[0]
+        problem = problems_of(error, Recipe)[0]
         raise CrawlError(Cause.BAD_INPUT, f"{problem.path[0]}: {problem.message}") from None
     update = {key: getattr(checked, key) for key in changes}
     # A run that asks for part of the source cannot be held to the whole source's count.

@@ -22,6 +22,8 @@ _WANTS = {
     "dict_type": "indented `key: value` lines",
     "model_type": "indented `key: value` lines",
     "list_type": "a list, such as [a, b]",
+    "tuple_type": "a list, with a - before each entry",
+    "bool_type": "true or false",
     "string_type": "text",
     "int_parsing": "a whole number",
     "int_type": "a whole number",
@@ -40,11 +42,11 @@ _FILLED_KEYS = _LISTING_KEYS | {f"venue_data.{key}" for key in _INNER_KEYS["venu
 Known = dict[str, set[str] | None]  # each name, and its keys where they are known
 
 
-def problems_of(error: ValidationError) -> list[RecipeProblem]:
+def problems_of(error: ValidationError, root: type[BaseModel]) -> list[RecipeProblem]:
     """Return the schema's errors in plain words, one for each key."""
     problems: dict[Path, RecipeProblem] = {}
     for detail in error.errors():
-        path, model = _follow(detail["loc"])
+        path, model = _follow(detail["loc"], root)
         problems.setdefault(path, RecipeProblem(path, _message(detail, model)))
     return list(problems.values())
 
@@ -70,9 +72,8 @@ def _keys(model: type[BaseModel]) -> dict[str, Any]:
     return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
 
 
-def _follow(location: Path) -> tuple[Path, type[BaseModel]]:
+def _follow(location: Path, model: type[BaseModel]) -> tuple[Path, type[BaseModel]]:
     """Return the keys of a location without pydantic's type names, and the block they end in."""
-    model: type[BaseModel] = Recipe
     for key in location[:-1]:
         model = _model_in(_keys(model).get(str(key))) or model
     types = ("str", "int", "float", "bool", "constrained-int")

@@ -63,6 +63,9 @@ def _share(given: Any) -> float:
     return share
 
 
+Zone = Annotated[str, AfterValidator(_zone)]
+Language = Annotated[str, AfterValidator(_language)]
+Country = Annotated[str, AfterValidator(_country)]
 Share = Annotated[float, BeforeValidator(_share, json_schema_input_type=str | float)]
 
 
@@ -97,11 +100,13 @@ class Recipe(Block):
     schedule: list[dict[str, Scalar]] = Field([], description="Sets of arguments, one run each.")
     max_pages: PositiveInt | None = Field(None, description="For each paged request.")
     days_ahead: int = Field(60, ge=0, le=730)
-    timezone: Annotated[str, AfterValidator(_zone)] | None = None
-    language: Annotated[str, AfterValidator(_language)] | None = None
+    timezone: Zone | None = None
+    language: Language | None = None
     city: str | None = None
-    country: Annotated[str, AfterValidator(_country)] | None = None
+    country: Country | None = None
     venue: str | None = Field(None, description="For rows that name none.")
+    tags: list[str] | str = Field([], description="Given to every event that the source lists.")
+    rules: list[dict[str, Any]] = Field([], description="As in the calendar file.")
     headers: dict[str, str] = {}
     params: Params = {}
     secrets: list[str] = Field([], description="Environment variables, usable as placeholders.")

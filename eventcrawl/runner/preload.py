@@ -18,7 +18,7 @@ from eventcrawl.model.draft import Draft
 from eventcrawl.recipe.plan import make_plan, recipe_for_url
 
 _PACKAGES = """
-    download engine exporters extensions extract lookups matching middlewares model parsing
+    curation download engine exporters extensions extract lookups matching middlewares model parsing
     pipelines recipe runner spiders storage
 """.split()
 # Few crawls need the browser or a migration, and their libraries are slow to import.

@@ -90,6 +90,8 @@ def begin_run(
         if keep and plan.gives_listings
         else None
     )
+    if store:
+        store.curator.begin_crawl(plan.loaded, now)
     run = Run(crawler, start, store, expect=recipe.expect, offline=recording is not None)
     run.reporter.report.complete = plan.page is None
     return run

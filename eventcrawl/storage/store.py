@@ -15,6 +15,7 @@ from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, s
 from eventcrawl.storage.groups.derivation import Derivation, is_outdated, read_priorities, rebuild
 from eventcrawl.storage.listings.known import StoredListing, current_hashes, known_listings
 from eventcrawl.storage.listings.writing import ListingBatch
+from eventcrawl.storage.rules.curator import Curator
 from eventcrawl.storage.sql import upgrades
 from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.sql.database import Database
@@ -34,6 +35,7 @@ class Store:
         self.database = database
         self.engine = database.engine
         self.require_coordinates = require_coordinates
+        self.curator = Curator(self)
         self._rulebook: tuple[tuple[int, ...], Rulebook] | None = None
 
     @classmethod
@@ -56,7 +58,11 @@ class Store:
     def from_settings(cls, settings: BaseSettings, url: str | None = None) -> Self:
         """Open the database that the settings name, or the one at `url`."""
         required = settings.getbool("EVENTCRAWL_REQUIRE_COORDINATES")
-        return cls.open(url or settings["EVENTCRAWL_DATABASE_URL"], require_coordinates=required)
+        store = cls.open(url or settings["EVENTCRAWL_DATABASE_URL"], require_coordinates=required)
+        store.curator = Curator(
+            store, settings["EVENTCRAWL_CALENDAR"], settings["EVENTCRAWL_RECIPES"]
+        )
+        return store
 
     def close(self) -> None:
         self.engine.dispose()

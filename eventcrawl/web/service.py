@@ -49,6 +49,11 @@ class Service:
         self.pool = Pool(settings, count_setting(settings, "EVENTCRAWL_WORKERS", 8))
         crawls = count_setting(settings, "EVENTCRAWL_TOKEN_CRAWLS", 4)
         self.store = Store.from_settings(settings)
+        try:
+            self.store.curator.follow(self.now())
+        except CrawlError:
+            self.store.close()
+            raise
         self.jobs = StoredJobs(self.store.database)
         self.jobs_changed = asyncio.Event()
         self.quotas = Quotas(self.store.database, crawls, self.now)
@@ -62,6 +67,10 @@ class Service:
                 yield worker
         except NoRoom as error:
             raise overloaded(error.message) from None
+
+    def keep_up(self) -> None:
+        """Put edited rules in force. This blocks, and comes before any reading of events."""
+        self.store.curator.keep_up(self.now())
 
     def now(self) -> datetime:
         return current_time(self.settings["EVENTCRAWL_NOW"])

@@ -109,7 +109,7 @@ def test_events_without_coordinates_can_be_withheld(run):
         (["-o", "out.jsonl", "--from", "01/02/2027"], "like 2027-03-05"),
         (["-o", "out.jsonl", "--from", "2027-04-01", "--to", "2027-03-01"], "is after"),
         (["-o", "out.jsonl", "--format", "jsonld", "--since", "0"], "withdrawn"),
-        (["-o", "out.jsonl", "--town", "Kraków"], "unexpected"),
+        (["-o", "out.jsonl", "--county", "Kraków"], "unexpected"),
         (["-o", "eventcrawl.db", "--format", "csv"], "is the database"),
     ],
 )

@@ -4,7 +4,7 @@ import sys
 import zipfile
 
 import pytest
-from sqlalchemy import inspect, update
+from sqlalchemy import MetaData, column, inspect, select, table, update
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.storage.sql import upgrades
@@ -61,10 +61,21 @@ def test_the_migrations_make_exactly_the_tables(store, database_url, request, tm
     migrated.engine.dispose()
 
 
-def test_the_first_schema_is_upgraded_on_open(database_url):
+def test_the_first_schema_is_upgraded_on_open(database_url, tmp_path):
+    def fill(connection):
+        """Today's code writes only today's tables, so their rows are copied."""
+        upgrades.upgrade(connection, "0001")
+        (old := MetaData()).reflect(connection)
+        for name in ("sources", "runs", "venue_listings", "listings"):
+            keys = [x.name for x in old.tables[name].c if str(x) != "runs.id"]  # it has a sequence
+            query = select(*map(column, keys)).select_from(table(name))
+            rows = today.database.read(lambda db, query=query: db.execute(query).mappings().all())
+            connection.execute(old.tables[name].insert(), rows)
+
     first = Database(database_url)
-    first.write(lambda db: upgrades.upgrade(db, "0001"))
-    put(Store(first), listing())
+    with Store.open(f"sqlite:///{tmp_path / 'today.db'}") as today:
+        put(today, listing())
+        first.write(fill)
     first.engine.dispose()
     with Store.open(database_url) as store:
         put(store, listing("blog"))

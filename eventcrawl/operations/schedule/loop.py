@@ -89,6 +89,7 @@ class SchedulerLoop:
         scheduler, finder = self._scheduler, self._monitor.finder
         problems = []
         try:
+            self._monitor.store.curator.keep_up(scheduler.now)
             scheduler.step()
             problems += [str(each.problem) for each in scheduler.sources() if each.problem]
             problems += map(str, filter(None, [scheduler.refusal, finder.folder_problem()]))

@@ -18,11 +18,14 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.storage.decisions.in_force import Decision, Kind, Rulebook, stored_decisions
 from eventcrawl.storage.decisions.overrides import read_typed_fields
-from eventcrawl.storage.events.explanation import line_of, members_of
+from eventcrawl.storage.decisions.series import series_of
+from eventcrawl.storage.events.explanation import decisions_about, line_of, members_of
 from eventcrawl.storage.events.finder import Finder, describe
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.groups.graph import Node
+from eventcrawl.storage.groups.listing_graph import ListingNode
 from eventcrawl.storage.sql.bulk import among
+from eventcrawl.storage.sql.encoding import EVENT_PREFIX, VENUE_PREFIX
 from eventcrawl.storage.tables.claims import decisions
 
 if TYPE_CHECKING:
@@ -77,21 +80,38 @@ def split(
 
 
 def override(
-    store: Store, reference: str, fields: Mapping[str, str], *, now: datetime, reason: str = ""
+    store: Store,
+    reference: str,
+    fields: Mapping[str, str],
+    *,
+    now: datetime,
+    reason: str = "",
+    series: bool = False,
 ) -> Decision:
-    """Set fields of an event or a venue, from text as typed. Times are local to the event."""
+    """Set fields of an event, its series or a venue, from text as typed. Times are local."""
 
     def propose(finder: Finder) -> _Proposal:
         target = finder.find(reference)
-        return target.group, [], read_typed_fields(target.subject, fields, line_of(store, target))
+        line = line_of(store, target)
+        read = read_typed_fields(target.subject, fields, line, series=series)
+        if read.get("venue"):
+            read["venue"] = _venue_meant(finder, read["venue"], line["venue_data"])
+        return target.group, [], read
 
-    return _decide(store, "override", propose, now, reason)
+    return _decide(store, "override", propose, now, reason, series=series)
 
 
-def hide(store: Store, reference: str, *, now: datetime, reason: str = "") -> Decision:
-    """Take an event, or every event at a venue, off the calendar."""
+def hide(
+    store: Store, reference: str, *, now: datetime, reason: str = "", series: bool = False
+) -> Decision:
+    """Take an event, its series, or every event at a venue, off the calendar."""
     return _decide(
-        store, "hide", lambda finder: (finder.find(reference).group, [], {}), now, reason
+        store,
+        "hide",
+        lambda finder: (finder.find(reference).group, [], {}),
+        now,
+        reason,
+        series=series,
     )
 
 
@@ -142,13 +162,19 @@ def save(connection: Connection, given: Iterable[Decision], now: datetime) -> in
             connection.execute(statement.values(revoked_at=by_id[each].revoked_at))
             changed.append(decision)
     derivation = Derivation(connection, Rulebook(stored_decisions(connection)), now)
-    derivation.reconsider(each for decision in changed for each in decision.ids)
+    derivation.reconsider(changed)
     derivation.run()
     return len(changed)
 
 
 def _decide(
-    store: Store, kind: Kind, propose: Callable[[Finder], _Proposal], now: datetime, reason: str
+    store: Store,
+    kind: Kind,
+    propose: Callable[[Finder], _Proposal],
+    now: datetime,
+    reason: str,
+    *,
+    series: bool = False,
 ) -> Decision:
     decision_id = DECISION_PREFIX + secrets.token_hex(5)
 
@@ -159,6 +185,9 @@ def _decide(
         ).first():
             return Decision.from_row(row)
         targets, others, fields = propose(Finder(connection, store.rulebook(connection)))
+        dates = [node for node in targets if isinstance(node, ListingNode)]
+        if series and not dates:
+            raise CrawlError(Cause.BAD_INPUT, "a venue has no series; name one of its events")
         newest = connection.scalar(select(func.max(decisions.c.made_at)))
         decision = Decision(
             id=decision_id,
@@ -166,7 +195,9 @@ def _decide(
             targets=[node.public_id for node in targets],
             others=[node.public_id for node in others],
             fields=fields,
-            about=" | ".join(describe(node) for node in targets[:1] + others[-1:]),
+            series=series_of(connection, dates) if series else None,
+            about="every date of " * series
+            + " | ".join(describe(node) for node in targets[:1] + others[-1:]),
             reason=clean(reason),
             made_at=max(now, newest or now),  # the newest must win, even if a clock is behind
         )
@@ -174,6 +205,20 @@ def _decide(
         return decision
 
     return store.database.write(work)
+
+
+def _venue_meant(finder: Finder, typed: str, present: dict[str, Any]) -> str:
+    """Return the id of the venue that an id or a whole name means, else the text of a new place."""
+    if typed.lower().startswith((VENUE_PREFIX, EVENT_PREFIX)):
+        if (target := finder.find(typed)).subject != "venue":
+            raise CrawlError(Cause.BAD_INPUT, f"{target.id} is an event; give a venue's id or name")
+        return target.id
+    named = finder.venues_named(typed)
+    named = [venue for venue in named if venue["city"] == present["city"]] or named
+    if len(named) > 1:
+        choices = "; ".join(f"{x['id']} in {x['address'] or x['city']}" for x in named[:10])
+        raise CrawlError(Cause.BAD_INPUT, f"several venues have that name; give an id: {choices}")
+    return str(named[0]["id"]) if named else typed
 
 
 def _current(nodes: list[Node]) -> list[Node]:
@@ -189,8 +234,7 @@ def _to_undo(store: Store, connection: Connection, reference: str | None) -> Dec
         problem = f"the decision {shorten(name)!r} {problem}"
     elif reference is not None:
         target = Finder(connection, store.rulebook(connection)).find(reference)
-        members = {node.public_id for node in target.group}
-        candidates = [decision for decision in candidates if members.intersection(decision.ids)]
+        candidates = decisions_about(connection, target.group)
         problem = f"no decision about {target.id} is in force"
     else:
         problem = "no decision is in force"

@@ -13,7 +13,7 @@ from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.storage.decisions.corrections import save
-from eventcrawl.storage.decisions.in_force import Decision, Kind
+from eventcrawl.storage.decisions.in_force import Decision, Kind, Series
 from eventcrawl.storage.decisions.overrides import read_fields
 from eventcrawl.storage.sql.encoding import EVENT_PREFIX
 
@@ -27,7 +27,8 @@ _TARGET_ID = re.compile("(evt|ven)_[0-9a-f]{16}")
 
 
 def to_json(decision: Decision) -> dict[str, Any]:
-    return asdict(decision) | {
+    line = {key: value for key, value in asdict(decision).items() if value or key != "series"}
+    return line | {
         "made_at": format_instant(decision.made_at),
         "revoked_at": decision.revoked_at and format_instant(decision.revoked_at),
     }
@@ -79,7 +80,18 @@ def _from_json(line: Any) -> Decision:
         reason=clean(str(line.get("reason") or "")),
         made_at=_instant(line, "made_at"),
         revoked_at=_instant(line, "revoked_at") if line.get("revoked_at") else None,
+        series=_series(line["series"]) if line.get("series") else None,
     )
+
+
+def _series(given: Any) -> Series:
+    _require(isinstance(given, dict), "series must be an object")
+    titles = given.get("titles")
+    _require(
+        isinstance(titles, list) and 0 < len(titles) <= MAX_TARGETS,
+        f"titles must be a list of 1 to {MAX_TARGETS} texts",
+    )
+    return {"venues": _ids(given, "venues"), "titles": [clean(str(title)) for title in titles]}
 
 
 def _ids(line: dict[str, Any], key: str) -> list[str]:

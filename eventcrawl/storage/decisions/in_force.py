@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import product
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from sqlalchemy import Connection, Row, func, select
 
+from eventcrawl.storage.sql.encoding import VENUE_PREFIX
 from eventcrawl.storage.tables.claims import decisions
 
 Kind = Literal["same", "different", "override", "hide"]
@@ -18,12 +19,19 @@ Kind = Literal["same", "different", "override", "hide"]
 _VERSION = select(func.count(), func.count(decisions.c.revoked_at)).select_from(decisions)
 
 
+class Series(TypedDict):
+    """Every date of any of the titles at any of the venues."""
+
+    venues: list[str]
+    titles: list[str]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
     """A person's decision about listings or venue listings, which it names by public id.
 
     Public ids are the same in every database. `same` and `different` hold between each of `targets`
-    and each of `others`.
+    and each of `others`. With a `series`, the targets are only the date that was named.
     """
 
     id: str
@@ -35,10 +43,21 @@ class Decision:
     reason: str = ""
     made_at: datetime
     revoked_at: datetime | None = None
+    series: Series | None = None
 
     @property
     def ids(self) -> list[str]:
         return self.targets + self.others
+
+    @property
+    def series_venues(self) -> list[str]:
+        return self.series["venues"] if self.series else []
+
+    @property
+    def new_venue(self) -> str | None:
+        """The id of the venue to which it moves an event."""
+        venue = self.fields.get("venue") or ""
+        return venue if venue.startswith(VENUE_PREFIX) else None
 
     @classmethod
     def from_row(cls, row: Row[Any]) -> Decision:
@@ -61,6 +80,9 @@ class Rulebook:
 
     def __init__(self, history: Sequence[Decision]) -> None:
         in_force = [decision for decision in history if not decision.revoked_at]
+        self.about_series = [decision for decision in in_force if decision.series]
+        self.moves = [decision for decision in in_force if decision.new_venue]
+        in_force = [decision for decision in in_force if not decision.series]
         self.same: defaultdict[str, set[str]] = defaultdict(set)
         self.different: defaultdict[str, set[str]] = defaultdict(set)
         self.hidden: set[str] = set()

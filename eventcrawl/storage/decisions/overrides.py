@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import Any, get_args
 
+from eventcrawl.model.event import BY_RULE, OUTSIDE
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Status
@@ -14,6 +15,7 @@ from eventcrawl.parsing.categories import CATEGORIES, category_of
 from eventcrawl.parsing.countries import country_code
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.links import web_url
+from eventcrawl.parsing.tags import read_tags
 from eventcrawl.parsing.text import clean, clean_lines, shorten
 
 Reader = tuple[Callable[[str], Any], str]
@@ -40,6 +42,19 @@ def _instant(text: str) -> str | None:
     return format_instant(when.starts_at) if when else None
 
 
+def _clock(text: str) -> str | None:
+    clock = re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)", text)
+    return clock and f"{clock[1]:0>2}:{clock[2]}"
+
+
+def _tags(text: str) -> list[str] | None:
+    try:
+        return read_tags(text)
+    except ValueError:
+        return None
+
+
+_CLOCK: Reader = (_clock, "a time of day such as 19:30")
 _TEXT: Reader = (lambda text: clean(text) or None, "some text")
 _LINK: Reader = (web_url, "an http or https address")
 _FLAG: Reader = (lambda text: _BOOLEANS.get(text.lower()), "true or false")
@@ -56,6 +71,12 @@ _FIELDS: dict[str, dict[str, Reader]] = {
         "sold_out": _FLAG,
         "notice": _FLAG,
         "category": (category_of, "one of " + ", ".join(CATEGORIES)),
+        "tags": (_tags, "words with commas between them"),
+        "venue": _TEXT,
+        "room": _TEXT,
+        "keep": _FLAG,
+        "start_time": _CLOCK,
+        "end_time": _CLOCK,
         "source_url": _LINK,
         "ticket_url": _LINK,
         "image_url": _LINK,
@@ -74,6 +95,8 @@ _FIELDS: dict[str, dict[str, Reader]] = {
     },
 }
 _REQUIRED = {"title", "starts_at", "all_day", "status", "sold_out", "notice", "is_free", "name"}
+_REQUIRED |= {"keep", "start_time", "end_time"}
+_TIMES_OF_DAY = {"starts_at": "start_time", "ends_at": "end_time"}
 
 
 def read_fields(subject: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,6 +109,7 @@ def read_fields(subject: str, given: Mapping[str, Any]) -> dict[str, Any]:
             advice = f"did you mean {nearest[0]}?" if nearest else f"use {', '.join(readers)}"
             raise _wrong(f"the {subject} field {shorten(name)!r} cannot be set; {advice}")
         read, example = readers[name]
+        value = ", ".join(map(str, value)) if isinstance(value, list) else value
         text = "" if value is None else str(value).strip()
         fields[name] = read(text) if text else None
         if fields[name] is None and (text or name in _REQUIRED):
@@ -99,7 +123,7 @@ def read_fields(subject: str, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_typed_fields(
-    subject: str, typed: Mapping[str, str], line: dict[str, Any]
+    subject: str, typed: Mapping[str, str], line: dict[str, Any], *, series: bool = False
 ) -> dict[str, Any]:
     """Read what a person typed for the event or venue `line`, and add what it implies."""
     given: dict[str, Any] = {name.strip().lower(): value for name, value in typed.items()}
@@ -107,12 +131,18 @@ def read_typed_fields(
         return read_fields(subject, given)
     if "all_day" in given:
         raise _wrong("all_day follows starts_at: set that to a date, or to a date and a time")
-    for name in ("starts_at", "ends_at"):
+    for name, of_day in _TIMES_OF_DAY.items():
+        if _clock(given.get(name, "").strip()):
+            given[of_day] = given.pop(name)
+        elif series and given.get(name):
+            raise _wrong(f"each date of a series has its own day; give {name} a time such as 19:30")
         if given.get(name) and (when := parse_instant(given[name], line["timezone"])):
             given[name] = format_instant(when.starts_at)
             if name == "starts_at":
                 given["all_day"] = when.all_day
     fields = read_fields(subject, given)
+    if fields.get("status") == "scheduled" and line["withdrawn_because"] in (BY_RULE, OUTSIDE):
+        fields.setdefault("keep", True)
     if fields.get("is_free"):
         fields = {"min_price": None, "max_price": None} | fields
     elif fields.get("min_price") or fields.get("max_price"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -17,7 +17,6 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.categories import category_of
 from eventcrawl.storage.events import sort_keys
-from eventcrawl.storage.events.places import with_place
 from eventcrawl.storage.events.search_terms import (
     city_terms,
     name_term,
@@ -25,15 +24,19 @@ from eventcrawl.storage.events.search_terms import (
     source_term,
     word_terms,
 )
+from eventcrawl.storage.rules.ruled_lines import as_exported
 from eventcrawl.storage.sql.bulk import among, is_sqlite, next_id
 from eventcrawl.storage.sql.encoding import VENUE_PREFIX, load, scrub
 from eventcrawl.storage.tables.claims import listings, venue_listings
 from eventcrawl.storage.tables.derived import events as table
 
 if TYPE_CHECKING:
+    from eventcrawl.curation.filters import Filter
     from eventcrawl.storage.store import Store
 
 Line = dict[str, Any]
+Choice = str | tuple[str, ...] | None
+"""One value, or several of which any will do."""
 
 _STEP = 500
 _DAY = 86400
@@ -53,17 +56,20 @@ class EventFilter:
     whole day where the event is; an aware datetime is an instant.
     """
 
-    city: str | None = None
-    venue: str | None = None  # its id, or its whole name as any source spells it
-    category: str | None = None
-    source: str | None = None
+    city: Choice = None
+    venue: Choice = None  # its id, its whole name as any source spells it, or else words of it
+    category: Choice = None
+    source: Choice = None
     start: date | datetime | None = None
     end: date | datetime | None = None
     text: str | None = None  # whole words of the titles, the performers or the venue's name
     include_ended: bool = False
+    conditions: tuple[tuple[Filter, ...], ...] = ()  # a match passes one filter of each
 
 
 EVERYTHING = EventFilter()
+_EVER = EventFilter(include_ended=True)
+_NEVER = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,27 +89,22 @@ class Snapshot:
 
     def events(self, wanted: EventFilter, now: datetime) -> Iterator[Line]:
         """Yield the events on the calendar, by start."""
-        page = self.page(wanted, now, limit=_STEP)
-        yield from page.events
-        while page.next_cursor:
-            page = self.page(wanted, now, limit=_STEP, cursor=page.next_cursor)
-            yield from page.events
+        return (line for _, line in self._ordered(wanted, now, 0, _STEP))
 
     def page(
         self, wanted: EventFilter, now: datetime, *, limit: int, cursor: str | None = None
     ) -> EventPage:
         if cursor and not re.fullmatch("[0-9a-f]{1,15}", cursor):
             raise CrawlError(Cause.BAD_INPUT, "the cursor is not one that an earlier page gave")
-        orders = self._find(wanted, now, int(cursor or "0", 16), limit + 1)
-        ids = [order & sort_keys.ID_MASK for order in orders[:limit]]
-        query = _LINE.where(among(self._connection, table.c.id, ids))
-        lines = {row.id: self._line(row) for row in self._connection.execute(query).all()}
-        next_cursor = f"{orders[limit]:x}" if len(orders) > limit else None
-        return EventPage([lines[each] for each in ids], next_cursor, self.revision)
+        found = list(
+            islice(self._ordered(wanted, now, int(cursor or "0", 16), limit + 1), limit + 1)
+        )
+        next_cursor = f"{found[limit][0]:x}" if len(found) > limit else None
+        return EventPage([line for _, line in found[:limit]], next_cursor, self.revision)
 
     def changes(self, since: int, wanted: EventFilter = EVERYTHING) -> Iterator[Line]:
         """Yield each event that changed after a revision, ended or not, in revision order."""
-        terms = self._terms(wanted)
+        terms, test = self._plan(wanted)
         conditions, values = _time_conditions(wanted)
         query = _LINE.add_columns(table.c.terms).where(*map(text, conditions))
         query = query.order_by(table.c.revision).limit(_STEP)
@@ -111,7 +112,9 @@ class Snapshot:
         while rows := self._connection.execute(query.where(table.c.revision > since), values).all():
             for row in rows:
                 if not any(choice.isdisjoint(row.terms.split()) for choice in terms):
-                    yield self._line(row)
+                    line = self._line(row)
+                    if not test or test(line):
+                        yield line
             since = rows[-1].revision
 
     def event(self, event_id: str) -> Line | None:
@@ -127,7 +130,7 @@ class Snapshot:
         return ending
 
     def _line(self, row: Row[Any]) -> Line:
-        line: Line = with_place(load(row.line))
+        line: Line = as_exported(load(row.line))
         line["revision"] = row.revision
         line["sequence"] = row.sequence
         line["updated_at"] = format_instant(row.updated_at)
@@ -136,7 +139,27 @@ class Snapshot:
             line |= {"status": "withdrawn", "withdrawn_because": "no_coordinates"}
         return line
 
-    def _find(self, wanted: EventFilter, now: datetime, first: int, limit: int) -> list[int]:
+    def _ordered(
+        self, wanted: EventFilter, now: datetime, first: int, step: int
+    ) -> Iterator[tuple[int, Line]]:
+        """Yield the matches from the sort order `first` on, each with its own."""
+        terms, test = self._plan(wanted)
+        step = max(step, _STEP) if test else step
+        while True:
+            orders = self._find(wanted, terms, now, first, step)
+            ids = [order & sort_keys.ID_MASK for order in orders]
+            query = _LINE.where(among(self._connection, table.c.id, ids))
+            rows = {row.id: row for row in self._connection.execute(query).all()}
+            for order, line in zip(orders, (self._line(rows[each]) for each in ids), strict=True):
+                if not test or test(line):
+                    yield order, line
+            if len(orders) < step:
+                return
+            first = orders[-1] + 1
+
+    def _find(
+        self, wanted: EventFilter, terms: list[set[str]], now: datetime, first: int, limit: int
+    ) -> list[int]:
         """Return the sort orders of the first matches from `first` on."""
         conditions, values = _time_conditions(wanted)
         on_after = _second(wanted.start, -_MAX_OFFSET)
@@ -147,7 +170,7 @@ class Snapshot:
         if self._require_coordinates:
             conditions.append("located")
         source, position = "events", "position"
-        if terms := self._terms(wanted):
+        if terms:
             if is_sqlite(self._connection):
                 position = "event_terms.rowid"
                 source = f"event_terms CROSS JOIN events ON id = ({position} & {sort_keys.ID_MASK})"
@@ -170,31 +193,58 @@ class Snapshot:
             found = sorted([*found, *(row & sort_keys.ORDER_MASK for row in rows)])[:limit]
         return found
 
-    def _terms(self, wanted: EventFilter) -> list[set[str]]:
-        """Return sets of terms; a match has one term of each."""
-        terms = []
-        if wanted.venue:
-            terms.append(self._venue_term(scrub(wanted.venue).strip()))
-        if wanted.source:
-            terms.append(source_term(wanted.source.strip()))
+    def _plan(self, wanted: EventFilter) -> tuple[list[set[str]], Callable[[Line], bool] | None]:
+        """Return sets of terms, of each of which a match has one, and a test of what is left."""
+        terms = [set(map(source_term, _each(wanted.source)))]
+        conditions = list(wanted.conditions)
+        if venues := _each(wanted.venue):
+            known = {venue: self._venue_term(venue) for venue in venues}
+            if all(known.values()):
+                terms.append(set(filter(None, known.values())))
+            else:
+                conditions.append(_venue_filter(venues))
         if wanted.text and wanted.text.strip():
-            terms += word_terms(wanted.text) or [_NOTHING]
-        broad = set(city_terms(wanted.city))
-        if wanted.category:
-            category = name_term("k", category_of(wanted.category) or wanted.category)
-            broad = {pair_term(city, category) for city in broad} or {category}
-        return [{term} for term in terms] + ([broad] if broad else [])
+            terms += [{term} for term in word_terms(wanted.text) or [_NOTHING]]
+        cities = {term for city in _each(wanted.city) for term in city_terms(city)}
+        kinds = {name_term("k", category_of(each) or each) for each in _each(wanted.category)}
+        terms.append(
+            {pair_term(city, kind) for city in cities for kind in kinds} or cities or kinds
+        )
 
-    def _venue_term(self, venue: str) -> str:
+        def test(line: Line) -> bool:
+            return all(any(each.matches(line) for each in choice) for choice in conditions)
+
+        return list(filter(None, terms)), test if conditions else None
+
+    def _venue_term(self, venue: str) -> str | None:
+        """Return the term for an id, or for a name that is some venue's whole name."""
         if not venue.lower().startswith(VENUE_PREFIX):
-            return name_term("v", venue)
+            term = name_term("v", venue)
+            is_plain = venue[0] not in "/*" and venue[-1] != "*"
+            return term if is_plain and self._find(_EVER, [{term}], _NEVER, 0, 1) else None
         first = venue_listings.alias("first")
         query = (
             select(first.c.public_id)
             .join(venue_listings, venue_listings.c.venue_id == first.c.id)
             .where(venue_listings.c.public_id == venue.lower())
         )
-        return self._connection.scalar(query) or _NOTHING
+        unlisted = venue.lower() if re.fullmatch(r"ven_[0-9a-f]{16}", venue.lower()) else _NOTHING
+        return self._connection.scalar(query) or unlisted
+
+
+def _each(given: Choice) -> tuple[str, ...]:
+    texts = (scrub(text).strip() for text in ([given] if isinstance(given, str) else given or ()))
+    return tuple(filter(None, texts))
+
+
+def _venue_filter(venues: tuple[str, ...]) -> tuple[Filter, ...]:
+    from eventcrawl.curation.filters import Filter
+
+    try:
+        return (Filter(venue=venues),)
+    except ValueError:
+        message = "venue: give an id, words of a name, or a valid /regular expression/"
+        raise CrawlError(Cause.BAD_INPUT, message) from None
 
 
 def _time_conditions(wanted: EventFilter) -> tuple[list[str], dict[str, Any]]:

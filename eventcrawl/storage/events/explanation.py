@@ -12,11 +12,13 @@ from sqlalchemy import Connection, Text, or_, select, type_coerce
 
 from eventcrawl.matching import Verdict
 from eventcrawl.storage.decisions.in_force import Decision
+from eventcrawl.storage.decisions.series import SeriesFinder
 from eventcrawl.storage.events.calendar import Line, Snapshot
 from eventcrawl.storage.events.finder import Finder, Subject, Target, describe, reference_of
 from eventcrawl.storage.groups.graph import Graph, Node
 from eventcrawl.storage.groups.listing_graph import ListingNode
 from eventcrawl.storage.groups.venue_graph import VenueNode
+from eventcrawl.storage.rules.reasons import RuleReason, rule_reasons
 from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.tables.claims import decisions, listings
 from eventcrawl.storage.tables.derived import venues
@@ -64,6 +66,7 @@ class Explanation:
     joins: list[Link]  # what holds the members together
     near: list[Link]  # outsiders that matched, or nearly; `b` is the outsider
     decisions: list[Decision]
+    rules: list[RuleReason]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,7 +90,8 @@ def explain(store: Store, reference: str) -> Explanation:
             members=list(members_of(target.graph, target.group).values()),
             joins=joins,
             near=near,
-            decisions=_decisions_about(connection, target.group),
+            decisions=decisions_about(connection, target.group),
+            rules=rule_reasons(connection, target.group[0].id) if target.subject == "event" else [],
         )
 
     return store.database.read(read)
@@ -109,7 +113,7 @@ def explain_pair(store: Store, first: str, second: str) -> PairExplanation:
             grouping=joins if joined else refusals,
             decisions=[
                 decision
-                for decision in _decisions_about(connection, a.group)
+                for decision in decisions_about(connection, a.group)
                 if decision.others and _concerns(decision, b.group)
             ],
         )
@@ -192,14 +196,20 @@ def _closest(graph: Graph[Any], left: list[Node], right: list[Node]) -> Link:
     return Link(members[a.id], members[b.id], *comparison)
 
 
-def _decisions_about(connection: Connection, nodes: list[Node]) -> list[Decision]:
-    """Return the decisions that name these rows, oldest first, found by searching their text."""
+def decisions_about(connection: Connection, nodes: list[Node]) -> list[Decision]:
+    """Return the decisions that name these rows or their series, oldest first."""
     named = type_coerce(decisions.c.targets, Text) + type_coerce(decisions.c.others, Text)
     query = select(decisions).order_by(decisions.c.made_at, decisions.c.position)
     if len(nodes) <= _MOST_SEARCHED:
-        query = query.where(or_(*(named.contains(node.public_id) for node in nodes)))
-    found = map(Decision.from_row, connection.execute(query))
-    return [decision for decision in found if _concerns(decision, nodes)]
+        query = query.where(
+            or_(
+                decisions.c.series.is_not(None), *(named.contains(node.public_id) for node in nodes)
+            )
+        )
+    found = list(map(Decision.from_row, connection.execute(query)))
+    dates = [node for node in nodes if isinstance(node, ListingNode)]
+    of_series = SeriesFinder(connection, found).about(dates)
+    return [decision for decision in found if decision in of_series or _concerns(decision, nodes)]
 
 
 def _concerns(decision: Decision, nodes: list[Node]) -> bool:

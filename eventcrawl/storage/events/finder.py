@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.text import shorten
+from eventcrawl.parsing.text import fold, shorten
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.groups.graph import Graph, Node
 from eventcrawl.storage.groups.listing_graph import ListingGraph, ListingNode
 from eventcrawl.storage.groups.venue_graph import VenueGraph, VenueNode
-from eventcrawl.storage.sql.encoding import listing_id, scrub, venue_listing_id
+from eventcrawl.storage.sql.encoding import listing_id, load, scrub, venue_listing_id
+from eventcrawl.storage.tables.derived import venues
 
 Subject = Literal["event", "venue"]
 
@@ -41,10 +42,10 @@ class Finder:
     """Resolves ids and `SOURCE:ID` references. An unknown one raises CrawlError."""
 
     def __init__(self, connection: Connection, rulebook: Rulebook) -> None:
-        venues = VenueGraph(connection, rulebook)
+        places = VenueGraph(connection, rulebook)
         self.graphs: dict[Subject, Graph[Any]] = {
-            "event": ListingGraph(connection, rulebook, venues.rulings()),
-            "venue": venues,
+            "event": ListingGraph(connection, rulebook, places.rulings()),
+            "venue": places,
         }
 
     def find(self, reference: str) -> Target:
@@ -63,6 +64,12 @@ class Finder:
             f"nothing stored is called {shorten(text)!r}; give an event's id (evt_…),"
             " a venue's id (ven_…) or a listing as SOURCE:EXTERNAL_ID",
         )
+
+    def venues_named(self, name: str) -> list[dict[str, Any]]:
+        """Return the `venue_data` of each real venue that has this whole name."""
+        query = select(venues.c.line).where(~venues.c.placeholder).order_by(venues.c.id)
+        lines, wanted = map(load, self.graphs["venue"].connection.scalars(query)), fold(name)
+        return [x for x in lines if wanted in (fold(x["name"]), fold(f"{x['name']} {x['city']}"))]
 
     def find_two(self, first: str, second: str) -> tuple[Target, Target]:
         a, b = self.find(first), self.find(second)

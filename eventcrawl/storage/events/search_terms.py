@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from eventcrawl.model.event import BY_HAND
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.locations.gazetteer import find_city
 from eventcrawl.parsing.names import words
@@ -58,8 +59,9 @@ def terms_of(line: dict[str, Any], listings: Iterable[Listing]) -> str:
     for listing in listings:
         texts.append(listing.title)
         terms.add(source_term(listing.source))
-        terms.add(name_term("v", listing.venue_data.name))
-        cities.update(city_terms(listing.venue_data.city, listing.venue_data.country))
+        if line["provenance"].get("venue_data") != BY_HAND:
+            terms.add(name_term("v", listing.venue_data.name))
+            cities.update(city_terms(listing.venue_data.city, listing.venue_data.country))
     terms |= cities
     if line["category"]:
         category = name_term("k", line["category"])

@@ -9,7 +9,8 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from eventcrawl.matching import KEYS_VERSION
-from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.decisions.in_force import Decision, Rulebook
+from eventcrawl.storage.decisions.series import venue_mates
 from eventcrawl.storage.groups.listing_graph import ListingGraph
 from eventcrawl.storage.groups.revisions import Publisher
 from eventcrawl.storage.groups.venue_graph import VenueGraph
@@ -41,10 +42,14 @@ class Derivation:
         self.venues = Touched()
         self.new_venues: set[int] = set()
         self._decided: set[str] = set()
+        self._series_venues: set[str] = set()
+        self._regrouped_venues: set[int] = set()
 
-    def reconsider(self, public_ids: Iterable[str]) -> None:
-        """Note that a decision about these listings or venue listings was made or revoked."""
-        self._decided.update(public_ids)
+    def reconsider(self, decisions: Iterable[Decision]) -> None:
+        """Note that these decisions were made or revoked."""
+        for decision in decisions:
+            self._decided.update(decision.ids)
+            self._series_venues.update(decision.series_venues)
 
     def run(self) -> int:
         """Update the venues and events affected, and return how many events got a new revision."""
@@ -60,12 +65,29 @@ class Derivation:
         touched.edited |= graph.ids_where("venue_listing_id", ruled) - touched.added
         touched.affected |= graph.ids_where("venue_listing_id", changed - self.venues.added)
         touched.affected |= graph.ids_where("public_id", decided)
+        touched.affected |= self._decided_by_venue(graph, changed)
         graph.unlink(touched.edited)
         graph.link(touched.added | touched.edited)
         return sum(
             Publisher(self.connection, self.rulebook, priorities, groups).publish(self.now)
             for groups in graph.regroup(touched.all())
         )
+
+    def _decided_by_venue(self, graph: ListingGraph, changed: set[int]) -> set[int]:
+        """Return the listings of each series decided on, and of events moved to a changed venue."""
+        decisions = [*self.rulebook.about_series, *self.rulebook.moves] if changed else []
+        if not (decisions or self._series_venues):
+            return set()
+        named = {x for each in decisions for x in (*each.series_venues, each.new_venue) if x}
+        mates = venue_mates(self.connection, named | self._series_venues)
+        altered = {venue for venue, ids in mates.items() if not changed.isdisjoint(ids)}
+        stale = [x for x in decisions if altered.intersection([*x.series_venues, x.new_venue])]
+        venues = self._series_venues.union(*(decision.series_venues for decision in stale))
+        at = {mate for venue in venues for mate in mates.get(venue, ())}
+        if any(decision.series for decision in stale):
+            at |= self._regrouped_venues  # a split may have taken some out of the series
+        targets = {target for decision in stale for target in decision.targets}
+        return graph.ids_where("venue_listing_id", at) | graph.ids_where("public_id", targets)
 
     def _update_venues(
         self, graph: VenueGraph, priorities: dict[str, int], newly_ruled: bool
@@ -77,7 +99,7 @@ class Derivation:
         graph.unlink(self.venues.edited)
         graph.link(self.venues.added | self.venues.edited)
         changed: set[int] = set()
-        reached: set[int] = set()
+        reached = self._regrouped_venues
         for groups in graph.regroup(self.venues.all()):
             changed |= graph.publish(groups, priorities) | graph.moved
             reached.update(node.id for group in groups for node in group)

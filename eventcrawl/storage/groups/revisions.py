@@ -13,14 +13,17 @@ from sqlalchemy import Connection, Row, select
 from eventcrawl.curation import fill_gaps
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
-from eventcrawl.model.listing import ASSUMED, Listing
+from eventcrawl.model.listing import ASSUMED, ONLINE, Listing
 from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.decisions.series import SeriesFinder
 from eventcrawl.storage.events.search_terms import reindex, terms_of
 from eventcrawl.storage.events.sort_keys import position_of
+from eventcrawl.storage.groups.by_hand import set_fields, written_venue
 from eventcrawl.storage.groups.listing_graph import ListingNode
-from eventcrawl.storage.groups.venue_graph import BY_HAND
+from eventcrawl.storage.rules.rule_sets import rules_in_force
+from eventcrawl.storage.rules.ruled_lines import apply_rules
 from eventcrawl.storage.sql.bulk import columns, next_id, run_among, update_rows, upsert
-from eventcrawl.storage.sql.encoding import digest, dump, load
+from eventcrawl.storage.sql.encoding import VENUE_PREFIX, digest, dump, load
 from eventcrawl.storage.tables.claims import movies, venue_listings
 from eventcrawl.storage.tables.derived import events, venues
 
@@ -49,6 +52,8 @@ class Publisher:
         self._nodes = {node.public_id: node for group in groups for node in group}
         self._venues = self._read_venues()
         self._tmdb_ids = self._read_tmdb_ids()
+        self._series = SeriesFinder(connection, rulebook.about_series)
+        self._curation = rules_in_force(connection)
 
     def publish(self, now: datetime) -> int:
         """Store the events that changed, and return how many did."""
@@ -103,20 +108,29 @@ class Publisher:
         host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
         venue, venue_hidden = self._venues[host.venue_listing_id]
         series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
-        _override(event, self._rulebook.overrides(public_ids, self._nodes))
+        fields, is_hidden = self._decided(group)
+        set_fields(event, fields)
 
         # A stored line has `room` and `online` only where they say something; see `with_place`.
         if room := self._room(speaking, host):
             venue = venue | {"room": room}
+        if fields.get("venue"):
+            venue, venue_hidden = self._move(event, fields["venue"]) or (venue, venue_hidden)
+        if "room" in fields:
+            venue = venue | {"room": fields["room"]}
         line = {"id": public_ids[0], **event.to_json(), "venue_data": venue, "series_id": series}
         if not line["online"]:
             del line["online"]
+        if fields.get("tags"):
+            line["tags"] = fields["tags"]
         self._link_movie(line, speaking)
         line["merged_into"] = line["withdrawn_because"] = None
-        if venue_hidden or not self._rulebook.hidden.isdisjoint(public_ids):
+        if venue_hidden or is_hidden:
             line |= {"status": "withdrawn", "withdrawn_because": "hidden"}
         elif not speaking[0].live:
             line |= {"status": "withdrawn", "withdrawn_because": "missing"}
+        if self._curation:
+            apply_rules(self._curation, line)
 
         chosen, text = event.chosen, dump(line)
         terms = terms_of(line, ranked)
@@ -135,6 +149,27 @@ class Publisher:
             "terms": terms,
             "line": text,
         }
+
+    def _decided(self, group: list[ListingNode]) -> tuple[dict[str, Any], bool]:
+        """Return the fields set by hand, and whether it is hidden. One date beats its series."""
+        public_ids = [node.public_id for node in group]
+        own = self._rulebook.overrides(public_ids, self._nodes)
+        of_series = self._series.about(group)
+        fields = {name: value for each in of_series for name, value in each.fields.items()} | own
+        is_hidden = not own.get("keep") and any(each.kind == "hide" for each in of_series)
+        return fields, is_hidden or not self._rulebook.hidden.isdisjoint(public_ids)
+
+    def _move(self, event: Event, venue: str) -> tuple[dict[str, Any], bool] | None:
+        """Return the venue that a person gave an event, if known, and whether it is hidden."""
+        chosen = event.chosen
+        if not venue.startswith(VENUE_PREFIX):
+            line, chosen.online = written_venue(venue, chosen)
+            return line, False
+        for row in run_among(self._connection, _VENUES, venue_listings.c.public_id, [venue]):
+            line = load(row.line)
+            chosen.online = line["name"] == ONLINE
+            return line, row.hidden
+        return None
 
     def _room(self, ranked: list[ListingNode], host: ListingNode) -> str | None:
         """Return the room that the first listing at the event's venue to name one gives."""
@@ -181,21 +216,6 @@ def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
     if cancelling and event.chosen.status != "cancelled" and not event.previous_starts_at:
         event.chosen = replace(event.chosen, status="cancelled")
         event.provenance = event.provenance | {"status": min(cancelling)}
-
-
-def _override(event: Event, fields: dict[str, Any]) -> None:
-    if not fields:
-        return
-    times = {name for name in ("starts_at", "ends_at") if fields.get(name)}
-    values: dict[str, Any] = {name: datetime.fromisoformat(fields[name]) for name in times}
-    values = fields | values
-    event.notice = values.pop("notice", event.notice)
-    chosen = replace(event.chosen, **values)
-    other_kind_of_end = chosen.all_day != event.chosen.all_day and "ends_at" not in fields
-    if other_kind_of_end or (chosen.ends_at and chosen.ends_at < chosen.starts_at):
-        chosen.ends_at = None
-    event.chosen = chosen
-    event.provenance = event.provenance | dict.fromkeys(fields, BY_HAND)
 
 
 def _local_days(listing: Listing) -> tuple[int, int]:

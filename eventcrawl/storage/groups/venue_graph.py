@@ -18,15 +18,13 @@ from eventcrawl.matching import (
     group_venues,
     prepare_venue,
 )
+from eventcrawl.model.event import BY_HAND
 from eventcrawl.model.listing import ASSUMED, TOWN_CENTRE, VenueData
 from eventcrawl.storage.groups.graph import Graph, KeyPairs, Node
 from eventcrawl.storage.sql.bulk import among, columns, delete_among, run_among, upsert
 from eventcrawl.storage.sql.encoding import VENUE_PREFIX, dump, load
 from eventcrawl.storage.tables.claims import locations, venue_listings
 from eventcrawl.storage.tables.derived import venue_keys, venue_pairs, venues
-
-BY_HAND = "override"
-"""The provenance of a field that a person set."""
 
 _NODES = select(
     venue_listings, *locations.c["latitude", "longitude", "place_id", "origin"]

@@ -105,5 +105,6 @@ decisions = Table(
     Column("reason", Text, nullable=False),
     Column("made_at", Instant, nullable=False),
     Column("revoked_at", Instant),
+    Column("series", JsonText),
     Index("decisions_by_id", "id", unique=True),
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from datetime import date, datetime
 from difflib import get_close_matches
@@ -14,16 +15,18 @@ from pydantic import ConfigDict, Field
 from eventcrawl.engine.site.options import Name, Options, Whole
 from eventcrawl.exporters.ical import hides_cancelled
 from eventcrawl.model.api import API_VERSION
+from eventcrawl.operations.selection import FilterError, with_filters
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
 from eventcrawl.web.access import token_in
 from eventcrawl.web.api.parameters import api_router
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, Refusal, invalid
-from eventcrawl.web.service import Asker, Served
+from eventcrawl.web.service import Asker, Served, Service
 
 router = api_router("calendar")
 
+Repeated = Annotated[list[Name], Field(max_length=50)]
 Limit = Annotated[Whole, Field(ge=1, le=1000)]
 
 # Calendar programs know no other scheme, and many send a password only once they are asked.
@@ -31,21 +34,44 @@ _CHALLENGE = 'Basic realm="eventcrawl", charset="UTF-8"'
 
 
 class Filters(Options):
-    city: Name | None = None
-    venue: Name | None = Field(None, description="Its id or its whole name.")
-    category: Name | None = None
-    source: Name | None = None
+    feed: Repeated = Field([], description="A feed of the calendar file.")
+    title: Repeated = Field([], description="Whole words, or a /regular expression/.")
+    description: Repeated = []
+    venue: Repeated = Field([], description="Its id, its name, or words of it.")
+    town: Repeated = []
+    city: Repeated = Field([], description="The same as `town`.")
+    within: Repeated = Field([], description="Such as `25km of Leeds`.")
+    neighbourhood: Repeated = []
+    source: Repeated = []
+    category: Repeated = []
+    tag: Repeated = []
+    weekday: Repeated = Field([], description="`sat`, `mon-fri` or `weekend`.")
+    hour: Repeated = Field([], description="`18-22` or `after 6pm`.")
+    length: Repeated = Field([], description="`over 3d`, `under 30m` or `1h-2h`.")
+    online: bool | None = None
+    free: bool | None = None
+    notice: bool | None = None
     start: Name | None = Field(None, alias="from", description="A day or an instant.")
     end: Name | None = Field(None, alias="to", description="A day or an instant.")
     q: Name | None = Field(None, description="Words of the title, a performer or the venue.")
     include_ended: bool = False
 
-    def wanted(self) -> calendar.EventFilter:
+    def wanted(self, service: Service) -> calendar.EventFilter:
+        """Put edited rules in force, and return the query. This blocks."""
+        service.keep_up()
         start, end = _bound("from", self.start), _bound("to", self.end)
         if start and end and type(start) is type(end) and start > end:
             raise invalid("from", "it is after `to`")
-        same = self.model_dump(include={"city", "venue", "category", "source", "include_ended"})
-        return calendar.EventFilter(start=start, end=end, text=self.q, **same)
+        given = self.model_dump(
+            include=Filters.model_fields.keys() - {"q", "start", "end", "include_ended"}
+        )
+        wanted = calendar.EventFilter(
+            start=start, end=end, text=self.q, include_ended=self.include_ended
+        )
+        try:
+            return with_filters(service.store, wanted, given, service.now())
+        except FilterError as error:
+            raise invalid(error.key, error.problem) from None
 
 
 class EventsQuery(Filters):
@@ -58,13 +84,13 @@ class FeedQuery(Filters):
 
     token: str | None = Field(None, description="For programs that cannot send a header.")
 
-    def wanted(self) -> calendar.EventFilter:
+    def wanted(self, service: Service) -> calendar.EventFilter:
         """Raise Refusal for a misspelt filter, which would otherwise give the whole calendar."""
         known = [field.alias or name for name, field in Filters.model_fields.items()]
         for name in self.model_extra or ():
             if meant := get_close_matches(name.lower(), known, 1, 0.8):
                 raise invalid(name, f"there is no such filter; did you mean {meant[0]}?")
-        return super().wanted()
+        return super().wanted(service)
 
 
 class ChangesQuery(Options):
@@ -74,9 +100,9 @@ class ChangesQuery(Options):
 
 @router.get("/events", response_model=dict[str, Any])
 def events(asked: Annotated[EventsQuery, Query()], service: Served, _: Asker) -> Response:
-    """The events that have not ended, by start."""
+    """The events that have not ended, by start. A repeated filter means "or"."""
     page = calendar.page(
-        service.store, asked.wanted(), service.now(), limit=asked.limit, cursor=asked.cursor
+        service.store, asked.wanted(service), service.now(), limit=asked.limit, cursor=asked.cursor
     )
     found = {"events": page.events, "next_cursor": page.next_cursor, "revision": page.revision}
     return Json({"api_version": API_VERSION} | found)
@@ -85,6 +111,7 @@ def events(asked: Annotated[EventsQuery, Query()], service: Served, _: Asker) ->
 @router.get("/events/{event_id}", response_model=dict[str, Any])
 def event(event_id: str, service: Served, _: Asker) -> Response:
     """One event in any state. A merged one redirects, but not for good: a merge can be undone."""
+    service.keep_up()
     line = calendar.event(service.store, event_id)
     if line is None:
         raise Refusal(404, "NOT_FOUND", f"there is no event {shorten(event_id)}")
@@ -97,6 +124,7 @@ def event(event_id: str, service: Served, _: Asker) -> Response:
 @router.get("/changes", response_model=dict[str, Any])
 def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) -> Response:
     """Every event that changed after a revision, withdrawn and merged ones too."""
+    service.keep_up()
     page = calendar.changes_page(service.store, asked.since, limit=asked.limit)
     if asked.since > page.revision:
         raise invalid(
@@ -114,7 +142,8 @@ async def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: 
     """The events as iCalendar, with the filters of /events. Other parameters are ignored."""
     service.access.identify(request, asked.token or token_in(request), _CHALLENGE)
     visible = hides_cancelled(request.headers.get("User-Agent", ""))
-    current = service.feeds.current(asked.wanted(), keep_cancelled_visible=visible)
+    wanted = await asyncio.to_thread(asked.wanted, service)
+    current = service.feeds.current(wanted, keep_cancelled_visible=visible)
     built = await while_connected(request, current)
     headers = {"ETag": f"W/{built.etag}", "Cache-Control": "private, no-cache"}
     if built.etag in request.headers.get("If-None-Match", ""):

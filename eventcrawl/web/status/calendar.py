@@ -28,6 +28,7 @@ _FILTERS = ("q", "city", "venue", "category", "source", "from", "to", "ended")
 
 
 def show_calendar(visit: Visit) -> Response:
+    visit.store.curator.keep_up(visit.now)
     asked = {name: visit.query(name) for name in _FILTERS}
     cursor = visit.query("cursor")
     answer = partial(visit.page, "calendar.html", asked=asked, categories=CATEGORIES, cursor=cursor)
@@ -46,6 +47,7 @@ def show_calendar(visit: Visit) -> Response:
 
 def show_group(visit: Visit) -> Response:
     """Show an event or a venue. An id that was merged away leads to the one that survived."""
+    visit.store.curator.keep_up(visit.now)
     asked = visit.path("id")
     try:
         found = explain(visit.store, asked)

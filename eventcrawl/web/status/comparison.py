@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from eventcrawl.exporters.fields import exact_position
+from eventcrawl.model.event import BY_HAND
 from eventcrawl.storage.events.explanation import Explanation, Member
 from eventcrawl.storage.events.finder import Subject
-from eventcrawl.storage.groups.venue_graph import BY_HAND
 from eventcrawl.web.status import wording
 from eventcrawl.web.status.wording import Line
 

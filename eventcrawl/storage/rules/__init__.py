@@ -1,0 +1,1 @@
+"""The rules in force: storing them, following their files, and applying them to events."""
