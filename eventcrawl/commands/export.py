@@ -75,7 +75,7 @@ class Command(BaseCommand):
             if opts.since is None:
                 events = state.events(wanted, now)
             elif opts.since <= state.revision:
-                events = state.changes(opts.since, wanted)
+                events = state.changes(opts.since, wanted, described=True)
             else:
                 raise CrawlError(
                     Cause.BAD_INPUT,

@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
+from itertools import chain, islice
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -22,6 +23,7 @@ COLUMNS = (
     "image_url sources series_id previous_starts_at merged_into description "
     "online venue_room venue_approximate tags venue_neighbourhood"
 ).split()
+CHANGE_COLUMNS = ("change", "changed_fields")
 
 # Spreadsheets for East Asian languages also act on the full-width signs.
 _SIGN = r"[=+\-@＝＋－＠]"
@@ -46,10 +48,13 @@ def cell(value: Any) -> str:
 
 
 def write_table(events: Iterable[dict[str, Any]]) -> Iterator[str]:
-    yield _row(COLUMNS)
-    for event in events:
+    rest = iter(events)
+    first = list(islice(rest, 1))
+    columns = COLUMNS + [name for name in CHANGE_COLUMNS if first and name in first[0]]
+    yield _row(columns)
+    for event in chain(first, rest):
         values = event | _derived(event)
-        yield _row(values.get(column) for column in COLUMNS)
+        yield _row(values.get(column) for column in columns)
 
 
 def _derived(event: dict[str, Any]) -> dict[str, Any]:
@@ -61,6 +66,7 @@ def _derived(event: dict[str, Any]) -> dict[str, Any]:
         "performers": ", ".join(act["name"] for act in event.get("performers") or ()),
         "tags": ", ".join(event.get("tags") or ()),
         "sources": ", ".join(sources),
+        "changed_fields": ", ".join(event.get("changed_fields") or ()),
     }
 
 

@@ -53,7 +53,8 @@ def _letters(key: str) -> str:
 # Feeds and exports add keys that are derived, and so are passed over without a word.
 _DERIVED = (
     "event_id id revision listings provenance conflicts previous_starts_at umbrella series_id "
-    "merged_into withdrawn_because movie_id sequence updated_at notice tags"
+    "merged_into withdrawn_because movie_id sequence updated_at notice change changed_fields "
+    "tags"
 )
 _LISTING = _Keys(Listing, f"when price {_DERIVED}")
 _VENUE = _Keys(VenueData, "id neighbourhood")

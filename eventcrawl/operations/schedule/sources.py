@@ -141,7 +141,7 @@ def _read(location: RecipeFile, catalog: Catalog) -> Source:
     saved_at = 0.0 if location.shipped else (_stamp(str(location.file)) or 0) / 1e9
     source = Source(recipe.slug, location, loaded, saved_at=saved_at)
     if not recipe.enabled:
-        return replace(source, why_off="disabled in its recipe")
+        return replace(source, why_off="paused, by `enabled: false` in its recipe")
     if not any(gives_listings(loaded, name) for name in recipe.endpoints):
         return replace(source, why_off="its recipe has no `event`, so a run would store nothing")
     # The real secrets need only be set where the run happens.

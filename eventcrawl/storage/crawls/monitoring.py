@@ -20,16 +20,18 @@ from eventcrawl.storage.sql.encoding import load
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.tables.crawling import runs, sightings, sources
 from eventcrawl.storage.tables.operations import alerts, snoozes
+from eventcrawl.storage.tables.upkeep import removals
 
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
 
 _LARGEST_ID = 2**31 - 1
+_REMOVALS = select(removals.c.source, removals.c.last_run_id)
 
 
 @dataclass
 class History:
-    """Each source's recent runs, newest first, without imports.
+    """Each source's recent runs, newest first, without imports and those before its removal.
 
     `refresh` reads only what has changed. It replaces a source's list, and never alters one.
     """
@@ -39,6 +41,7 @@ class History:
     names: dict[str, str] = field(default_factory=dict)
     pulses: dict[int, Pulse] = field(default_factory=dict)
     _last_id: int | None = None
+    _removed_after: dict[str, int] = field(default_factory=dict)  # a run's id, by source
     _open: dict[int, StoredRun] = field(default_factory=dict)  # those whose row may still change
 
     @property
@@ -52,12 +55,14 @@ class History:
     def _refresh(self, db: Connection, depth_of: Callable[[str], int]) -> None:
         last_id = db.scalar(select(func.max(runs.c.id))) or 0
         by_depth = defaultdict(list)
-        for source in self._changed(db):
+        removed = {x.source: x.last_run_id for x in db.execute(_REMOVALS)}
+        toggled = {source for source, _ in removed.items() ^ self._removed_after.items()}
+        for source in self._changed(db) | toggled:
             by_depth[depth_of(source)].append(source)
         for depth, slugs in by_depth.items():
-            self._load(db, slugs, depth)
+            self._load(db, slugs, depth, removed)
         self.pulses = read_pulses(db) if self._open else {}
-        self._last_id = last_id
+        self._last_id, self._removed_after = last_id, removed
 
     def _changed(self, db: Connection) -> set[str]:
         if self._last_id is None:
@@ -68,7 +73,7 @@ class History:
         known = {(r.id, r.source, r.job_id, r.outcome, r.report.cause) for r in self._open.values()}
         return {row[1] for row in stored ^ known}
 
-    def _load(self, db: Connection, slugs: list[str], depth: int) -> None:
+    def _load(self, db: Connection, slugs: list[str], depth: int, removed: dict[str, int]) -> None:
         older = runs.alias()
         newest_first = select(older.c.id).where(older.c.source == sources.c.slug)
         cut = newest_first.order_by(older.c.id.desc()).offset(depth).limit(1).scalar_subquery()
@@ -82,7 +87,7 @@ class History:
         )
         found = defaultdict(list)
         for row in db.execute(query):
-            if "import" not in row.params:
+            if "import" not in row.params and row.id > removed.get(row.source, 0):
                 found[row.source].append(run_from_row(row))
                 self.names[row.source] = row.name
         stale = set(slugs)

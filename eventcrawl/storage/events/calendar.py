@@ -17,6 +17,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.categories import category_of
 from eventcrawl.storage.events import sort_keys
+from eventcrawl.storage.events.histories import changes_since
 from eventcrawl.storage.events.search_terms import (
     city_terms,
     name_term,
@@ -102,20 +103,28 @@ class Snapshot:
         next_cursor = f"{found[limit][0]:x}" if len(found) > limit else None
         return EventPage([line for _, line in found[:limit]], next_cursor, self.revision)
 
-    def changes(self, since: int, wanted: EventFilter = EVERYTHING) -> Iterator[Line]:
-        """Yield each event that changed after a revision, ended or not, in revision order."""
+    def changes(
+        self, since: int, wanted: EventFilter = EVERYTHING, *, described: bool = False
+    ) -> Iterator[Line]:
+        """Yield each event that changed after a revision, ended or not, in revision order.
+
+        If `described`, each says how it differs from the calendar at `since`. That is of use only
+        to a reader who has had all changes up to `since`, which one who reads by pages has not.
+        """
         terms, test = self._plan(wanted)
         conditions, values = _time_conditions(wanted)
-        query = _LINE.add_columns(table.c.terms).where(*map(text, conditions))
+        query = _LINE.add_columns(table.c.terms, table.c.position).where(*map(text, conditions))
         query = query.order_by(table.c.revision).limit(_STEP)
-        since = min(max(since, 0), _MAX_REVISION)
-        while rows := self._connection.execute(query.where(table.c.revision > since), values).all():
+        located_only = self._require_coordinates
+        after = since = min(max(since, 0), _MAX_REVISION)
+        while rows := self._connection.execute(query.where(table.c.revision > after), values).all():
+            news = changes_since(self._connection, rows if described else [], since, located_only)
             for row in rows:
                 if not any(choice.isdisjoint(row.terms.split()) for choice in terms):
                     line = self._line(row)
                     if not test or test(line):
-                        yield line
-            since = rows[-1].revision
+                        yield line | news.get(row.id, {})
+            after = rows[-1].revision
 
     def event(self, event_id: str) -> Line | None:
         """Return an event in any state. A merged one names its successor in `merged_into`."""

@@ -16,6 +16,7 @@ from eventcrawl.model.event import Event
 from eventcrawl.model.listing import ASSUMED, ONLINE, Listing
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.decisions.series import SeriesFinder
+from eventcrawl.storage.events.histories import note_changes
 from eventcrawl.storage.events.search_terms import reindex, terms_of
 from eventcrawl.storage.events.sort_keys import position_of
 from eventcrawl.storage.groups.by_hand import set_fields, written_venue
@@ -24,13 +25,18 @@ from eventcrawl.storage.rules.rule_sets import rules_in_force
 from eventcrawl.storage.rules.ruled_lines import apply_rules
 from eventcrawl.storage.sql.bulk import columns, next_id, run_among, update_rows, upsert
 from eventcrawl.storage.sql.encoding import VENUE_PREFIX, digest, dump, load
-from eventcrawl.storage.tables.claims import movies, venue_listings
+from eventcrawl.storage.tables.claims import listings, movies, venue_listings
 from eventcrawl.storage.tables.derived import events, venues
+from eventcrawl.storage.tables.upkeep import removals
 
 _NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
 _STAMPS = ("revision", "sequence", "updated_at")
 _VENUES = select(venue_listings.c.id, venues.c.line, venues.c.hidden).join(
     venues, venues.c.id == venue_listings.c.venue_id
+)
+_REMOVED = select(listings.c.id).join(
+    removals,
+    (removals.c.source == listings.c.source) & (listings.c.gone_at <= removals.c.removed_at),
 )
 _TMDB_IDS = select(movies.c.id, movies.c.tmdb_id).where(movies.c.tmdb_id.is_not(None))
 
@@ -54,6 +60,8 @@ class Publisher:
         self._tmdb_ids = self._read_tmdb_ids()
         self._series = SeriesFinder(connection, rulebook.about_series)
         self._curation = rules_in_force(connection)
+        gone = [node.id for node in self._nodes.values() if not node.live]
+        self._removed = {row.id for row in run_among(connection, _REMOVED, listings.c.id, gone)}
 
     def publish(self, now: datetime) -> int:
         """Store the events that changed, and return how many did."""
@@ -63,7 +71,7 @@ class Publisher:
         rows = []
         for first, *others in self._groups:
             rows.append(self._event_row([first, *others]))
-            rows += [_merged_row(before[n.id], first.public_id) for n in others if n.id in before]
+            rows += [merged_row(before[n.id], first.public_id) for n in others if n.id in before]
         same = {
             r["id"]: r["line"]
             for r in rows
@@ -78,6 +86,7 @@ class Publisher:
             sequence = before[row["id"]].sequence + 1 if row["id"] in before else 0
             row |= zip(_STAMPS, (revision, sequence, now), strict=True)
         upsert(self._connection, events, rows)
+        note_changes(self._connection, before, rows)
         replaced = [before[row["id"]] for row in rows if row["id"] in before]
         reindex(
             self._connection,
@@ -104,7 +113,7 @@ class Publisher:
         ranked = [node.listing for node in speaking]
         event = choose_event(ranked, self._priorities)
         fill_gaps(event, ranked)
-        _keep_cancellation(event, group)
+        _keep_cancellation(event, [node for node in group if node.id not in self._removed])
         host = speaking[0] if len(speaking) == 1 else _host(event, speaking)
         venue, venue_hidden = self._venues[host.venue_listing_id]
         series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
@@ -128,7 +137,8 @@ class Publisher:
         if venue_hidden or is_hidden:
             line |= {"status": "withdrawn", "withdrawn_because": "hidden"}
         elif not speaking[0].live:
-            line |= {"status": "withdrawn", "withdrawn_because": "missing"}
+            because = "source_removed" if speaking[0].id in self._removed else "missing"
+            line |= {"status": "withdrawn", "withdrawn_because": because}
         if self._curation:
             apply_rules(self._curation, line)
 
@@ -205,7 +215,7 @@ def _host(event: Event, nodes: list[ListingNode]) -> ListingNode:
 
 def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
     """Keep an event cancelled when the source that cancelled it then removes its page."""
-    if len(group) == 1:
+    if len(group) < 2:
         return
     still_listing = {node.listing.source for node in group if node.live}
     cancelling = [
@@ -227,8 +237,9 @@ def _local_days(listing: Listing) -> tuple[int, int]:
     return first, max(first, (end if listing.all_day else end - _NIGHT).toordinal())
 
 
-def _merged_row(before: Row[Any], survivor: str) -> dict[str, Any]:
-    changes = {"status": "merged", "merged_into": survivor, "withdrawn_because": None}
+def merged_row(before: Row[Any], survivor: str, **fields: Any) -> dict[str, Any]:
+    """Return an event's row as that of one merged into `survivor`, with `fields` in its line."""
+    changes = fields | {"status": "merged", "merged_into": survivor, "withdrawn_because": None}
     text = dump(load(before.line) | changes | {"listings": []})
     row = {name: value for name, value in before._asdict().items() if name not in _STAMPS}
     return row | {"position": None, "line": text, "hash": digest(text, before.terms)}

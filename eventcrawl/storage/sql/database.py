@@ -42,8 +42,9 @@ _URL_FORMS = "write sqlite:///eventcrawl.db or postgresql://USER:PASSWORD@HOST/N
 class Database:
     """Runs functions in transactions. Any trouble becomes a CrawlError that has no password."""
 
-    def __init__(self, url: str) -> None:
-        self._url = _parse(url)
+    def __init__(self, url: str, *, named_by: str = "EVENTCRAWL_DATABASE_URL") -> None:
+        self._url = _parse(url, named_by)
+        self._named_by = named_by
         self.is_sqlite = self._url.drivername == "sqlite"
         self._was_reached = False
         self._impatient_until = 0.0  # after one call has waited in vain, the next ones do not
@@ -122,25 +123,25 @@ class Database:
         except SQLAlchemyError as error:
             reason = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
             if not self._was_reached:
-                reason += "; check EVENTCRAWL_DATABASE_URL"
+                reason += f"; check {self._named_by}"
             raise CrawlError(Cause.DATABASE, f"database {self.name}: {reason}") from None
 
 
-def _parse(text: str) -> URL:
+def _parse(text: str, named_by: str) -> URL:
     try:
         scheme, _, rest = text.strip().partition(":")
         url = make_url(f"{scheme.lower()}:{rest}")
     except (ArgumentError, ValueError):
-        message = f"EVENTCRAWL_DATABASE_URL is not a database URL; {_URL_FORMS}"
+        message = f"{named_by} is not a database URL; {_URL_FORMS}"
         raise CrawlError(Cause.DATABASE, message) from None
     kind = url.get_backend_name()
     if kind == "sqlite":
         return url.set(drivername="sqlite")
     if kind not in ("postgres", "postgresql"):
-        message = f"EVENTCRAWL_DATABASE_URL names {kind}, which is not supported; {_URL_FORMS}"
+        message = f"{named_by} names {kind}, which is not supported; {_URL_FORMS}"
         raise CrawlError(Cause.DATABASE, message)
     if "@" in f"{url.host}{url.database}":  # the rest of the password, which errors would show
-        message = "EVENTCRAWL_DATABASE_URL has an @ in its password; write it as %40"
+        message = f"{named_by} has an @ in its password; write it as %40"
         raise CrawlError(Cause.DATABASE, message)
     return url.set(drivername="postgresql+psycopg2")
 

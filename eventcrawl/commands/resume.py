@@ -1,0 +1,24 @@
+"""`resume`: crawl a paused source again."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from eventcrawl.console.command import BaseCommand
+from eventcrawl.console.output import say
+
+
+class Command(BaseCommand):
+    usage = "SOURCE"
+    summary = "Put a paused source back on the schedule"
+
+    def add_own_options(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", metavar="SOURCE", help="its slug or its name")
+
+    def execute(self, args: list[str], opts: Namespace) -> None:
+        from eventcrawl.operations.monitor import Monitor
+        from eventcrawl.operations.sources.removing import set_paused
+
+        with self.open_store() as store:
+            slug, changed = set_paused(Monitor(store, self.settings), opts.source, False)
+        say(f"{slug} is back on the schedule." if changed else f"{slug} is not paused.")
