@@ -14,6 +14,7 @@ from eventcrawl.storage.crawls import hosts, runs
 from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
 from eventcrawl.storage.groups.derivation import Derivation, is_outdated, read_priorities, rebuild
 from eventcrawl.storage.listings.known import StoredListing, current_hashes, known_listings
+from eventcrawl.storage.listings.unread_places import read_stored_places
 from eventcrawl.storage.listings.writing import ListingBatch
 from eventcrawl.storage.rules.curator import Curator
 from eventcrawl.storage.sql import upgrades
@@ -170,4 +171,5 @@ class Store:
 
     def _rebuild_if_outdated(self, connection: Connection) -> None:
         if is_outdated(connection):
+            read_stored_places(connection)
             rebuild(self.derivation(connection, datetime.now(UTC)))

@@ -169,6 +169,6 @@ def test_a_guide_is_told_by_its_many_places():
 )
 def test_a_venue_that_was_cut_at_its_first_comma_is_read_again(name, address, expected):
     stored = VenueData(name=name, address=address, city="Peoria", country="US")
-    venue = reread_venue(stored, zone="America/Chicago", written=True).venue
+    venue = reread_venue(stored, "America/Chicago", written=True).venue
     assert (venue.name, venue.city) == expected
-    assert reread_venue(venue, zone="America/Chicago", written=True).venue == venue
+    assert venue.as_written == stored

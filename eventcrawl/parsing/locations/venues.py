@@ -104,13 +104,13 @@ def _name(venue: VenueData, own: str | None, at_any_address: bool) -> None:
         venue.name = street or UNNAMED
 
 
-def reread_venue(stored: VenueData, *, zone: str | None, written: bool) -> Settled:
-    """Return a stored venue as it would be read today.
+def reread_venue(stored: VenueData, zone: str, written: bool) -> Settled:
+    """Read a venue that was stored unread, keeping the wording that its id is made of.
 
     `written` says that the source gave the place as one text, which was cut at its first comma.
     The stored town is then the source's own. A host name gives "TBA".
     """
-    if written and not stored.metadata.keys() & {ASSUMED, TOWN_CENTRE} and not stored.room:
+    if written:
         whole = stored.address and stored.address.startswith(stored.name)
         text = ", ".join(filter(None, (None if whole else stored.name, stored.address)))
         bare = replace(stored, name="", address=None, city=None, country=None)
@@ -118,6 +118,7 @@ def reread_venue(stored: VenueData, *, zone: str | None, written: bool) -> Settl
     else:
         settled = settle_venue(stored, Locale(zone=zone))
     name_venue(settled.venue, None)
+    settled.venue.keep_written(stored)
     return settled
 
 
