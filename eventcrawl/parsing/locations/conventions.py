@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from i18naddress import load_validation_data
 
 from eventcrawl.parsing.text import fold
-from eventcrawl.parsing.words import languages, written_table
+from eventcrawl.parsing.words import keys, languages, listed, written_table
 
 _ANY_POSTCODE = (
     r"\d{5}(?:-\d{4})?|\d\d-\d{3}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
@@ -47,7 +47,7 @@ class Conventions:
     def region_named(self, text: str) -> str | None:
         """Return the abbreviation of "IL", "Illinois", "Ill." or "N.C."."""
         key = fold(text)
-        if code := self.regions.get(key.replace(" ", "") if len(key) < 4 else key):
+        if code := self.regions.get(key) or self.regions.get(key.replace(" ", "")):
             return code
         is_cut = text.endswith(".") and len(key) > 2
         codes = {code for name, code in self.regions.items() if is_cut and name.startswith(key)}
@@ -79,6 +79,8 @@ def conventions_of(country: str | None) -> Conventions:
         )
         if name
     }
+    for code in set(keys("region_abbreviations")).intersection(codes):
+        regions |= dict.fromkeys(listed("region_abbreviations", code), code)
     starts = zip(codes, form.get("sub_zips", "").split("~"), strict=False)
     spoken = [language for language in languages() if country in _countries(language)]
     return Conventions(

@@ -23,10 +23,10 @@ from eventcrawl.parsing.locations.vocabulary import (
 NEARBY_KM = 120
 """A source lists towns this near its own without saying their region."""
 
-_NEIGHBOURING_KM = 50
 _WELL_KNOWN = 15_000
 _LARGE = 100_000
 _LONGEST_NAME = 5
+_DISTRICT_FOLLOWS = re.compile(r"OT|\d{1,2}-\D+")
 _DISTRICT = re.compile(r"\d{1,2}(?:e|er|ème|\.)?|[A-ZØ]{1,2}|[IVX]+\.?")
 
 
@@ -123,7 +123,9 @@ class LocalityReader:
         if len(known) > 1 and last.is_area and last.towns:
             city = last.towns[0]
             distance = min(map(city.km_from, known[-2].towns))
-            if _radius(city) < distance < NEARBY_KM and not last.postcode:
+            if radius(city) < distance < NEARBY_KM and not last.postcode:
+                return known[-2]
+            if city.population < _WELL_KNOWN:  # a village that shares a region's name
                 return known[-2]
         return last
 
@@ -136,22 +138,6 @@ class LocalityReader:
             return max(near, key=lambda town: (town.population + 1000) / (self._km(town) + 5))
         return outstanding(towns)
 
-    def town_in_name(self, name: Piece) -> Town | None:
-        """Return the neighbouring town that "Otley Library" is named after."""
-        counties = self._conventions.words("counties")
-        is_civic = any(" ".join(name.keys[-n:]) in folded("venues", "civic") for n in (1, 2))
-        if not is_civic or not counties.isdisjoint(name.keys):
-            return None
-        for end in range(min(len(name.words) - 1, 3), 0, -1):
-            start = name.part(0, end)
-            for town in (
-                () if _is_generic(start) else towns_named(start.text, self._country, own_name=True)
-            ):
-                if self._km(town) < _NEIGHBOURING_KM:
-                    is_apart = all(town.km_from(home) > _radius(home) for home in self._homes)
-                    return town if is_apart else None
-        return None
-
     def _km(self, town: Town) -> float:
         return min(map(town.km_from, self._homes), default=inf)
 
@@ -160,6 +146,8 @@ class LocalityReader:
         after = found[index + 1 :]
         if not here.rest.words or (here.is_area and not here.towns):
             return False
+        if here.piece.mark == "(" and after and after[0].piece.mark == "@":
+            return False  # "Teen Room (Otley) at Otley Library"
         closes = [x for x in after[:1] if not x.rest.words or (x.is_area and not x.towns)]
         region = here.region or next((x.region for x in closes), None)
         is_marked = here.is_marked or any(x.is_marked or x.is_area for x in closes)
@@ -174,7 +162,7 @@ class LocalityReader:
             follows_street = street is not None and index >= street and here.piece.mark != "("
             return (
                 is_marked
-                or (follows_street and not _is_generic(here.rest))
+                or (follows_street and not is_generic(here.rest))
                 or self._is_likely(here)
             )
         return is_marked and _may_be_town(here.rest) and here.piece.mark != "("
@@ -200,7 +188,7 @@ class LocalityReader:
 
     def _is_likely(self, found: Locality) -> bool:
         """Whether a name with nothing beside it to show that it is a town's is one."""
-        if _is_generic(found.rest):
+        if is_generic(found.rest):
             return False
         if not self._homes:
             return bool(found.towns)
@@ -263,7 +251,9 @@ class LocalityReader:
 
     def _may_precede_postcode(self, before: Piece, postcode: str) -> bool:
         """A short code may be a year or a room's number, unless it follows a town or region."""
-        if not before.words or (len(postcode) > 4 and before.keys[-1] not in room_words()):
+        if not before.words or (" " in postcode and postcode[0].isalpha()):
+            return True
+        if len(postcode) > 4 and before.keys[-1] not in room_words():
             return True
         found = Locality(before, before)
         self._take_region(found)
@@ -292,6 +282,11 @@ class LocalityReader:
         if not 0 < len(rest.words) <= _LONGEST_NAME + 2:
             return
         words = list(rest.words)
+        if len(words) > 1 and rest.keys[0] in self._conventions.words("before_town"):
+            del words[0]
+        if found.postcode:  # "04668 Grimma OT Höfgen", "120 00 Praha 2-Vinohrady"
+            districts = (n for n, x in enumerate(words) if n and _DISTRICT_FOLLOWS.fullmatch(x))
+            words = words[: next(districts, None)]
         city = rest.text.partition("-")[0]
         if city != rest.text and (found.postcode or not towns_named(rest.text, self._country)):
             is_city = any(
@@ -301,7 +296,9 @@ class LocalityReader:
         after = self._conventions.words("after_town")
         while True:
             name = " ".join(words).rstrip(".:")
-            is_suffixed = len(words) > 1 and words[-1].lower() in after
+            is_suffixed = len(words) > 1 and (
+                words[-1].lower() in after or _DISTRICT.fullmatch(words[-1]) is not None
+            )
             has_other = is_suffixed and not towns_named(name, self._country, own_name=True)
             if (
                 name[-1:].isalpha()
@@ -309,14 +306,14 @@ class LocalityReader:
                 and (towns := towns_named(name, self._country))
             ):
                 is_own = towns_named(name, self._country, own_name=True)
-                if len(words) == len(rest.words) or towns[0].population > 50_000 or found.postcode:
+                is_whole = words[-1] == rest.words[-1]
+                if is_whole or towns[0].population > 50_000 or found.postcode:
                     found.towns = towns if not is_own or towns[0].population > _LARGE else is_own
                     found.rest = Piece(name.split(), rest.mark)
                 return
-            if len(words) > 1 and (_DISTRICT.fullmatch(words[-1]) or words[-1].lower() in after):
-                words.pop()
-            else:
+            if not is_suffixed:
                 return
+            words.pop()
 
     def _is_county(self, rest: Piece, counties: frozenset[str]) -> bool:
         if not 0 < len(rest.words) <= 4 or (kinds_of_place() | linking_words()).intersection(
@@ -344,12 +341,12 @@ def may_be_near(one: str | None, other: str | None, country: str | None) -> bool
     return not (here and there) or any(a.km_from(b) < NEARBY_KM for a in here for b in there)
 
 
-def _radius(city: Town) -> float:
+def radius(city: Town) -> float:
     """Return how many kilometres a city spreads from its centre, at 3,000 people to the square."""
     return sqrt(city.population / 3000 / pi)
 
 
-def _is_generic(name: Piece) -> bool:
+def is_generic(name: Piece) -> bool:
     return all(key in common_words() or key in folded("venues", "quarters") for key in name.keys)
 
 

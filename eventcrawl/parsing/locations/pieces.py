@@ -27,8 +27,10 @@ _NOISE = re.compile(
     r"|(?i:\b(?:tel|phone|ph)\b\W{0,3})?(?:\(\d{3}\) ?|\b\d{3}[-.])\d{3}[-.]\d{4}\b"
     r"|\+\d[\d ()-]{7,}\d"
     r"|-?\b\d{1,3}\.\d{3,}°?,? ?-?\d{1,3}\.\d{3,}°?"
+    r"|\b[2-9CFGHJMPQRVWX]{4,8}\+[2-9CFGHJMPQRVWX]{2,3}\b|\bUnnamed Road\b"  # from Google Maps
     "|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
 )
+_NO_GAP_BEFORE_NUMBER = re.compile(r"(?<=[a-z]{3}\.)(?=\d)")  # Dorfstr.12
 _CUT = re.compile(r"((?:[,;|•·\n()\[\]]|(?<!\S)(?:[-–—]+|[>@/])(?!\S)|(?<=[a-z])[–—]| )+)")
 
 
@@ -63,7 +65,7 @@ def plain_text(text: str) -> tuple[str, bool]:
     hosts = [host.split(".") for link in links for host in _HOST.findall(link)]
     is_call = any(not folded("attendance", "hosts").isdisjoint(host[:-1]) for host in hosts)
     text, credentials = _credentials().subn(",", _NOISE.sub(",", _LINK.sub(",", text)))
-    return _label().sub("", text), is_call or credentials > 0
+    return _label().sub("", _NO_GAP_BEFORE_NUMBER.sub(" ", text)), is_call or credentials > 0
 
 
 def cut(text: str) -> list[Piece]:
@@ -93,7 +95,9 @@ def _mark(gap: str) -> str:
 @cache
 def _label() -> re.Pattern[str]:
     labels = listed("page", "place_label") + listed("no_venue", "place")
-    return re.compile(rf"(?:^|(?<=[\n,;])) ?(?:{'|'.join(map(re.escape, labels))}) ?:", re.I)
+    label = "|".join(map(re.escape, labels + listed("attendance", "labels")))
+    summons = "|".join(map(re.escape, listed("attendance", "summons")))
+    return re.compile(rf"(?:^|(?<=[\n,;])) ?(?:{label}) ?:|^(?:{summons}) (?-i:the )?", re.I)
 
 
 @cache

@@ -11,6 +11,7 @@ from eventcrawl.parsing.locations.attendance import mentions_online, take_attend
 from eventcrawl.parsing.locations.conventions import Conventions, conventions_of
 from eventcrawl.parsing.locations.gazetteer import Town, towns_named
 from eventcrawl.parsing.locations.localities import Locality, LocalityReader
+from eventcrawl.parsing.locations.namesakes import town_in_name
 from eventcrawl.parsing.locations.pieces import Piece, cut, plain_text
 from eventcrawl.parsing.locations.placeholders import is_blank, is_placeholder
 from eventcrawl.parsing.locations.rooms import Named, is_sentence, name_and_room, name_in_sentence
@@ -128,7 +129,7 @@ def _read(
     fitting = region or (conventions.region_of(postcode) if postcode else None)
     known = reader.choose_among(town.towns, fitting) if town else None
     if name and not town:
-        known = reader.town_in_name(Piece(name.split()))
+        known = town_in_name(name, conventions, homes)
     return WrittenPlace(
         name=name,
         room=named.room,
@@ -174,6 +175,8 @@ def _without_attendance(pieces: list[Piece]) -> tuple[list[Piece], set[str]]:
         rest, said = take_attendance(piece)
         left += rest
         ways |= said
+    if ways == {"online"} and len(left) == 1 and mentions_online(left[0]):
+        return [], ways  # "Virtual - Library Zoom Room"
     return left, ways
 
 
@@ -236,12 +239,11 @@ def _spell_street(street: Piece) -> str:
 
 
 def _spell_town(town: Locality) -> str:
-    """Return the town as written, unless that is all in one case."""
+    """Return the town as written, with its capitals put right."""
     text = town.rest.text
-    if not (text.isupper() or text.islower()) or not text.isascii():
-        return text
     same = (x.name for x in town.towns if x.name.lower() == text.lower())
-    return next(same, text.title())
+    is_one_case = text.isascii() and (text.isupper() or text.islower())
+    return next(same, text.title() if is_one_case else text)
 
 
 def _attendance(ways: set[str], is_placed: bool, is_withheld: bool) -> Attendance | None:

@@ -16,6 +16,7 @@ from eventcrawl.parsing.locations.vocabulary import (
 )
 
 _NUMBER = re.compile(r"[a-z]|[a-z]{0,2} ?\d[\d a-z]{0,7}|")
+_ROOM_NUMBER = re.compile(r"[A-Z]?(?!(?:19|20)\d\d)\d{3,4}[A-Z]?")
 _JOINED = {"-": "{} - {}", "/": "{} / {}", "(": "{} ({})", "@": "{} @ {}"}
 _EDGES = " -–—:*_"
 
@@ -55,6 +56,7 @@ def name_and_room(pieces: list[Piece], later: list[Piece]) -> Named:
             not building
             or _grade(piece) >= (_Grade.NAMED if piece in later else _Grade.HALL)
             or piece.mark == ">"
+            or (piece in pieces[:1] and _is_inside(piece, building))
         ):
             rooms.append(piece.text)
         elif follows and piece in pieces and piece.mark in _JOINED and not rooms:
@@ -103,6 +105,8 @@ def _building(pieces: list[Piece]) -> Piece | None:
     if not named or is_listed:
         return None
     first = named[0]
+    if host := next((x for x in named[1:] if x.mark == "@" and _is_inside(first, x)), None):
+        return host
     if first is not pieces[0] and first.mark == "(":  # "Teen Room (North) at North Branch"
         return next((piece for piece in named if piece.mark == "@"), first)
     for piece in named[1:] if _grade(first) == _Grade.NAMED else ():
@@ -138,13 +142,17 @@ def _grade(piece: Piece) -> _Grade:
 def _room_apart(piece: Piece) -> list[Piece]:
     """Split "Story Room at North Branch", "Library: Story Room" and "Owl Hall Room 204"."""
     count = len(piece.words)
+    is_building = count > 2 and piece.keys[-2] in folded("venues", "numbered_buildings")
+    if is_building and _ROOM_NUMBER.fullmatch(piece.words[-1]):
+        return [piece.part(0, -1), Piece(piece.words[-1:], ">")]
     for index in range(1, count):
         before, key = piece.part(0, index), piece.keys[index]
         if piece.words[index - 1].endswith(":"):
             parts = [Piece(before.text[:-1].split(), piece.mark), Piece(piece.words[index:], "@")]
             if parts[0].words and max(map(_grade, parts)) >= _Grade.NAMED:
                 return parts
-        if key in ("at", "in") and index + 1 < count and _grade(before) >= _Grade.NAMED:
+        is_within = key in ("at", "in") and index + 1 < count
+        if is_within and (_grade(before) >= _Grade.NAMED or _is_inside(before, piece)):
             skipped = piece.words[index + 1] == "the" and index + 2 < count
             return [before, Piece(piece.words[index + 1 + skipped :], "@")]
         after = Piece(piece.words[index:], ",")
@@ -164,6 +172,13 @@ def _room_apart(piece: Piece) -> list[Piece]:
             if is_numbered or is_labelled:
                 return [before, after]
     return [piece]
+
+
+def _is_inside(part: Piece, whole: Piece) -> bool:
+    """Whether "Teen Area" or "Sound Studio" is said to be at a library or the like."""
+    civic = folded("venues", "civic") - folded("venues", "campus")
+    is_civic = any(" ".join(whole.keys[-length:]) in civic for length in (1, 2))
+    return is_civic and (_grade(part) > _Grade.NONE or part.keys[-1] in folded("venues", "spaces"))
 
 
 def _joined(pieces: list[Piece]) -> list[Piece]:
