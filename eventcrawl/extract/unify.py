@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from eventcrawl.extract import draft_values
@@ -71,14 +72,23 @@ def locale_of(context: Context) -> Locale:
 def _venue(draft: Draft, context: Context) -> Settled:
     given: Any = draft.get("venue_data")
     place = given if isinstance(given, dict) else {"name": given}
+    online = bool(draft_values.flag(draft.get("online"), "online"))
+    is_hashable = all(x is None or isinstance(x, str | float) for x in place.values())
+    read = _read_venue if is_hashable else _read_venue.__wrapped__
+    venue, online, hybrid = read(tuple(place.items()), locale_of(context), online)
+    return Settled(replace(venue, metadata=dict(venue.metadata)), online, hybrid)
+
+
+@lru_cache(maxsize=2048)  # a source's listings are mostly at a few places
+def _read_venue(given: tuple[tuple[str, Any], ...], locale: Locale, online: bool) -> Settled:
+    place = dict(given)
     text = place["written"] if isinstance(place.get("written"), str) else None
     fields = _venue_fields(place)
-    online = bool(draft_values.flag(draft.get("online"), "online"))
-    settled = settle_venue(fields, locale_of(context), written=text, online=online)
+    settled = settle_venue(fields, locale, written=text, online=online)
     wording = earlier_wording(fields)
     if wording is None:
-        wording = _venue_fields(cut_once(text, context.city) | place) if text else fields
-        wording = replace(wording, city=wording.city or context.city)
+        wording = _venue_fields(cut_once(text, locale.city) | place) if text else fields
+        wording = replace(wording, city=wording.city or locale.city)
         if online:  # it is not at the venue that it names
             wording = settled.venue
     settled.venue.keep_written(wording)

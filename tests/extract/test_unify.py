@@ -127,3 +127,11 @@ def test_any_draft_is_rejected_or_becomes_storable_json(changes):
         text = json.dumps(made.to_json(), ensure_ascii=False, allow_nan=False)
         assert b"\\u0000" not in text.encode()
         assert Listing.from_json(json.loads(text)) == made
+
+
+def test_listings_at_one_place_do_not_share_its_venue():
+    draft = {"title": "Quiz", "when": "5 March 2027, 8pm", "venue_data": {"written": "Owl Bar"}}
+    first = unify(draft, CONTEXT).venue_data
+    first.name, first.metadata["seen"] = "Fox Bar", True
+    second = unify(draft, CONTEXT).venue_data
+    assert second.name == "Owl Bar" and "seen" not in second.metadata

@@ -65,6 +65,24 @@ def test_of_towns_with_one_name_it_is_the_one_that_fits(text, home, region):
     assert (town and town.region) == region
 
 
+@pytest.mark.parametrize(
+    ("name", "town"),
+    [
+        ("Pekin Library", "Pekin"),
+        ("Downtown Pekin", "Pekin"),
+        ("Owl Tavern in North Pekin", "North Pekin"),
+        ("Owl Brewing Pekin", "Pekin"),
+        ("Owl Center - Morton Campus", "Morton"),
+        ("Morton Arms", "Peoria"),
+        ("Cafe Washington", "Peoria"),
+        ("Owl Tavern Chicago", "Peoria"),
+    ],
+)
+def test_a_neighbouring_town_in_a_name_is_assumed(name, town):
+    venue = settle_venue(VenueData(name=""), Locale("Peoria, IL", "US"), written=name).venue
+    assert (venue.name, venue.city.removesuffix(", IL"), venue.assumed) == (name, town, {"city"})
+
+
 def test_a_sources_town_is_told_by_its_zone():
     zones = ("America/Los_Angeles", "America/New_York")
     assert [towns_meant("Portland", "US", zone)[0].region for zone in zones] == ["OR", "ME"]
@@ -114,7 +132,7 @@ def test_a_place_put_together_in_any_style_comes_apart():
         )
 
 
-def test_any_text_gives_a_clean_venue_that_stays_as_it_is():
+def test_any_text_gives_a_venue_with_a_clean_name():
     chance = random.Random(7)
     words = [word for case in CASES for word in case.values[0].split()] + [*"(),-/@<>&:.#"] * 20
     for _ in range(1500):
@@ -164,6 +182,8 @@ def test_a_guide_is_told_by_its_many_places():
         ("Owl Club", "4 Mill St, Morton, IL", ("Owl Club", "Morton")),
         ("4 Mill St", "4 Mill St, Morton, IL", ("4 Mill St", "Morton")),
         ("Room 2", "Owl Library", ("Owl Library", "Peoria")),
+        ("Owl Club Events", None, ("Owl Club", "Peoria")),
+        ("<span style='color: rgb(34", "34, 34), font-size: 15", ("TBA", "Peoria")),
         ("owlclub.example", None, ("TBA", "Peoria")),
     ],
 )

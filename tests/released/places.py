@@ -2,8 +2,16 @@
 
 from eventcrawl.exporters.fields import is_approximate
 
-REREAD = {"Storytime", "Old Maps", "Code Club", "Family History Talk"}
-REREAD |= {"Poets of the Canal", "Paper Boats"}
+READ_ON_OPENING = {
+    "Storytime": ("Otley Library", None, "Otley"),
+    "Code Club": ("Otley Library", None, "Otley"),
+    "Old Maps": ("Otley Library", "Reading Room", "Otley"),
+    "Poets of the Canal": ("Copper Rooms", None, "Leeds"),
+    "Paper Boats": ("Copper Rooms", None, "Leeds"),
+}
+"""The name, room and town that events have before any new crawl, by title."""
+
+REREAD = {*READ_ON_OPENING, "Family History Talk"}
 """The events whose place reads differently."""
 
 ONE_PLACE = {

@@ -5,7 +5,13 @@ from sqlalchemy import create_engine, text
 
 from tests.released import databases
 from tests.released.pins import read_table, within
-from tests.released.places import REREAD, with_one_id_a_place, without_town_centre
+from tests.released.places import (
+    ONE_PLACE,
+    READ_ON_OPENING,
+    REREAD,
+    with_one_id_a_place,
+    without_town_centre,
+)
 from tests.released.upkeep import STEPS, Operator, carry_on
 from tests.support.cli import Cli
 from tests.support.commands import Commands, line
@@ -53,8 +59,8 @@ def test_it_opens_with_the_same(both, part):
     assert within(now[part], released[part]) == released[part]
 
 
-def test_its_events_are_the_same_but_for_a_category_where_none_was_known(both):
-    """An event that gains a guess takes one new revision, so that subscribers hear of it."""
+def test_its_events_are_the_same_but_for_a_guessed_category_or_a_place_now_read(both):
+    """An event that gains either takes one new revision, so that subscribers hear of it."""
     released, now = ({event["id"]: event for event in each["events"]} for each in both)
     assert now.keys() == released.keys()
     newest = max(event["revision"] for event in released.values())
@@ -62,9 +68,16 @@ def test_its_events_are_the_same_but_for_a_category_where_none_was_known(both):
     assert guessed and guessed != now.keys()
     for event_id, was in released.items():
         event = without_town_centre(now[event_id])
-        if event_id in guessed:
-            assert was["category"] is None and event["revision"] > newest
-            was = was | {name: event[name] for name in ("category", "revision", "updated_at")}
+        gained = ["category"] if event_id in guessed else []
+        assert not gained or was["category"] is None
+        if place := READ_ON_OPENING.get(was["title"]):
+            venue, was_at = event["venue_data"], was["venue_data"]["id"]
+            assert (venue["name"], venue["room"], venue["city"]) == place
+            assert venue["id"] == ONE_PLACE.get(was_at, was_at)
+            gained += ["venue_data", "series_id"]
+        if gained:
+            assert event["revision"] > newest
+            was = was | {name: event[name] for name in (*gained, "revision", "updated_at")}
             was["sequence"] += 1
         assert within(event, was) == was
 
@@ -90,7 +103,8 @@ def test_ids_decisions_and_changes_are_the_releases_after(both, step):
 def test_fresh_pages_and_cached_lookups_are_not_asked_for_again(both):
     released, now = both
     assert [path for path in now["requests"] if path != "/api"] == released["requests"]
-    assert all("Otley" in query or "Canal Road" in query for query in now["geocoded"])  # reread
+    reread = ("Otley", "Canal Road")
+    assert [query for query in now["geocoded"] if not any(x in query for x in reread)] == []
 
 
 @each_release

@@ -53,6 +53,11 @@ def mentions_online(piece: Piece) -> bool:
     return "online" in _roles(piece.key.split())
 
 
+def tells_how_to_join(piece: Piece) -> bool:
+    """Whether what stands beside "Online" is no place: "Library Zoom Room", "see the link"."""
+    return mentions_online(piece) or not folded("attendance", "access").isdisjoint(piece.keys)
+
+
 def _goes_on_as_a_sentence(rest: str, whole: str) -> bool:
     """As "Zoom link to follow" does, and "Zoom Room" does not."""
     return rest.islower() and not whole.islower() and len(rest.split()) > 1

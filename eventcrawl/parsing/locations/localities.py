@@ -161,9 +161,7 @@ class LocalityReader:
         if here.towns:
             follows_street = street is not None and index >= street and here.piece.mark != "("
             return (
-                is_marked
-                or (follows_street and not is_generic(here.rest))
-                or self._is_likely(here)
+                is_marked or (follows_street and not is_generic(here.rest)) or self._is_likely(here)
             )
         return is_marked and _may_be_town(here.rest) and here.piece.mark != "("
 

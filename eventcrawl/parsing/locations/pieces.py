@@ -30,7 +30,11 @@ _NOISE = re.compile(
     r"|\b[2-9CFGHJMPQRVWX]{4,8}\+[2-9CFGHJMPQRVWX]{2,3}\b|\bUnnamed Road\b"  # from Google Maps
     "|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]"
 )
-_NO_GAP_BEFORE_NUMBER = re.compile(r"(?<=[a-z]{3}\.)(?=\d)")  # Dorfstr.12
+_OPEN_TAG = re.compile(r"<[a-z]+ [^<>]*=[^<>]*$")  # where a text was cut short
+_HOUSE_NUMBERS = (
+    (re.compile(r"(?<=[a-z]{3}\.)(?=\d)"), " "),  # Dorfstr.12
+    (re.compile(r"(?<= )(\d{1,3}) [-–] (?=\d{1,3}(?:,|$))"), r"\1-"),  # Markt 20 - 22
+)
 _CUT = re.compile(r"((?:[,;|•·\n()\[\]]|(?<!\S)(?:[-–—]+|[>@/])(?!\S)|(?<=[a-z])[–—]| )+)")
 
 
@@ -60,12 +64,14 @@ class Piece:
 def plain_text(text: str) -> tuple[str, bool]:
     """Return the text without markup, links, contacts or label, and whether it leads to a call."""
     text = _GAP_BEFORE_TOWN.sub(", ", text[:MAX_MARKUP].replace("\\n", "\n"))
-    text = strip_html(decode_entities(text))[:MAX_LENGTH]
+    text = strip_html(_OPEN_TAG.sub("", decode_entities(text)))[:MAX_LENGTH]
     links = [unquote(link).lower() for link in _LINK.findall(text)]
     hosts = [host.split(".") for link in links for host in _HOST.findall(link)]
     is_call = any(not folded("attendance", "hosts").isdisjoint(host[:-1]) for host in hosts)
     text, credentials = _credentials().subn(",", _NOISE.sub(",", _LINK.sub(",", text)))
-    return _label().sub("", _NO_GAP_BEFORE_NUMBER.sub(" ", text)), is_call or credentials > 0
+    for spelling, usual in _HOUSE_NUMBERS:
+        text = spelling.sub(usual, text)
+    return _label().sub("", text), is_call or credentials > 0
 
 
 def cut(text: str) -> list[Piece]:

@@ -7,7 +7,11 @@ from functools import lru_cache
 from typing import Literal
 
 from eventcrawl.parsing.countries import country_code
-from eventcrawl.parsing.locations.attendance import mentions_online, take_attendance
+from eventcrawl.parsing.locations.attendance import (
+    mentions_online,
+    take_attendance,
+    tells_how_to_join,
+)
 from eventcrawl.parsing.locations.conventions import Conventions, conventions_of
 from eventcrawl.parsing.locations.gazetteer import Town, towns_named
 from eventcrawl.parsing.locations.localities import Locality, LocalityReader
@@ -111,6 +115,7 @@ def _read(
         part
         for piece in pieces
         for part in ([piece] if piece is street else reader.separate(piece, piece is pieces[0]))
+        if any(map(str.isalnum, part.text))
     ]
     pieces, is_withheld, in_sentence = _without_talk(pieces, street)
     if is_call or in_sentence:
@@ -175,8 +180,8 @@ def _without_attendance(pieces: list[Piece]) -> tuple[list[Piece], set[str]]:
         rest, said = take_attendance(piece)
         left += rest
         ways |= said
-    if ways == {"online"} and len(left) == 1 and mentions_online(left[0]):
-        return [], ways  # "Virtual - Library Zoom Room"
+    if ways == {"online"} and not any(map(str.isdigit, "".join(x.text for x in left[1:]))):
+        left = [piece for piece in left if not tells_how_to_join(piece)]
     return left, ways
 
 

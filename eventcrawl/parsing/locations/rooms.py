@@ -14,6 +14,7 @@ from eventcrawl.parsing.locations.vocabulary import (
     linking_words,
     room_words,
 )
+from eventcrawl.parsing.text import fold
 
 _NUMBER = re.compile(r"[a-z]|[a-z]{0,2} ?\d[\d a-z]{0,7}|")
 _ROOM_NUMBER = re.compile(r"[A-Z]?(?!(?:19|20)\d\d)\d{3,4}[A-Z]?")
@@ -142,6 +143,11 @@ def _grade(piece: Piece) -> _Grade:
 def _room_apart(piece: Piece) -> list[Piece]:
     """Split "Story Room at North Branch", "Library: Story Room" and "Owl Hall Room 204"."""
     count = len(piece.words)
+    for index, word in enumerate(piece.words):  # "Owl Library-Story Room"
+        kind, _, label = word.partition("-")
+        if label[:1].isupper() and fold(kind) in kinds_of_place():
+            if is_room(room := Piece([label, *piece.words[index + 1 :]], "-")):
+                return [Piece([*piece.words[:index], kind], piece.mark), room]
     is_building = count > 2 and piece.keys[-2] in folded("venues", "numbered_buildings")
     if is_building and _ROOM_NUMBER.fullmatch(piece.words[-1]):
         return [piece.part(0, -1), Piece(piece.words[-1:], ">")]
@@ -202,6 +208,8 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
 
 def _is_remark(piece: Piece) -> bool:
     if _grade(piece) >= _Grade.NAMED:
+        return False
+    if piece.words[0][0].isdigit():  # "4th" is in lower case too
         return False
     lower = [key for word, key in zip(piece.words, piece.keys, strict=True) if word.islower()]
     plain = len(set(lower) - linking_words() - common_words())

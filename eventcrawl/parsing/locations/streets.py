@@ -104,7 +104,8 @@ class StreetFinder:
             is_opened = any(self._opens(piece, index) for index in range(start))
             if is_opened and self._conventions.number_last and not self._opens(piece, start + 1):
                 return None
-            name = start + 1 + (piece.keys[start + 1] in self._beside)
+            is_half = piece.words[start + 1] == "1/2"
+            name = start + 1 + (is_half or piece.keys[start + 1] in self._beside)
             if self._opens(piece, name):
                 return _Span(_Evidence.BOTH, start, self._before_locality(piece, name + 2))
             if self._is_house(piece, name) and not self._types.intersection(
@@ -123,7 +124,11 @@ class StreetFinder:
         best = None
         for index in range(start + 1, min(start + 2 + _LONGEST_NAME, count)):
             end = index + 1
-            if keys[index] in roads and end < count and re.fullmatch(r"\d{1,4}|[a-z]", keys[end]):
+            if (
+                keys[index] in roads
+                and end < count
+                and re.fullmatch(r"\d{1,4}[a-z]?|[a-z]", keys[end])
+            ):
                 end, typed = end + 1, True
             elif index > start + 1 and keys[index] in self._types | self._nouns:
                 is_saint = keys[index] == "st" and (best or keys[index - 1] in self._sides)

@@ -11,6 +11,7 @@ from eventcrawl.model.listing import APPROXIMATE, ASSUMED, ONLINE, TOWN_CENTRE, 
 from eventcrawl.parsing.locations.attendance import mentions_online
 from eventcrawl.parsing.locations.gazetteer import Town, towns_named
 from eventcrawl.parsing.locations.localities import outstanding
+from eventcrawl.parsing.locations.organisers import organisation
 from eventcrawl.parsing.locations.pieces import Piece, plain_text
 from eventcrawl.parsing.locations.placeholders import is_blank
 from eventcrawl.parsing.locations.reading import WrittenPlace, read_place, towns_meant
@@ -110,14 +111,17 @@ def reread_venue(stored: VenueData, zone: str, written: bool) -> Settled:
     `written` says that the source gave the place as one text, which was cut at its first comma.
     The stored town is then the source's own. A host name gives "TBA".
     """
+    own = None
     if written:
         whole = stored.address and stored.address.startswith(stored.name)
         text = ", ".join(filter(None, (None if whole else stored.name, stored.address)))
+        if not stored.address and fold(text).rpartition(" ")[2] in folded("organisers", "openers"):
+            text, own = "", organisation(text, stored.country)  # the feed's title
         bare = replace(stored, name="", address=None, city=None, country=None)
         settled = settle_venue(bare, Locale(stored.city, stored.country, zone), written=text)
     else:
         settled = settle_venue(stored, Locale(zone=zone))
-    name_venue(settled.venue, None)
+    name_venue(settled.venue, own)
     settled.venue.keep_written(stored)
     return settled
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Exists, exists, select
 
-from eventcrawl.matching import venue_key
+from eventcrawl.matching import prepare_venue, venue_key
 from eventcrawl.model.listing import VenueData
 from eventcrawl.storage.sql.bulk import among, upsert
 from eventcrawl.storage.sql.encoding import load, scrub, venue_listing_id
@@ -61,7 +61,9 @@ def unlocated(store: Store, now: datetime, source: str | None = None) -> dict[st
     if source:
         query = query.where(venue_listings.c.source == source)
     rows = store.database.read(lambda connection: connection.execute(query).all())
-    return {row.public_id: VenueData(**load(row.payload)) for row in rows}
+    found = {row.public_id: VenueData(**load(row.payload)) for row in rows}
+    # A person may have merged a placeholder with a real venue.
+    return {key: x for key, x in found.items() if not prepare_venue("", x).placeholder}
 
 
 def attach(store: Store, found: Mapping[str, Location], *, now: datetime) -> None:
