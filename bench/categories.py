@@ -23,7 +23,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from scipy import sparse
 from scipy.optimize import minimize
-from tokenizers import Tokenizer
+from tokenizers import Padding, Tokenizer
 
 from eventcrawl import curation
 from eventcrawl.curation.categories import PRIOR, WEIGHTS_FILE, Model, Texts, features
@@ -35,12 +35,12 @@ from eventcrawl.parsing.categories import CATEGORIES, OTHER
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 CLASSES = [category for category in CATEGORIES if category != OTHER]
 # What a listed word adds to its own category before any fitting.
-LISTED = {"title": 2.5, "description": 1.0, "venue": 1.5, "source": 1.5}
+LISTED = {"title": 2.5, "description": 1.5, "venue": 0.8, "source": 0.8}
 # The labels never give these first, so a title that names one decides it.
 NAMED_BY_TITLE = ("trivia", "nightlife", "festivals")
 DIMENSIONS = 200
 # How far the fit may move a word's weights, and those of the word lists.
-WORD_FREEDOM, LIST_FREEDOM = 2.0, 0.2
+WORD_FREEDOM, LIST_FREEDOM = 2.0, 0.6
 PHRASE_WEIGHT = 0.2  # of a listed phrase as an example, against an event
 SMALLEST_WEIGHT, MOST_WEIGHTS = 0.5, 4  # of a word, to keep the file small
 HEADER = """\
@@ -66,7 +66,7 @@ class Vocabulary:
     """The encoder's and the dictionary's common words, each with a vector."""
 
     def __init__(self, dictionary, cases):
-        tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json")).compile()
         entries = dictionary.read_text(encoding="utf-8").split()
         lower = {word for word in entries if re.fullmatch("[a-z]{3,}", word)}
         self._names = {word.lower() for word in entries if word[0].isupper()}
@@ -80,7 +80,7 @@ class Vocabulary:
     def ordinary(self, cases):
         """Return the words that may be features when fitting to these events, and their vectors.
 
-        A word that is also a name, such as "park" or "smith", must be in lower case in the
+        A word that is also a name, such as "smith" or "jeans", must be in lower case in the
         descriptions of two regions, and there at least a fifth of the time.
         """
         texts = {(case["set"], case["description"] or "") for case in cases}
@@ -88,7 +88,7 @@ class Vocabulary:
         counts, regions = Counter(word for _, word in uses), Counter(word for _, word in set(uses))
 
         def is_ordinary(word):
-            if word in self._names:
+            if word in self._names or plain_words(word)[0] in self._names:
                 return regions[word] >= 2 and counts[word] * 4 >= counts[word.title()]
             return word in self._common or regions[word] >= 1
 
@@ -101,9 +101,8 @@ class Vocabulary:
 
 def _encode(tokenizer, words):
     session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"))
-    tokenizer.enable_padding()
     for start in range(0, len(words), 256):
-        batch = tokenizer.encode_batch(words[start : start + 256])
+        batch = tokenizer.encode_batch(words[start : start + 256], padding=Padding())
         ids, mask = np.array([x.ids for x in batch]), np.array([x.attention_mask for x in batch])
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
         yield from _unit((session.run(None, inputs)[0] * mask[..., None]).sum(axis=1))

@@ -12,7 +12,14 @@ from importlib.resources import files
 from math import exp, sqrt
 from typing import NamedTuple
 
-from eventcrawl.curation.topics import ENGLISH, languages_of, places, plain_words, subjects
+from eventcrawl.curation.topics import (
+    ENGLISH,
+    languages_of,
+    local_languages,
+    places,
+    plain_words,
+    subjects,
+)
 from eventcrawl.model.listing import Listing
 from eventcrawl.parsing.categories import CATEGORIES
 
@@ -93,7 +100,10 @@ def guess_category(texts: Texts, model: Model | None = None) -> str | None:
     """Return the category, or None if it is unsure. The model is by default the shipped one."""
     languages = languages_of(f"{texts.title} {texts.description}", texts.country)
     if languages != (ENGLISH,):
-        return _by_word_lists(texts, languages)
+        category = _by_word_lists(texts, languages)
+        # An English title often stands over a description in two languages.
+        if category or local_languages(texts.country) != (ENGLISH,):
+            return category
     category, probability = (model or _shipped_model()).likeliest(texts)
     return category if probability >= SURE_ENOUGH else None
 

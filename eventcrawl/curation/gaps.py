@@ -21,8 +21,8 @@ DESCRIBED = "description"
 def fill_gaps(event: Event, ranked: Sequence[Listing], model: Model | None = None) -> None:
     """Complete an event in place. `ranked` holds its listings, the most trusted first."""
     chosen = event.chosen
-    is_sold = chosen.movie or chosen.min_price or chosen.max_price
-    event.notice = not is_sold and is_notice(chosen.title, chosen.venue_data.name)
+    is_show = chosen.movie or chosen.ticket_url or chosen.min_price or chosen.max_price
+    event.notice = not is_show and is_notice(chosen.title, chosen.venue_data.name)
     if event.notice:
         return
     if chosen.category in (None, OTHER):
@@ -41,11 +41,12 @@ def _guess_category(event: Event, ranked: Sequence[Listing], model: Model | None
 
 
 def _take_price(event: Event, ranked: Sequence[Listing]) -> None:
-    chosen = event.chosen
-    prices = (stated_price(x.description, x.venue_data.country) for x in ranked if x.description)
-    if price := next(filter(None, prices), None):
-        for field in ("min_price", "max_price", "currency", "is_free"):
-            value = getattr(price, field)
-            if value is not None and value is not False:
-                setattr(chosen, field, value)
-                event.provenance[field] = DESCRIBED
+    stated = (stated_price(x.description, x.venue_data.country) for x in ranked if x.description)
+    prices = list(filter(None, stated))
+    if len({price.is_free for price in prices}) != 1:
+        return  # none says, or one says free and another paid
+    for field in ("min_price", "max_price", "currency", "is_free"):
+        value = getattr(prices[0], field)
+        if value is not None and value is not False:
+            setattr(event.chosen, field, value)
+            event.provenance[field] = DESCRIBED

@@ -22,14 +22,18 @@ def plain_words(text: str) -> list[str]:
 
 def languages_of(text: str, country: str | None) -> tuple[str, ...]:
     """Return the languages that a text may be in: by its common words, else by its country."""
-    by_word, by_country = _languages_by("common"), _languages_by("countries")
-    local = by_country.get(country.lower(), ()) if country else (ENGLISH,)
+    by_word, local = _languages_by("common"), local_languages(country)
     counts = Counter(x for word in set(fold(text).split()) for x in by_word.get(word, ()))
     most = max(counts.values(), default=0)
     if most < _FEWEST_COMMON_WORDS:
         return local
     best = sorted(language for language, count in counts.items() if count == most)
     return tuple(language for language in best if language in local) or tuple(best)
+
+
+def local_languages(country: str | None) -> tuple[str, ...]:
+    """Return the country's languages that have a word list; English if it is unknown."""
+    return _languages_by("countries").get(country.lower(), ()) if country else (ENGLISH,)
 
 
 @cache
