@@ -49,5 +49,7 @@ class Command(BaseCommand):
                 say(f"Doubtful {name}; answer with `merge ID ID` or `split ID ID`:")
             for link in links:
                 say_link(link)
+                if link.events > 1:
+                    say(f"The answer settles {link.events:,} events.", 2)
         if not holds and not any(pairs.values()):
             say("Nothing to review.")

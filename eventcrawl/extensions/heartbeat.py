@@ -20,9 +20,6 @@ from eventcrawl.spiders.run import Run, run_of
 if TYPE_CHECKING:
     from eventcrawl.storage.store import Store
 
-DUE_JOB, ASKED_JOB = LEASED_JOBS = ("schedule-", "now-")
-"""How the ids of the schedule's jobs begin."""
-
 BEATS_PER_LEASE = 6
 
 
@@ -72,7 +69,7 @@ class HeartbeatExtension:
         self._loop = asyncio.get_event_loop()
         self._heartbeat = Heartbeat(lease_seconds(crawler.settings) / BEATS_PER_LEASE, self._beat)
         job = run.start.job_id or ""
-        if not begin_pulse(store, run_id, own_name(), job if job.startswith(LEASED_JOBS) else None):
+        if not begin_pulse(store, run_id, own_name(), job if run.start.is_scheduled else None):
             run.id = None
             raise CrawlError(Cause.INTERRUPTED, f"the schedule no longer waits for the job {job}")
         crawler.signals.connect(self._heartbeat.start, signals.spider_opened)

@@ -3,6 +3,7 @@
 from eventcrawl.matching.choice import choose_event, choose_venue, performer_key, series_id
 from eventcrawl.matching.events import compare_events, group_events
 from eventcrawl.matching.grouping import Grouping, Pair
+from eventcrawl.matching.lessons import Lessons
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, prepare_listing
 from eventcrawl.matching.rulings import VenueRulings
 from eventcrawl.matching.venue_records import VenueRecord, prepare_venue, venue_key
@@ -16,6 +17,7 @@ __all__ = [
     "KEYS_VERSION",
     "Comparison",
     "Grouping",
+    "Lessons",
     "ListingKey",
     "ListingRecord",
     "Pair",

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from eventcrawl.matching.corroboration import links_of, opening_of
 from eventcrawl.matching.titles import Title, read_title, title_anchors
 from eventcrawl.matching.venue_records import VenueRecord, hash_keys, prepare_venue
 from eventcrawl.model.listing import Listing
@@ -29,7 +30,7 @@ _DAY = 25 * 60  # the longest one, when clocks go back
 _DATE_ONLY = 1 << 60
 _LONGEST_NIGHT = timedelta(hours=30)
 _DAYTIME = range(6, 16)
-_ANCHORS_IN_ANY_TOWN = 2
+_ANCHORS_FOR_FILMS = 2
 _MAX_TITLES = 4
 _HALL_FIELDS = ("auditorium", "hall", "room", "screen")
 
@@ -45,7 +46,8 @@ class Start(NamedTuple):
 class ListingRecord:
     """`starts` holds the start, then those from which the listing was moved.
 
-    `titles` holds the title (a screening's is its film's), then its translations.
+    `titles` holds the title (a screening's is its film's), then its translations. `name` is
+    the words of the first, and `clock` the local time of day, empty if only a date is known.
     """
 
     key: ListingKey
@@ -62,7 +64,20 @@ class ListingRecord:
     tmdb_id: int | None
     hall: str | None
     performers: tuple[str, ...]
+    name: str
+    clock: str
+    links: tuple[str, ...]
+    description: str
+    opening: str
     anchors: tuple[int, ...] = ()
+
+    @property
+    def series(self) -> str:
+        return series_of(self.key[0], self.name, self.venue.place, self.clock)
+
+    @property
+    def names_a_place(self) -> bool:
+        return not self.venue.placeholder and "name" not in self.venue.assumed
 
     @property
     def max_gap(self) -> int:
@@ -98,29 +113,37 @@ def prepare_listing(listing: Listing) -> ListingRecord:
     if movie:
         names = [movie.title or listing.title, movie.original_title]
     titles = tuple(read_title(name) for name in dict.fromkeys(names) if name)[:_MAX_TITLES]
+    titles = titles or (read_title(""),)
     zone = ZoneInfo(listing.timezone)
+    local = listing.starts_at.astimezone(zone)
     instants = (listing.starts_at, *former_starts(listing))
     halls = (*map(listing.metadata.get, _HALL_FIELDS), listing.venue_data.room)
     record = ListingRecord(
         key=(listing.source, listing.external_id),
         venue=venue,
-        titles=titles or (read_title(""),),
+        titles=titles,
         written_title=read_title(listing.title),
         starts=tuple(Start(_minute(at), at.astimezone(zone).toordinal()) for at in instants),
         end=_minute(listing.ends_at) if listing.ends_at and not listing.all_day else None,
         all_day=listing.all_day,
-        daytime=listing.starts_at.astimezone(zone).hour in _DAYTIME,
+        daytime=local.hour in _DAYTIME,
         multi_day=is_multi_day(listing),
         screening=movie is not None,
         at_cinema=movie is not None or "cinema" in venue.kinds,
         tmdb_id=movie.tmdb_id if movie else None,
         hall=next(map(str, filter(None, halls)), None),
         performers=tuple(" ".join(words(performer.name)) for performer in listing.performers[:8]),
+        name=" ".join(titles[0].words),
+        clock="" if listing.all_day else f"{local.hour:02}:{local.minute:02}",
+        links=links_of(listing),
+        description=listing.description or "",
+        opening=opening_of(listing.description or ""),
     )
     about = [anchor for title in record.titles for anchor in title_anchors(title, venue.mentions)]
-    anchors = [f"{venue.city}|{anchor}" for anchor in about]
-    if not movie:  # another listing's town may be only assumed
-        anchors += [f"|{anchor}" for anchor in about[:_ANCHORS_IN_ANY_TOWN]]
+    # Another listing's town may be only assumed. Films are too widely shown to be sought anywhere.
+    anchors = [f"{venue.city if movie else ''}|{anchor}" for anchor in (*about, *record.links)]
+    if not movie:
+        anchors += [f"{venue.city}|{anchor}" for anchor in about[:_ANCHORS_FOR_FILMS]]
     if record.tmdb_id:
         anchors.append(f"{venue.city}|film {record.tmdb_id}")
     # A multiplex starts dozens of films in one slot, and a large city shows one film in hundreds
@@ -128,6 +151,11 @@ def prepare_listing(listing: Listing) -> ListingRecord:
     film = "".join(record.titles[0].words) if movie else ""
     record.anchors = hash_keys([*anchors, *(place + film for place in venue.anchors)])
     return record
+
+
+def series_of(source: str, title: str, place: str, clock: str) -> str:
+    """Name what the dates of a series have in common."""
+    return f"{source}: {title} @ {place} {clock}".strip()
 
 
 def former_starts(listing: Listing) -> list[datetime]:

@@ -15,7 +15,12 @@ from eventcrawl.matching.word_overlap import coverage, overlap, resembles
 from eventcrawl.parsing.names import split_words
 
 MAX_SHARED_WORDS = 4
+MAX_RARE_LETTERS = 20
+OWN_WORDS = "each title has words that the other lacks"
+NOTHING_SHARED = "the titles have nothing in common"
+SEQUEL = "one may be a sequel"
 
+_NOT_ROUTINE_FROM = 3  # telling words, as in "Workshop: Pasta Machine Printing"
 _VERSION_ASPECTS = {aspect for aspect, _ in VERSIONS.values()}
 _EQUAL = {
     "equal": 1.0,
@@ -47,11 +52,15 @@ class _Side(NamedTuple):
 
 
 class _TitlePair(NamedTuple):
-    """`telling` counts the shared words that are not common. `cinema`: both are shown at one."""
+    """`telling` counts the shared words that are not common, and `rare` those not frequent either.
+
+    `cinema`: both are shown at one.
+    """
 
     a: _Side
     b: _Side
     telling: int
+    rare: int
     cinema: bool
 
     @property
@@ -65,7 +74,9 @@ def titles_contradict(a: ListingRecord, b: ListingRecord) -> str | None:
     return contradiction(a.written_title, b.written_title)
 
 
-def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evidence | str:
+def title_evidence(
+    a: ListingRecord, b: ListingRecord, one_venue: bool, frequent: frozenset[str]
+) -> Evidence | str:
     """Measure the closest pair of titles, translations included, or say why they cannot match."""
     if reason := titles_contradict(a, b):
         return reason
@@ -75,7 +86,12 @@ def title_evidence(a: ListingRecord, b: ListingRecord, one_venue: bool) -> Evide
         place = a.venue.mentions | b.venue.mentions
         films = a.screening and b.screening
         cinema = a.at_cinema and b.at_cinema
-        found = [_measure(x, y, place, films, cinema) for x in a.titles for y in b.titles]
+        # Words are counted in the listings' first titles, and so say nothing of a translation's.
+        found = [
+            _measure(x, y, place, frozenset() if m and n else frequent, films, cinema)
+            for m, x in enumerate(a.titles)
+            for n, y in enumerate(b.titles)
+        ]
         if one_venue and not films and (performers := set(a.performers).intersection(b.performers)):
             found.append(Evidence(dict(_SAME_BILL), [f"both have {min(performers)!r} on the bill"]))
         measured = [evidence for evidence in found if isinstance(evidence, Evidence)]
@@ -95,7 +111,7 @@ def _closeness(evidence: Evidence) -> tuple[bool, float]:
 
 
 def _measure(
-    a: Title, b: Title, place: frozenset[str], films: bool, cinema: bool
+    a: Title, b: Title, place: frozenset[str], frequent: frozenset[str], films: bool, cinema: bool
 ) -> Evidence | str:
     found = overlap(a.words, b.words, COMMON)
     only_a, only_b = _without(found.only_a, place), _without(found.only_b, place)
@@ -106,7 +122,7 @@ def _measure(
         if (named_a or only_a) and (named_b or only_b):
             shared_a, shared_b = named_a, named_b
     if not shared_a or not shared_b:
-        return "the titles have nothing in common"
+        return NOTHING_SHARED
     numbered = [any(word.isdigit() for word in only) for only in (only_a, only_b)]
     if films and any(numbered):
         return "different films"
@@ -115,11 +131,13 @@ def _measure(
     if all(numbered) and all(word.isdigit() for word in own_a + own_b):
         return f"numbered {own_a[0]} and {own_b[0]}"
     telling = min(sum(word not in COMMON for word in shared) for shared in (shared_a, shared_b))
-    if a.syllabic and b.syllabic:
-        telling = (telling + 2) // 3
-    pair = _TitlePair(
-        _Side(a, shared_a, only_a, own_a), _Side(b, shared_b, only_b, own_b), telling, cinema
-    )
+    worn = [word for word in shared_a if word in frequent and word in shared_b]
+    rare = max(telling - len(worn), 0)
+    if a.syllabic and b.syllabic:  # a frequent character is no frequent word
+        worn, telling = [], (telling + 2) // 3
+        rare = telling
+    sides = _Side(a, shared_a, only_a, own_a), _Side(b, shared_b, only_b, own_b)
+    pair = _TitlePair(*sides, telling, rare, cinema)
     if films and pair.both_have_own:
         return "different films"
     doubt = next((reason for reason, applies in _DOUBTS if applies(pair)), None)
@@ -132,6 +150,7 @@ def _measure(
             "longer covered": min(covered),
             "rival words": min(len(own_a), len(own_b), 2) / 2,
             "same lead": _shares_a_segment(pair.a) and _shares_a_segment(pair.b),
+            "headliner": _have_one_headliner(pair),
             "same opening": a.words[0] in shared_a and b.words[0] in shared_b,
             "letters contained": partial_ratio(" ".join(a.words), " ".join(b.words)) / 100,
         }
@@ -139,8 +158,20 @@ def _measure(
         reasons.append(f"titles differ in {' '.join(only_a + only_b)!r}")
     measures["shared words"] = min(telling, MAX_SHARED_WORDS) / MAX_SHARED_WORDS
     measures["only common words"] = not telling
-    measures["routine title elsewhere"] = not telling or not ROUTINE.isdisjoint(shared_a)
+    measures["frequent words"] = min(len(worn), MAX_SHARED_WORDS) / MAX_SHARED_WORDS
+    measures["only frequent words"] = bool(telling and not rare)
+    measures["rare letters"] = min(_rare_letters(pair, frequent) / MAX_RARE_LETTERS, 1)
+    if worn:
+        reasons.append(f"many titles have {' '.join(worn)!r}")
+    routine = (telling < _NOT_ROUTINE_FROM or not rare) and not ROUTINE.isdisjoint(shared_a)
+    measures["routine title elsewhere"] = not telling or routine
     return Evidence(measures, reasons, doubt)
+
+
+def _rare_letters(pair: _TitlePair, frequent: frozenset[str]) -> int:
+    """Measure the rare words by their letters, as a short word is often shared by chance."""
+    shared = set(pair.a.shared).intersection(pair.b.shared)
+    return sum(len(word) for word in shared - COMMON - frequent if word.isalpha())
 
 
 def _without(words: list[str], place: frozenset[str]) -> list[str]:
@@ -148,12 +179,21 @@ def _without(words: list[str], place: frozenset[str]) -> list[str]:
     return [word for word in words if word not in place and not resembles(word, place)]
 
 
-def _shares_a_segment(side: _Side) -> bool:
+def _shares_a_segment(side: _Side, least: int = 1) -> bool:
     """Whether the other title has a whole segment of this one, such as the headliner."""
     telling, own = set(side.shared) - COMMON, set(side.own)
     return any(
-        not telling.isdisjoint(part) and own.isdisjoint(part) for part in side.title.segments
+        len(telling.intersection(part)) >= least and own.isdisjoint(part)
+        for part in side.title.segments
     )
+
+
+def _have_one_headliner(pair: _TitlePair) -> bool:
+    """Whether both begin with one rare name, which ends where a segment does."""
+    if not pair.rare or not (pair.a.title.segments and pair.b.title.segments):
+        return False
+    leads = [(set(side.title.segments[0]) - COMMON, side) for side in (pair.a, pair.b)]
+    return all(lead and lead.issubset(side.shared) for lead, side in leads)
 
 
 def _one_continues_the_other(pair: _TitlePair) -> bool:
@@ -172,6 +212,11 @@ def _share_only_common_words(pair: _TitlePair) -> bool:
     return pair.both_have_own and not pair.telling
 
 
+def _share_only_frequent_words(pair: _TitlePair) -> bool:
+    led_alike = _shares_a_segment(pair.a) and _shares_a_segment(pair.b)
+    return pair.both_have_own and not pair.rare and not led_alike
+
+
 def _have_own_subjects(pair: _TitlePair) -> bool:
     """Whether each title has a subject, after a colon or "presents", that the other lacks."""
     return pair.both_have_own and all(
@@ -188,7 +233,10 @@ def _differ_too_much(pair: _TitlePair) -> bool:
     if pair.cinema and pair.telling < 3:
         return True
     outweighed = pair.telling >= 3 and min(len(pair.a.own), len(pair.b.own)) < pair.telling
-    return not (outweighed or _shares_a_segment(pair.a) or _shares_a_segment(pair.b))
+    if outweighed or (_shares_a_segment(pair.a) and _shares_a_segment(pair.b)):
+        return False
+    # One word that stands alone in one title proves little: The King and I, The Lion King.
+    return not any(_shares_a_segment(side, least=2) for side in (pair.a, pair.b))
 
 
 def _name_rival_things(pair: _TitlePair) -> bool:
@@ -213,11 +261,12 @@ def _one_adds_a_digit_at_a_cinema(pair: _TitlePair) -> bool:
 
 
 _DOUBTS: tuple[tuple[str, Callable[[_TitlePair], bool]], ...] = (
-    ("one may be a sequel", _one_continues_the_other),
+    (SEQUEL, _one_continues_the_other),
     ("the titles share only common words", _share_only_common_words),
+    ("the titles share only frequent words", _share_only_frequent_words),
     ("one series or promoter may have two subjects", _have_own_subjects),
-    ("each title has words that the other lacks", _differ_too_much),
+    (OWN_WORDS, _differ_too_much),
     ("each title names a thing that the other lacks", _name_rival_things),
-    ("one may be a sequel", _one_adds_a_digit_at_a_cinema),
+    (SEQUEL, _one_adds_a_digit_at_a_cinema),
 )
 """Reasons to leave two titles to a person. The first that applies is the one given."""

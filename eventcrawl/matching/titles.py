@@ -31,6 +31,7 @@ _SEGMENTS = re.compile(
     rf"| {any_spelling('titles', 'and')} (?!{any_spelling('titles', 'article')} )"
 )
 _INTRODUCED = re.compile(rf"(?::| {any_spelling('titles', 'presents')} )(.+)")
+_VERSUS = re.compile(rf" {any_spelling('titles', 'versus')}\.? ", re.IGNORECASE)
 _MARKS = CONTRASTS | VERSIONS
 _IGNORED = NOISE.union(LINKS, VERSIONS)
 _NOTABLE = COUNTERS.union(NUMERALS, _MARKS)
@@ -55,6 +56,11 @@ class Title(NamedTuple):
     sequel: tuple[str, str] | None
     text: str
     syllabic: bool
+
+    @property
+    def is_match(self) -> bool:
+        """Whether it sets one side against another."""
+        return bool(_VERSUS.search(self.text))
 
     @property
     def hours(self) -> set[int]:
@@ -127,6 +133,8 @@ def title_anchors(title: Title, venue_words: frozenset[str]) -> list[str]:
     if len(telling) < len(title.words):
         pairs |= {pair: None for pair in pairwise(title.words) if not COMMON.issuperset(pair)}
     anchors = [a + b if a < b else b + a for a, b in pairs][:_MAX_ANCHORS]
+    if len(telling) == 3:  # another title may lack the word in the middle
+        anchors.append("".join(sorted(telling[::2])))
     if len(telling) < 2:
         return [*anchors, *telling, "".join(sorted(title.words))]
     for segment in title.segments[:2]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from math import log2
 
 from rapidfuzz.fuzz import partial_ratio, ratio
@@ -10,7 +11,9 @@ from eventcrawl.matching.positions import NEARBY, metres_between
 from eventcrawl.matching.street_addresses import compare_addresses
 from eventcrawl.matching.venue_names import (
     ANNEXES,
+    AREAS,
     BARE_ROOMS,
+    CAMPUS,
     COMMON,
     HOUSES,
     KINDS,
@@ -22,10 +25,17 @@ from eventcrawl.matching.venue_names import (
 from eventcrawl.matching.venue_records import VenueRecord
 from eventcrawl.matching.verdicts import Comparison, Evidence, Verdict, ruled_out
 from eventcrawl.matching.word_overlap import Overlap, coverage, overlap
+from eventcrawl.parsing.locations.gazetteer import towns_named
+from eventcrawl.parsing.locations.localities import may_be_near
+from eventcrawl.parsing.names import any_spelling
 
 MAX_METRES = 500
 MAX_METRES_AT_ONE_ADDRESS = 5000
+ROOM_AND_BUILDING = "one is a room of the other"
+
+_WITHIN = re.compile(rf" (?:@|{any_spelling('venues', 'within')}) ", re.IGNORECASE)
 _MAX_SHARED_WORDS = 3
+_DOORS_AWAY = 20
 _EQUAL = dict.fromkeys(
     ("equal", "shorter covered", "longer covered", "letters alike", "letters contained"), 1.0
 )
@@ -43,16 +53,22 @@ def venue_evidence(a: VenueRecord, b: VenueRecord) -> Evidence | Comparison:
         return Comparison(Verdict.SAME, 1.0, ("same place id",))
     if reason := far_apart(a, b) or other_room(a, b):
         return ruled_out(reason)
+    if is_area(a) != is_area(b):
+        return ruled_out(f"{(a if is_area(a) else b).name!r} is an area")
     if set(a.keys).isdisjoint(b.probes) or set(b.keys).isdisjoint(a.probes):
         return ruled_out("no name or address in common")
     return _measure(a, b)
 
 
-def _measure(a: VenueRecord, b: VenueRecord) -> Evidence:
+def _measure(a: VenueRecord, b: VenueRecord) -> Evidence | Comparison:
     names = overlap(a.words, b.words, COMMON)
     measures, reasons = _measure_names(a, b, names)
     metres = least_metres(a, b)
     addresses = compare_addresses(a.address, b.address)
+    if metres is None and addresses != "same" and share_only_a_town(a, b, names):
+        return ruled_out("the names share only a town's")
+    if metres is None and misnumbered(a, b) and _is_well_known(a, b):
+        addresses = "same street"
     if addresses != "unknown":
         measures[f"address: {addresses}"] = 1
         reasons.append(f"address: {addresses}")
@@ -80,7 +96,9 @@ def _doubt(
     if unplaced and is_bare_room(a):
         return "many buildings have a room of this name"
     if bool(a.room) != bool(b.room):
-        return "one is a room of the other"
+        return ROOM_AND_BUILDING if not (names.only_a and names.only_b) else "only one is a room"
+    if unplaced and measures.get("begins otherwise") and _WITHIN.search(f"{a.name}|{b.name}"):
+        return ROOM_AND_BUILDING
     if (
         a.source == b.source
         and a.external_id
@@ -92,14 +110,51 @@ def _doubt(
         return "they may be two parts of one complex"
     if "more words" in measures and other_landmark(a, b, names):
         return "they may be two houses of one name"
-    if unplaced and (other_house(a, b) or _may_be_a_branch(measures)):
+    two_houses = other_house(a, b) and not (misnumbered(a, b) and _is_well_known(a, b))
+    if unplaced and (two_houses or _may_be_a_branch(measures)):
         return "they may be two branches, and no coordinates settle it"
+    if unplaced and names.only_a and names.only_b and "more words" in measures:
+        return "each name has words of its own, and no coordinates settle it"
+    if unplaced and "name" in a.assumed | b.assumed and set(a.words).isdisjoint(b.words):
+        return "the name of a feed or site may be another's initials"
     return None
+
+
+def share_only_a_town(a: VenueRecord, b: VenueRecord, names: Overlap) -> bool:
+    """Whether they are as Otley Library and Otley Golf Club are."""
+    shared = " ".join(word for word in names.shared_a if word not in COMMON)
+    if not (names.only_a and names.only_b and shared) or a.kinds & b.kinds:
+        return False
+    if not CAMPUS.isdisjoint(names.shared_a):
+        return False
+    country = a.country or b.country
+    near = (may_be_near(shared, x.given.city, country) for x in (a, b) if x.given.city)
+    return bool(towns_named(shared, country)) and any(near)
 
 
 def is_bare_room(venue: VenueRecord) -> bool:
     named = {word for word in venue.words + venue.room if word.isalpha() and len(word) > 1}
     return bool(named & BARE_ROOMS) and named <= BARE_ROOMS | ROOM_LABELS
+
+
+def is_area(venue: VenueRecord) -> bool:
+    """Whether the name is such as "Wharfe County", which no building's is."""
+    *name, last = venue.words
+    numbered = venue.address and venue.address.numbers
+    return last in AREAS and COMMON.isdisjoint(name) and not numbered
+
+
+def misnumbered(a: VenueRecord, b: VenueRecord) -> bool:
+    """Whether two sources give one name in one street, and differ only in the house number."""
+    named_alike = a.source != b.source and a.words == b.words
+    return named_alike and compare_addresses(a.address, b.address) == "other number"
+
+
+def _is_well_known(a: VenueRecord, b: VenueRecord) -> bool:
+    """Whether their shared name is no chain's: a landmark's, or any on numbers too near for two."""
+    assert a.address and b.address
+    nearest = min(abs(x - y) for x in a.address.numbers for y in b.address.numbers)
+    return nearest <= _DOORS_AWAY or not LANDMARKS.isdisjoint(a.kinds)
 
 
 def other_house(a: VenueRecord, b: VenueRecord) -> bool:

@@ -51,15 +51,17 @@ class _Given(NamedTuple):
     latitude: float | None
     longitude: float | None
     assumed: frozenset[str]
+    keeps_town: bool = False  # in a name that has only common words without it
 
 
-_GIVEN = attrgetter(*_Given._fields)
+_GIVEN = attrgetter(*_Given._fields[:-1])
 
 
 @dataclass(slots=True, eq=False)
 class VenueRecord:
     """`words` name the building and `room` a part of it; neither holds the city's name.
 
+    `place` is the name by which lessons know it, empty for a placeholder.
     `mentions` are the words by which a title may refer to the venue or its city.
     `anchors` are what another listing of the place is likely to share exactly.
     `assumed` holds "name" or "city" if the source's listings did not say it.
@@ -74,6 +76,7 @@ class VenueRecord:
     country: str | None
     placeholder: bool
     words: tuple[str, ...]
+    place: str
     room: tuple[str, ...]
     kinds: frozenset[str]
     mentions: frozenset[str]
@@ -134,7 +137,10 @@ def prepare_venue(source: str, venue: VenueData, key: str | None = None) -> Venu
 
 
 def in_one_town(a: VenueRecord, b: VenueRecord) -> tuple[VenueRecord, VenueRecord]:
-    """Return the two with an assumed town replaced by the other's, unless that is far away."""
+    """Return the two with an assumed town replaced by the other's, unless that is far away.
+
+    A name such as "Otley Library" then keeps its town, which is all that tells it from others.
+    """
     if a.city == b.city or "city" not in a.assumed | b.assumed:
         return a, b
     if not may_be_near(a.given.city, b.given.city, a.country or b.country):
@@ -143,8 +149,10 @@ def in_one_town(a: VenueRecord, b: VenueRecord) -> tuple[VenueRecord, VenueRecor
         return a, b  # Otley Hall is not Ilkley Hall
     moved = max((x for x in (a, b) if "city" in x.assumed), key=lambda x: (x.key, x.city))
     town = (b if moved is a else a).given.city
-    there = _prepare(moved.source, moved.key, moved.given._replace(city=town))
-    return (there, b) if moved is a else (a, there)
+    here, there = (
+        _prepare(x.source, x.key, x.given._replace(city=town, keeps_town=True)) for x in (a, b)
+    )
+    return here, there
 
 
 @lru_cache(maxsize=16_384)
@@ -159,7 +167,7 @@ def _prepare(source: str, key: str, given: _Given) -> VenueRecord:
     placeholder = _is_placeholder(written, address, street, position) or (
         not street and (city_words.issuperset(written) or _names_city(name, city.name, country))
     )
-    building, room = _split_room(_without_acronym(parts, city_words))
+    whole, room = _split_room(_without_acronym(parts, city_words))
     building = [
         [
             word
@@ -167,9 +175,14 @@ def _prepare(source: str, key: str, given: _Given) -> VenueRecord:
             if word not in city_words and not _is_city(word, city.name, country)
             if _OF_A_CITY.sub("", word) not in city_words
         ]
-        for part in building
+        for part in whole
     ]
     name_words = content_words([word for part in building for word in part] or written)
+    full_name = name_words
+    if not _distinctive(name_words):
+        full_name = content_words([word for part in whole for word in part] or written)
+    if given.keeps_town:
+        name_words = full_name
     record = VenueRecord(
         key=key,
         source=source,
@@ -180,6 +193,7 @@ def _prepare(source: str, key: str, given: _Given) -> VenueRecord:
         country=country,
         placeholder=placeholder,
         words=name_words,
+        place="" if placeholder else " ".join(full_name),
         kinds=frozenset(filter(None, map(venue_names.KINDS.get, name_words))),
         room=content_words(room + _spell(to_ascii((given.room or "")[:MAX_LENGTH]))),
         mentions=city_words.union(written, name_words),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 SAME_FROM = 0.5
 DOUBTFUL_FROM = 0.2
+_LEAST_SCORE = 1e-6
 
 
 class Verdict(StrEnum):
@@ -18,7 +19,10 @@ class Verdict(StrEnum):
 
 
 class Comparison(NamedTuple):
-    """`score` runs from 0 to 1 and ranks pairs; `reasons` are written for a person."""
+    """`score` runs from 0 to 1 and ranks pairs; `reasons` are written for a person.
+
+    A score under DOUBTFUL_FROM is `different`. It is 0 only if no lesson could change that.
+    """
 
     verdict: Verdict
     score: float
@@ -40,15 +44,28 @@ def ruled_out(reason: str) -> Comparison:
     return Comparison(Verdict.DIFFERENT, 0.0, (reason,))
 
 
-def weigh(evidence: Evidence | Comparison, weights: Mapping[str, float]) -> Comparison:
-    """Score evidence with a logistic model. What a rule has already settled passes through."""
+def unlikely(*reasons: str) -> Comparison:
+    """Return a `different` that other lessons might overturn."""
+    return Comparison(Verdict.DIFFERENT, _LEAST_SCORE, reasons)
+
+
+def weigh(
+    evidence: Evidence | Comparison, weights: Mapping[str, float], *, lenient: bool = False
+) -> Comparison:
+    """Score evidence with a logistic model. What a rule has already settled passes through.
+
+    A pair that scores under SAME_FROM and raises a doubt as well is not worth a person's time,
+    unless `lenient`.
+    """
     if isinstance(evidence, Comparison):
         return evidence
     total = weights["base"] + sum(weights[name] * size for name, size in evidence.measures.items())
-    score = round(1 / (1 + exp(-total)), 6)
+    score = max(round(1 / (1 + exp(-total)), 6), _LEAST_SCORE)
     reasons = tuple(evidence.reasons)
     if score < DOUBTFUL_FROM:
         return Comparison(Verdict.DIFFERENT, score, reasons)
+    if evidence.doubt and score < SAME_FROM and not lenient:
+        return unlikely(*reasons, evidence.doubt)
     if evidence.doubt:
         return Comparison(Verdict.DOUBTFUL, score, (*reasons, evidence.doubt))
     return Comparison(Verdict.SAME if score >= SAME_FROM else Verdict.DOUBTFUL, score, reasons)

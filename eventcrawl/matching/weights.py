@@ -1,61 +1,9 @@
-"""The weights of the two logistic models, in log-odds, from `bench/matching.py --weights`."""
+"""The weights in weights.toml."""
 
-VENUE_WEIGHTS = {
-    "base": -5.53,
-    "other trade": -1.5,
-    "tenant": -1.82,
-    "letters alike": 1.03,
-    "letters contained": 1.14,
-    "shared words": 1.21,
-    "adds words": 0.84,
-    "adds a kind": -0.6,
-    "in address": -1.19,
-    "same kind": 0.77,
-    "doublings of 100 m": -1.14,
-    "equal": 2.25,
-    "shorter covered": 2.56,
-    "longer covered": 1.63,
-    "more words": -0.51,
-    "rival words": -0.69,
-    "only common words": -0.08,
-    "only the street": -1.08,
-    "begins otherwise": -1.64,
-    "other kind": -2.09,
-    "other number": -1.1,
-    "address: same": 0.92,
-    "address: same street": 0.4,
-    "address: other number": -0.56,
-    "address: other street": -0.93,
-    "doublings of 50 m": -0.75,
-    "no distance, same address": 1.35,
-    "no distance": 0.45,
-    "no distance, other address": -3.06,
-    "no distance, more words": 0.5,
-}
+import tomllib
+from importlib.resources import files
 
-EVENT_WEIGHTS = {
-    "base": -5.2,
-    "equal": 0.94,
-    "shorter covered": 3.56,
-    "longer covered": 1.4,
-    "shared words": 1.38,
-    "rival words": -0.41,
-    "same lead": 0.64,
-    "same opening": 0.92,
-    "same start and venue": 0.64,
-    "letters contained": 2.66,
-    "only common words": -0.18,
-    "same start": 1.21,
-    "doors": 1.55,
-    "hours apart": -2.13,
-    "same venue": 0.73,
-    "related venues": 0.05,
-    "a venue is unknown": -0.83,
-    "unrelated venue names": -2.35,
-    "different venues": -6.1,
-    "routine title elsewhere": -2.68,
-    "other start elsewhere": -0.35,
-    "date only": -0.5,
-    "earlier start": -0.5,
-    "one names a version": -1.0,
-}
+_WEIGHTS = tomllib.loads(files("eventcrawl.matching").joinpath("weights.toml").read_text("utf-8"))
+
+VENUE_WEIGHTS: dict[str, float] = _WEIGHTS["venues"]
+EVENT_WEIGHTS: dict[str, float] = _WEIGHTS["events"]

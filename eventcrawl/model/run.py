@@ -12,6 +12,9 @@ from eventcrawl.model.failures import Cause
 Fold = Literal["repeated", "day_only", "moved"]
 """Why a row is one listing with another: it says the same, or only its day, or its old date."""
 
+DUE_JOB, ASKED_JOB = LEASED_JOBS = ("schedule-", "now-")
+"""How the ids of the schedule's jobs begin."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RunStart:
@@ -23,6 +26,10 @@ class RunStart:
     window: tuple[datetime, datetime] | None = None  # the starts asked for; None is all
     deadline_at: datetime | None = None
     job_id: str | None = None  # given by scrapyd or the schedule
+
+    @property
+    def is_scheduled(self) -> bool:
+        return (self.job_id or "").startswith(LEASED_JOBS)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -185,6 +185,7 @@ class Importer:
             if not cause and is_mostly_bad(bad, rows):
                 report.cause, report.message = Cause.ROWS_REJECTED, f"{bad} of {rows} lines are bad"
             self._store.finish_run(run.id, report, now=self._clock())
+        self._store.learn(now=self._clock(), sparing=True)
 
 
 def is_mostly_bad(bad: int, rows: int) -> bool:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.heartbeat import DUE_JOB, lease_seconds
+from eventcrawl.extensions.heartbeat import lease_seconds
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.model.run import DUE_JOB
 from eventcrawl.operations.health import STATES, Assessment, SourceHealth
 from eventcrawl.operations.schedule.sources import RESCAN_SECONDS, Source, SourceFinder
 from eventcrawl.operations.schedule.timetable import backoff_of, history_depth

@@ -86,6 +86,8 @@ class Run:
         if self.store and self.id is not None:
             try:
                 self.settlement = self.store.finish_run(self.id, report, now=self.clock)
+                if not self.start.is_scheduled:  # the schedule learns once for all its runs
+                    self.store.learn(now=self.clock, sparing=True)
             except CrawlError as error:
                 self.reporter.fail(error)
             self.store.close()

@@ -13,6 +13,7 @@ from eventcrawl.model.run import Fetch, RunReport, RunStart, Settlement, Written
 from eventcrawl.storage.crawls import hosts, runs
 from eventcrawl.storage.decisions.in_force import Rulebook, decisions_version, stored_decisions
 from eventcrawl.storage.groups.derivation import Derivation, is_outdated, read_priorities, rebuild
+from eventcrawl.storage.groups.lessons import is_learning_due
 from eventcrawl.storage.listings.known import StoredListing, current_hashes, known_listings
 from eventcrawl.storage.listings.unread_places import read_stored_places
 from eventcrawl.storage.listings.writing import ListingBatch
@@ -104,6 +105,18 @@ class Store:
         return self.database.write(
             lambda db: runs.finish_run(db, self._deriver(db, now), run_id, report, now)
         )
+
+    def learn(self, *, now: datetime, sparing: bool = False) -> int:
+        """Match by what the whole calendar now shows, and count the events that changed.
+
+        It does nothing if no listing has changed, or, if `sparing`, too few of a large calendar's.
+        """
+
+        def work(connection: Connection) -> int:
+            return self.derivation(connection, now).run(learn=True)
+
+        due = self.database.read(lambda db: is_learning_due(db, sparing=sparing))
+        return self.database.write(work) if due else 0
 
     def fetches(self, source: str) -> dict[str, Fetch]:
         return self.database.read(lambda db: runs.read_fetches(db, source))

@@ -21,6 +21,7 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Rejected
 from eventcrawl.parsing.dates import Moment, day_of, read_moment
 from eventcrawl.parsing.durations import read_iso_duration
+from eventcrawl.parsing.locations.reading import read_place
 
 MAX_ZONES = 20  # that a feed defines for itself
 
@@ -30,6 +31,7 @@ _YEARLY = re.compile(
     r"FREQ=YEARLY(?:;INTERVAL=1)?(?:;UNTIL=\w+)?(?:;WKST=\w+)?"
 )
 _BEFORE_1900 = re.compile(r"1[0-8]\d{6}(T\d{6}Z?)?")
+_PLACES_READ = 30
 _DAY = timedelta(days=1)
 _DAY_EDGES = (time(), time(23, 59), time(23, 59, 59))
 
@@ -89,10 +91,25 @@ class CalendarTimes:
             name = self._given.key
         own = (named_zone(name) or described_zone(name, self._given, self._year)) if name else None
         self.own_zone = None if own is None or own.key in ("UTC", "Etc/UTC") else own
+        if self.own_zone and self._given and self._is_belied(calendar, context.country):
+            self.own_zone = None
         self.default = self.own_zone or self._given
         # The Events Calendar labels wall times with WordPress's zone, often left at UTC or a
         # fixed offset.
         self._offsets_are_wall_time = "ECPv" in calendar.text("PRODID")
+
+    def _is_belied(self, calendar: Component, country: str | None) -> bool:
+        """Whether the entries' towns are in the source's zone and none in the calendar's own.
+
+        Programs that make feeds for many cities often write one zone on all of them.
+        """
+        assert self.own_zone and self._given
+        if self.own_zone.key == self._given.key:
+            return False
+        texts = [child.text("LOCATION") for child in calendar.children[:_PLACES_READ]]
+        towns = (read_place(text, country).known_town for text in texts if text)
+        zones = {town.zone for town in towns if town}
+        return self._given.key in zones and self.own_zone.key not in zones
 
     def start(self, event: Component) -> Moment | None:
         found = event.first("DTSTART")

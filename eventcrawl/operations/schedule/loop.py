@@ -24,6 +24,10 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 1.0
 DIGEST_SECONDS = 600
 """The least time between digests. One waits as long again for the runs under way to end."""
+LEARNING_SECONDS = 600
+"""How long learning waits for the runs under way to end."""
+LEARNING_REST = 20
+"""Between two passes of learning, the daemon rests this many times as long as one took."""
 
 # A run must agree with its scheduler on these. The rest, secrets above all, is each node's own.
 _SHARED = ("EVENTCRAWL_NOW", "EVENTCRAWL_LEASE")
@@ -43,7 +47,7 @@ class SchedulerLoop:
         self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
         self._stopping = False
         self._said: set[str] = set()
-        self._digest_at = self._quiet_until = monotonic()
+        self._digest_at = self._quiet_until = self._learn_at = monotonic()
 
     def work(self) -> bool:
         """Run until stopped, or until one pass is over. Return whether all went well."""
@@ -94,6 +98,7 @@ class SchedulerLoop:
             problems += [str(each.problem) for each in scheduler.sources() if each.problem]
             problems += map(str, filter(None, [scheduler.refusal, finder.folder_problem()]))
             if self._mode == "daemon":
+                self._learn_in_time()
                 self._digest_in_time()
         except CrawlError as error:
             if self._mode != "daemon":
@@ -104,6 +109,12 @@ class SchedulerLoop:
                 logger.error("%s", problem)
         self._said = set(problems)
         return self._mode == "daemon" or scheduler.is_at_work
+
+    def _learn_in_time(self) -> None:
+        began = monotonic()
+        if began >= self._learn_at + LEARNING_SECONDS * self._scheduler.is_at_work:
+            self._monitor.store.learn(now=self._scheduler.now)
+            self._learn_at = began + LEARNING_REST * (monotonic() - began)
 
     def _digest_in_time(self) -> None:
         if self._scheduler.is_at_work:
@@ -125,6 +136,7 @@ class SchedulerLoop:
 
     def _conclude(self) -> bool:
         scheduler = self._scheduler
+        self._monitor.store.learn(now=scheduler.now)
         for slug in sorted(scheduler.busy):
             logger.info("%s is running already, so it was left alone", slug)
         runs = [job.run for job in scheduler.ended.values() if job.run]

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.heartbeat import ASKED_JOB, DUE_JOB
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
+from eventcrawl.model.run import ASKED_JOB, DUE_JOB
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.schedule.jobs import OpenJobs, ScheduledJob
 from eventcrawl.operations.schedule.sources import Slot, Source

@@ -8,8 +8,8 @@ from uuid import uuid4
 
 from scrapy.settings import BaseSettings
 
-from eventcrawl.extensions.heartbeat import LEASED_JOBS
 from eventcrawl.model.failures import Cause
+from eventcrawl.model.run import LEASED_JOBS
 from eventcrawl.operations.schedule.sources import Slot, Source
 from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.storage.crawls.runs import RUNS_KEPT, StoredRun

@@ -9,8 +9,11 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from eventcrawl.matching import KEYS_VERSION
+from eventcrawl.matching.lessons import ABOUT_PLACES
+from eventcrawl.matching.rulings import NO_RULINGS
 from eventcrawl.storage.decisions.in_force import Decision, Rulebook
 from eventcrawl.storage.decisions.series import venue_mates
+from eventcrawl.storage.groups.lessons import count_changes, draw_answers, draw_lessons
 from eventcrawl.storage.groups.listing_graph import ListingGraph
 from eventcrawl.storage.groups.revisions import Publisher
 from eventcrawl.storage.groups.venue_graph import VenueGraph
@@ -51,10 +54,18 @@ class Derivation:
             self._decided.update(decision.ids)
             self._series_venues.update(decision.series_venues)
 
-    def run(self) -> int:
-        """Update the venues and events affected, and return how many events got a new revision."""
+    def run(self, *, learn: bool = False) -> int:
+        """Update the venues and events affected, and return how many events got a new revision.
+
+        With `learn`, first draw the lessons anew from what is stored.
+        """
         priorities = read_priorities(self.connection)
+        count_changes(self.connection, len(self.listings.all()))
+        news = draw_answers(self.connection) if self._decided else set()
+        news |= draw_lessons(self.connection) if learn else set()
         venues = VenueGraph(self.connection, self.rulebook)
+        if any(lesson.topic in ABOUT_PLACES for lesson in news):
+            self.venues.affected |= venues.compare_again(venues.stored_pairs())
         decided = self._decided | self.rulebook.fellows(self._decided)
         decided_venues = venues.ids_where("public_id", decided)
         self.venues.affected |= decided_venues
@@ -68,6 +79,8 @@ class Derivation:
         touched.affected |= self._decided_by_venue(graph, changed)
         graph.unlink(touched.edited)
         graph.link(touched.added | touched.edited)
+        if news:
+            touched.affected |= graph.compare_again(graph.pairs_about(news))
         return sum(
             Publisher(self.connection, self.rulebook, priorities, groups).publish(self.now)
             for groups in graph.regroup(touched.all())
@@ -124,6 +137,9 @@ def rebuild(derivation: Derivation) -> int:
     """
     connection, rulebook = derivation.connection, derivation.rulebook
     priorities = read_priorities(connection)
+    undecided = ListingGraph(connection, rulebook, NO_RULINGS)
+    undecided.describe(_all_ids(undecided))
+    draw_lessons(connection)
     venues = VenueGraph(connection, rulebook)
     for venue_groups in venues.regroup(_relink_all(venues)):
         venues.publish(venue_groups, priorities)
@@ -145,6 +161,10 @@ def is_outdated(connection: Connection) -> bool:
 def _relink_all(graph: VenueGraph | ListingGraph) -> range:
     graph.connection.execute(graph.keys.delete())
     graph.connection.execute(graph.pairs.delete())
-    ids = range(1, next_id(graph.connection, graph.table.c.id))  # rows are never deleted
+    ids = _all_ids(graph)
     graph.link(ids)
     return ids
+
+
+def _all_ids(graph: VenueGraph | ListingGraph) -> range:
+    return range(1, next_id(graph.connection, graph.table.c.id))  # rows are never deleted

@@ -12,13 +12,16 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Table
 
-from eventcrawl.matching import Comparison, Grouping, Verdict
+from eventcrawl.matching import Comparison, Grouping, Lessons, Verdict
 from eventcrawl.matching.blocking import Holders, crowded_keys, found_by, is_findable, tipped
+from eventcrawl.matching.verdicts import DOUBTFUL_FROM
 from eventcrawl.storage.decisions.in_force import Rulebook
+from eventcrawl.storage.groups.lessons import stored_lessons
 from eventcrawl.storage.sql.bulk import (
     Keys,
     chunks,
@@ -74,6 +77,10 @@ class Graph(ABC, Generic[N]):
         self._loaded: dict[int, N] = {}
         self._disturbed: set[int] = set()  # their key became crowded, or ceased to be
 
+    @cached_property
+    def lessons(self) -> Lessons:
+        return stored_lessons(self.connection)
+
     @abstractmethod
     def read(self, ids: Collection[int]) -> Iterable[N]: ...
 
@@ -103,11 +110,34 @@ class Graph(ABC, Generic[N]):
     def link(self, ids: Iterable[int]) -> None:
         """Store the keys and pairs of rows that have none."""
         for chunk in chunks(sorted(ids), CHUNK):
-            self._limit_memory()
-            nodes = self.load(chunk)
+            nodes = self._load_to_link(chunk)
             keys = [(key, node.id) for node in nodes.values() for key in node.record.keys]
             insert_rows(self.connection, self.keys.name, ("key", "id"), sorted(set(keys)))
             self._pair_again(tipped(self._pair(nodes), set(chunk)))
+
+    def _load_to_link(self, ids: Collection[int]) -> dict[int, N]:
+        self._limit_memory()
+        return self.load(ids)
+
+    def compare_again(self, pairs: Iterable[tuple[int, int]]) -> set[int]:
+        """Judge stored pairs by new lessons, and return the rows to regroup."""
+        ends: set[int] = set()
+        for chunk in chunks(pairs, CHUNK):
+            self._limit_memory()
+            nodes = self.load({end for pair in chunk for end in pair})
+            before = {(edge.a, edge.b): edge for edge in self._edges_from("a", nodes)}
+            rows = [_pair_row(a, b, self.compare(nodes[a], nodes[b])) for a, b in chunk]
+            for row in rows:
+                pair = row["a"], row["b"]
+                if old := before.get(pair):
+                    row["apart"] = old.apart or row["score"] < DOUBTFUL_FROM
+                if row["same"] or (old.same if old else row["score"] >= DOUBTFUL_FROM):
+                    ends.update(pair)
+            upsert(self.connection, self.pairs, rows)
+        return ends
+
+    def stored_pairs(self) -> list[tuple[int, int]]:
+        return sorted((a, b) for a, b in self.connection.execute(columns(self.pairs, "a", "b")))
 
     def _pair(self, nodes: Mapping[int, N]) -> Holders[int]:
         """Store these rows' pairs, and return the holders of the keys that they probed."""
@@ -126,7 +156,7 @@ class Graph(ABC, Generic[N]):
                 for other in self.load(chunk).values()
                 for node in seekers[other.id]
                 if not crowded or is_findable(node.record, other.record, crowded)
-                if (comparison := self.compare(node, other)).verdict is not Verdict.DIFFERENT
+                if (comparison := self.compare(node, other)).score
             ]
             upsert(self.connection, self.pairs, rows)
         return holders
@@ -178,9 +208,12 @@ class Graph(ABC, Generic[N]):
         return nodes, list(edges)
 
     def _edges(self, ids: Collection[int]) -> list[Edge]:
+        return self._edges_from("a", ids) + self._edges_from("b", ids)
+
+    def _edges_from(self, end: str, ids: Collection[int]) -> list[Edge]:
         query = columns(self.pairs, *Edge._fields)
-        ends = (run_among(self.connection, query, self.pairs.c[end], ids) for end in "ab")
-        return [Edge(*row) for rows in ends for row in rows]
+        rows = run_among(self.connection, query, self.pairs.c[end], ids)
+        return [Edge(*row) for row in rows if row.score >= DOUBTFUL_FROM]
 
     def components(
         self, nodes: Mapping[int, N], edges: Iterable[Edge]
@@ -279,5 +312,5 @@ def _pair_row(a: int, b: int, comparison: Comparison) -> dict[str, Any]:
         "same": same,
         "apart": not same,  # the likely outcome, which `regroup` corrects
         "score": comparison.score,
-        "reasons": comparison.reasons,
+        "reasons": () if comparison.verdict is Verdict.DIFFERENT else comparison.reasons,
     }

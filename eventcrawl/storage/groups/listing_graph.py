@@ -19,11 +19,13 @@ from eventcrawl.matching import (
     group_events,
     prepare_listing,
 )
+from eventcrawl.matching.lessons import Lesson
 from eventcrawl.matching.listing_records import EARLIER_STARTS
 from eventcrawl.model.listing import Listing
 from eventcrawl.storage.decisions.in_force import Rulebook
-from eventcrawl.storage.groups.graph import Graph, KeyPairs, Node
-from eventcrawl.storage.sql.bulk import columns, run_among
+from eventcrawl.storage.groups.graph import CHUNK, Graph, KeyPairs, Node
+from eventcrawl.storage.groups.lessons import read_traits, store_traits
+from eventcrawl.storage.sql.bulk import chunks, columns, run_among
 from eventcrawl.storage.sql.encoding import load
 from eventcrawl.storage.tables.claims import listings
 from eventcrawl.storage.tables.derived import listing_keys, listing_pairs
@@ -84,10 +86,28 @@ class ListingGraph(Graph[ListingNode]):
         return [_node(*row) for row in run_among(self.connection, query, listings.c.id, ids)]
 
     def compare(self, a: ListingNode, b: ListingNode) -> Comparison:
-        return compare_events(a.record, b.record, self._venues)
+        return compare_events(a.record, b.record, self._venues, self.lessons)
 
     def _group(self, records: list[Any], same: KeyPairs, different: KeyPairs) -> Grouping[Any]:
-        return group_events(records, same, different, self._venues)
+        return group_events(records, same, different, self._venues, self.lessons)
+
+    def _load_to_link(self, ids: Collection[int]) -> dict[int, ListingNode]:
+        nodes = super()._load_to_link(ids)
+        store_traits(self.connection, {each: node.record for each, node in nodes.items()})
+        return nodes
+
+    def describe(self, ids: Iterable[int]) -> None:
+        """Store these listings' traits without linking them."""
+        for chunk in chunks(ids, CHUNK):
+            self._load_to_link(chunk)
+
+    def pairs_about(self, lessons: Iterable[Lesson]) -> list[tuple[int, int]]:
+        """Return the stored pairs on which these lessons may bear, directly or in a group."""
+        subjects = {subject for lesson in lessons for subject in lesson.subjects}
+        pairs = self.stored_pairs()
+        traits = read_traits(self.connection, {end for pair in pairs for end in pair})
+        concerned = {n for n, each in traits.items() if not subjects.isdisjoint(each.subjects())}
+        return [pair for pair in pairs if not concerned.isdisjoint(pair)]
 
 
 def _node(

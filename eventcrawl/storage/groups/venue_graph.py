@@ -55,10 +55,10 @@ class VenueGraph(Graph[VenueNode]):
         return [_node(row) for row in run_among(self.connection, _NODES, self.table.c.id, ids)]
 
     def compare(self, a: VenueNode, b: VenueNode) -> Comparison:
-        return compare_venues(a.record, b.record)
+        return compare_venues(a.record, b.record, self.lessons)
 
     def _group(self, records: list[Any], same: KeyPairs, different: KeyPairs) -> Grouping[Any]:
-        return group_venues(records, same, different)
+        return group_venues(records, same, different, self.lessons)
 
     def ruled_groups(self) -> list[Row[Any]]:
         """Return the members of the venues that a person merged or split."""

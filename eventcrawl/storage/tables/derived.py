@@ -29,7 +29,7 @@ def _keys(name: str) -> Table:
 
 
 def _pairs(name: str) -> Table:
-    """Rows that match or nearly match, with `a > b`."""
+    """Rows that match, nearly match, or might with other lessons, with `a > b`."""
     return Table(
         name,
         metadata,
@@ -49,6 +49,20 @@ listing_keys = _keys("listing_keys")
 listing_pairs = _pairs("listing_pairs")
 venue_keys = _keys("venue_keys")
 venue_pairs = _pairs("venue_pairs")
+
+listing_traits = Table(  # see matching.learning
+    "listing_traits",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("traits", Text, nullable=False),
+)
+
+lessons = Table(  # one row holds them all, as they are read and replaced together
+    "lessons",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("lessons", Text, nullable=False),
+)
 
 venues = Table(
     "venues",
