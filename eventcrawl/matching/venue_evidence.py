@@ -35,7 +35,9 @@ ROOM_AND_BUILDING = "one is a room of the other"
 
 _WITHIN = re.compile(rf" (?:@|{any_spelling('venues', 'within')}) ", re.IGNORECASE)
 _MAX_SHARED_WORDS = 3
-_DOORS_AWAY = 20
+_DOORS_AWAY = 20  # house numbers
+_BLOCK_AWAY = 100
+_LONG_NAME = 3  # words
 _EQUAL = dict.fromkeys(
     ("equal", "shorter covered", "longer covered", "letters alike", "letters contained"), 1.0
 )
@@ -154,7 +156,8 @@ def _is_well_known(a: VenueRecord, b: VenueRecord) -> bool:
     """Whether their shared name is no chain's: a landmark's, or any on numbers too near for two."""
     assert a.address and b.address
     nearest = min(abs(x - y) for x in a.address.numbers for y in b.address.numbers)
-    return nearest <= _DOORS_AWAY or not LANDMARKS.isdisjoint(a.kinds)
+    reach = _BLOCK_AWAY if min(len(x.place.split()) for x in (a, b)) >= _LONG_NAME else _DOORS_AWAY
+    return nearest <= reach or not LANDMARKS.isdisjoint(a.kinds)
 
 
 def other_house(a: VenueRecord, b: VenueRecord) -> bool:

@@ -18,6 +18,7 @@ from eventcrawl.curation.categories import WEIGHTS_FILE
 from eventcrawl.engine.requests import build_request, fetch_key
 from eventcrawl.engine.steps import Step
 from eventcrawl.identity.ids import assign_ids
+from eventcrawl.matching.learning import traits_of
 from eventcrawl.matching.weights import EVENT_WEIGHTS, VENUE_WEIGHTS
 from eventcrawl.model.run import RunStart
 from eventcrawl.parsing.names import words
@@ -82,6 +83,7 @@ def derived():
             found[f"{scene}: pair {a} {b}"] = (
                 f"events {event.verdict} {event.score:.4f}, venues {venue.verdict} {venue.score:.4f}"
             )
+        found[f"{scene}: traits"] = digest([traits_of(event) for event in events])
         for text, terms in map(json.loads, _stored(scene)[EVENTS]):
             event = json.loads(text)
             members = " ".join(sorted(each["external_id"] for each in event["listings"]))

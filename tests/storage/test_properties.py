@@ -53,6 +53,7 @@ steps = st.one_of(
     st.tuples(st.just("write"), st.lists(any_listing, min_size=1, max_size=4)),
     st.tuples(st.just("write"), st.lists(any_listing, min_size=1, max_size=2)),
     st.tuples(st.just("drop"), picks),
+    st.tuples(st.just("learn")),
     st.tuples(st.sampled_from(["merge", "split", "separate", "override"]), subjects, picks, picks),
     st.tuples(
         st.sampled_from(["merge", "split", "hide", "undo", "locate"]), subjects, picks, picks
@@ -104,6 +105,9 @@ class History:
             own = [x for x in batch if x.source == source]
             self.store.write(own, run_id=begin(self.store, source), now=NOW)
 
+    def learn(self):
+        self.store.learn(now=NOW)
+
     def recrawl(self, source):
         crawl(self.store, [x for x in self.listed.values() if x.source == source], source)
 
@@ -152,7 +156,7 @@ class History:
 
 def derived(store):
     names = ("venues", "events", "listing_pairs", "venue_pairs", "listing_keys", "venue_keys")
-    tables = [all_tables().tables[name] for name in (*names, "listings", "venue_listings")]
+    tables = [all_tables().tables[name] for name in (*names, "lessons", "listings", "venue_listings")]
     queries = {table.name: select(table).order_by(*table.primary_key) for table in tables}
     return store.database.read(lambda db: {n: db.execute(q).all() for n, q in queries.items()})
 
@@ -204,7 +208,7 @@ def test_any_history_equals_a_rebuild_and_its_feed_keeps_a_copy_current(empty_st
 def check_history(store, first, later):
     history = History(store, first)
     copy = {line["id"]: line for line in events(store)}
-    for step in later:
+    for step in [*later, ("learn",)]:
         since = calendar.revision(store)
         history.apply(step)
         for line in calendar.changes(store, since):

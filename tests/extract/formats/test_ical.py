@@ -198,6 +198,12 @@ def test_tentative_is_not_postponed():
     assert one(calendar(vevent(FRIDAY, "STATUS:TENTATIVE"))).status == "scheduled"
 
 
+@pytest.mark.parametrize(("town", "start"), [("Potsdam", "19:00"), ("London, UK", "20:00")])
+def test_a_calendars_zone_gives_way_where_its_towns_are_in_the_sources(town, start):
+    entry = vevent("DTSTART:20270305T190000", f"LOCATION:Lantern Hall, 4 Quay Street, {town}")
+    assert starts(calendar("X-WR-TIMEZONE:Europe/London", entry)) == [f"2027-03-05 {start}"]
+
+
 def test_the_calendars_zone_settles_floating_times_and_series_in_utc():
     floating = calendar("X-WR-TIMEZONE:Europe/London", vevent("DTSTART:20270305T190000"))
     assert starts(floating) == ["2027-03-05 20:00"]
