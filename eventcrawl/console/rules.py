@@ -37,6 +37,9 @@ def say_calendar(calendar: CalendarFile, document: Document, found: Tally) -> No
     for key, title in calendar.feed_titles.items():
         say(f"{place('feeds', title)}: the feed {key} holds {_counted(found.feeds[key])}")
     say(f"{document.name}: the calendar keeps {found.kept:,} of {_events(found.events)}")
+    for verb, titles in (("takes off", found.leaving), ("brings back", found.returning)):
+        if titles:
+            say(f"{document.name}: once in force, it {verb} {_counted(titles)}")
 
 
 def _counted(titles: list[str]) -> str:

@@ -26,7 +26,7 @@ from eventcrawl.curation.geography import (
 from eventcrawl.matching.positions import Position, metres_between
 from eventcrawl.model.listing import ASSUMED, UNNAMED
 from eventcrawl.parsing.locations.gazetteer import Town
-from eventcrawl.recipe.block import Block
+from eventcrawl.recipe.block import Block, spell_keys
 
 _PEOPLE_PER_SQUARE_KM = 1000  # sparse, so that a town is sooner too large than too small
 _LEAST_SPREAD = 2000
@@ -40,6 +40,19 @@ class Area(Block):
     towns: Towns = ()
     within: Distances = ()
     boundary: Outlines = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _join_centre(cls, given: Any) -> Any:
+        """`{within: 25km, of: Leeds}` is `{within: 25km of Leeds}`."""
+        if not isinstance(given, dict) or "of" not in (given := spell_keys(given)):
+            return given
+        centre = given.pop("of")
+        if "within" not in given:
+            raise ValueError("`of` needs a distance, such as `within: 25km`")
+        is_point = isinstance(centre, list) and all(isinstance(x, int | float) for x in centre)
+        centres = [" ".join(texts_of(centre))] if is_point else texts_of(centre)
+        return given | {"within": [f"{x} of {y}" for x in texts_of(given["within"]) for y in centres]}
 
     @field_validator("within", mode="before")
     @classmethod

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -109,10 +110,22 @@ def read_document(path: Path) -> Document:
         raise CalendarError([error.message]) from None
 
 
-def load_calendar(document: Document, files: list[Path] | None = None) -> CalendarFile:
-    """Check a parsed file. `files` gathers those that it names, even if it is refused."""
+def parse_document(text: str, name: str) -> Document:
+    try:
+        return Document.parse(text.encode(errors="replace"), name)
+    except CrawlError as error:
+        raise CalendarError([error.message]) from None
+
+
+def load_calendar(
+    document: Document, files: list[Path] | None = None, *, within: tuple[Path, ...] = ()
+) -> CalendarFile:
+    """Check a parsed file. `files` gathers those that it names, even if it is refused.
+
+    With `within`, it may name only those files and what is in those folders.
+    """
     data = {key: value for key, value in document.data.items() if value is not None}
-    setting = setting_in(data, Path(document.name).parent, files)
+    setting = replace(setting_in(data, Path(document.name).parent, files), within=within)
     return validated(CalendarFile, data, setting, [document])
 
 

@@ -44,6 +44,15 @@ class Setting:
     language: str | None = None
     folder: Path = Path()
     files: list[Path] = field(default_factory=list)  # gathers the files that it names
+    within: tuple[Path, ...] = ()  # if any, the only files and folders that it may name
+
+    def path_of(self, name: str | Path) -> Path:
+        """Return a file or folder that is named there, or raise ValueError."""
+        path = self.folder / name
+        if self.within and not any(path.resolve().is_relative_to(x.resolve()) for x in self.within):
+            raise ValueError(f"{name} is not in the calendar file's folder; put it there")
+        self.files.append(path)
+        return path
 
 
 def setting_of(info: ValidationInfo) -> Setting:

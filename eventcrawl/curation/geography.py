@@ -133,6 +133,11 @@ def circle_of(distance: str) -> Circle:
     return Circle(Position(float(point[1]), float(point[2])), metres)
 
 
+def _towns(given: Any, info: ValidationInfo) -> tuple[str, ...]:
+    """Stored rules have no setting, and their towns are apart already."""
+    return tuple(texts_of(given)) if info.context is None else read_towns(given, setting_of(info))
+
+
 def _distances(given: Any, info: ValidationInfo) -> tuple[str, ...]:
     return tuple(read_distance(text, setting_of(info)) for text in texts_of(given))
 
@@ -143,8 +148,7 @@ def _outlines(given: Any, info: ValidationInfo) -> Any:
         return given
     if not isinstance(given, str):
         raise ValueError("expected the name of a GeoJSON file")
-    path = setting_of(info).folder / given
-    setting_of(info).files.append(path)
+    path = setting_of(info).path_of(given)
     try:
         with path.open("rb") as file:
             content = file.read(MAX_GEOJSON_BYTES + 1)
@@ -207,6 +211,6 @@ def _shape(geometry: str) -> BaseGeometry:
     return valid
 
 
-Towns = Annotated[tuple[str, ...], BeforeValidator(lambda x, info: read_towns(x, setting_of(info)))]
+Towns = Annotated[tuple[str, ...], BeforeValidator(_towns)]
 Distances = Annotated[tuple[str, ...], BeforeValidator(_distances)]
 Outlines = Annotated[tuple[Outline, ...], BeforeValidator(_outlines)]

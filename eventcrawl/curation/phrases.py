@@ -33,13 +33,14 @@ def occurs(phrases: tuple[str, ...], text: str | None) -> bool:
     needles, patterns = _prepared(phrases)
     if needles and any(map(_spaced(text).__contains__, needles)):
         return True
-    return any(search(text) or search(fold_letters(text)) for search in patterns)
+    searchers = map(_searcher, patterns)
+    return any(search(text) or search(fold_letters(text)) for search in searchers)
 
 
 @lru_cache(maxsize=4096)
-def _prepared(phrases: tuple[str, ...]) -> tuple[list[str], list[Callable[[str], object]]]:
+def _prepared(phrases: tuple[str, ...]) -> tuple[list[str], list[str]]:
     needles = [_needle(phrase) for phrase in phrases if not is_pattern(phrase)]
-    return needles, [_searcher(phrase) for phrase in phrases if is_pattern(phrase)]
+    return needles, list(filter(is_pattern, phrases))
 
 
 def _needle(phrase: str) -> str:
@@ -59,7 +60,7 @@ def _words(text: str) -> str:
     return fold(text if text.isascii() else _UNSPACED.sub(r" \1 ", text))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _searcher(phrase: str) -> Callable[[str], object]:
     """RE2 takes time in proportion to the text, so that no pattern can stall a crawl."""
     import re2

@@ -28,6 +28,8 @@ class Tally:
     kept: int = 0
     in_neighbourhoods: int = 0
     outside: list[str] = field(default_factory=list)
+    leaving: list[str] = field(default_factory=list)  # on the calendar now, and would be dropped
+    returning: list[str] = field(default_factory=list)
     rules: dict[tuple[str | None, int], list[str]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -55,7 +57,7 @@ def caught_by(
             return subject.catches(judged.line)
         return not subject.holds(judged.line)
 
-    caught = [judged.line for judged in _judged(store, in_force, now) if catches(judged)]
+    caught = [judged.line for judged, _ in _judged(store, in_force, now) if catches(judged)]
     return sorted(caught, key=lambda line: (line["starts_at"], line["id"]))
 
 
@@ -66,10 +68,12 @@ def tally(
     in_force = store.database.read(rules_in_force) or Curation()
     curation = Curation(calendar or in_force.calendar, {**in_force.sources, **sources})
     found = Tally()
-    for judged in _judged(store, curation, now):
+    for judged, is_dropped_now in _judged(store, curation, now):
         line = judged.line
         found.events += 1
         found.outside += [line["title"]] * judged.is_outside
+        if is_dropped_now != bool(judged.dropped_because):
+            (found.returning if is_dropped_now else found.leaving).append(line["title"])
         for catch in judged.catches:
             found.rules[catch.source, catch.position].append(line["title"])
         if not judged.dropped_because:
@@ -80,8 +84,9 @@ def tally(
     return found
 
 
-def _judged(store: Store, curation: Curation, now: datetime) -> Iterator[Judgement]:
+def _judged(store: Store, curation: Curation, now: datetime) -> Iterator[tuple[Judgement, bool]]:
+    """Yield what these rules make of each event, and whether those in force drop it."""
     with store.database.snapshot() as connection:
         for _, stored in stored_lines(connection, now):
             if is_left_to_rules(stored):
-                yield curation.judge(before_rules(stored))
+                yield curation.judge(before_rules(stored)), bool(stored["withdrawn_because"])

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from difflib import get_close_matches
 from typing import Any, get_args
+from zoneinfo import ZoneInfo
 
 from eventcrawl.model.event import BY_RULE, OUTSIDE
 from eventcrawl.model.failures import Cause, CrawlError
@@ -132,8 +134,13 @@ def read_typed_fields(
     if "all_day" in given:
         raise _wrong("all_day follows starts_at: set that to a date, or to a date and a time")
     for name, of_day in _TIMES_OF_DAY.items():
-        if _clock(given.get(name, "").strip()):
-            given[of_day] = given.pop(name)
+        if of_day in given:
+            raise _wrong(f"{of_day} cannot be set; give {name} a time such as 19:30")
+        if clock := _clock(given.get(name, "").strip()):
+            if series:
+                given[of_day] = given.pop(name)
+                continue
+            given[name] = _dated(name, clock, line | given if name == "ends_at" else line)
         elif series and given.get(name):
             raise _wrong(f"each date of a series has its own day; give {name} a time such as 19:30")
         if given.get(name) and (when := parse_instant(given[name], line["timezone"])):
@@ -157,6 +164,17 @@ def read_typed_fields(
         if None not in (low, high) and low > high:
             raise _wrong(f"min_price {low:g} is above max_price {high:g}; set both")
     return fields
+
+
+def _dated(name: str, clock: str, line: dict[str, Any]) -> str:
+    """Return a time of day on the day that an event starts, or for its end the first after that."""
+    zone = line["timezone"]
+    start = parse_instant(line["starts_at"] or "", zone)
+    if start is None or (name == "ends_at" and line["all_day"]):
+        raise _wrong("ends_at is a time of day, so give starts_at a time too")
+    local = start.starts_at.astimezone(ZoneInfo(zone))
+    is_next_day = name == "ends_at" and clock <= f"{local:%H:%M}"
+    return f"{local.date() + timedelta(days=is_next_day)}T{clock}"
 
 
 def _wrong(message: str) -> CrawlError:
