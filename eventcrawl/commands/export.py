@@ -82,6 +82,9 @@ class Command(BaseCommand):
                     f"--since {opts.since} is past this database's last revision,"
                     f" {state.revision}; if it was replaced or restored, start again from 0",
                 )
+            if file := store.curator.unnamed_file():
+                note = f"EVENTCRAWL_CALENDAR is not set; the last rules read from {file} still hold"
+                print(note, file=sys.stderr)
             _write(opts.output, form.write(self._counted(events)))
         noun = ("event" if opts.since is None else "change") + ("" if self.written == 1 else "s")
         report = f"{self.written:,} {noun} exported; for later changes: --since {state.revision}"

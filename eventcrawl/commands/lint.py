@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from eventcrawl.console.command import BaseCommand
 from eventcrawl.console.output import say
-from eventcrawl.model.failures import CrawlError
+from eventcrawl.model.failures import Cause, CrawlError
 
 if TYPE_CHECKING:
     from eventcrawl.curation.calendar_file import CalendarFile
@@ -34,10 +34,8 @@ class Command(BaseCommand):
         if opts.schema:
             print(json.dumps(json_schema(), indent=1))
             return
-        catalog, own = (
-            Catalog(self.settings["EVENTCRAWL_RECIPES"]),
-            self.settings["EVENTCRAWL_CALENDAR"],
-        )
+        catalog = Catalog(self.settings["EVENTCRAWL_RECIPES"])
+        own = self.settings["EVENTCRAWL_CALENDAR"]
         files = [
             name for name in args or filter(None, [own]) if name == own or is_calendar(Path(name))
         ]
@@ -64,11 +62,14 @@ class Command(BaseCommand):
         from eventcrawl.console.rules import say_calendar, say_rules
         from eventcrawl.curation.calendar_file import source_rules
         from eventcrawl.operations.curation import tally
+        from eventcrawl.storage.sql.database import Database
         from eventcrawl.storage.store import Store
 
         own = {
             x.recipe.slug: rules for x in recipes if (rules := source_rules(x.data, x.documents))
         }
+        if (database := Database(self.settings["EVENTCRAWL_DATABASE_URL"])).is_absent:
+            raise CrawlError(Cause.DATABASE, f"there is no database {database.name} yet")
         with Store.from_settings(self.settings) as store:
             if recipes:
                 found = tally(store, None, own, self.now())

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from eventcrawl.storage.events.explanation import Link
     from eventcrawl.storage.store import Store
 
+_DATES_SHOWN = 5
 ID_HELP = "an event's or a venue's id, or a listing as SOURCE:EXTERNAL_ID"
 _COMMANDS = {"same": "merge", "different": "split"}
 
@@ -68,10 +69,19 @@ def _typed(value: Any) -> str:
 
 def say_outcome(store: Store, decision: Decision) -> None:
     """Print a decision, and what its events or venues are now."""
+    from eventcrawl.model.event import BY_RULE, OUTSIDE
     from eventcrawl.storage.decisions.corrections import groups_of
+    from eventcrawl.storage.events import calendar
 
     say_decision(decision)
-    for group, label in groups_of(store, decision).items():
+    groups = list(groups_of(store, decision).items())
+    shown = groups[:_DATES_SHOWN] if decision.series else groups
+    for group, label in shown:
         say(f"{group}  {label}", 1)
+    if len(groups) > len(shown):
+        say(f"and {len(groups) - len(shown):,} more", 1)
+    line = calendar.event(store, groups[0][0]) if groups else None
+    if line and line["withdrawn_because"] in (BY_RULE, OUTSIDE):
+        say(f"The rules drop it. To keep it: eventcrawl override {line['id']} keep=true")
     if not decision.revoked_at:
         say(f"To take it back: eventcrawl undo {decision.id}")

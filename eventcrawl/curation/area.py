@@ -52,7 +52,9 @@ class Area(Block):
             raise ValueError("`of` needs a distance, such as `within: 25km`")
         is_point = isinstance(centre, list) and all(isinstance(x, int | float) for x in centre)
         centres = [" ".join(texts_of(centre))] if is_point else texts_of(centre)
-        return given | {"within": [f"{x} of {y}" for x in texts_of(given["within"]) for y in centres]}
+        return given | {
+            "within": [f"{x} of {y}" for x in texts_of(given["within"]) for y in centres]
+        }
 
     @field_validator("within", mode="before")
     @classmethod

@@ -151,5 +151,6 @@ class SchedulerLoop:
             if row.slug in ran and row.needs_attention and row.state == "warning":
                 logger.warning("%s (%s): %s", row.slug, row.cause, row.message)
         unsent = self._mode == "once" and self._send_digest() is None
+        uncurated = self._monitor.store.curator.problem
         idle = self._mode == "now" and not runs
-        return not (failed or self._said or self._stopping or unsent or idle)
+        return not (failed or self._said or self._stopping or unsent or idle or uncurated)

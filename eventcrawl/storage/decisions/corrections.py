@@ -18,12 +18,12 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.storage.decisions.in_force import Decision, Kind, Rulebook, stored_decisions
 from eventcrawl.storage.decisions.overrides import read_typed_fields
-from eventcrawl.storage.decisions.series import series_of
+from eventcrawl.storage.decisions.series import dates_of, series_of
 from eventcrawl.storage.events.explanation import decisions_about, line_of, members_of
 from eventcrawl.storage.events.finder import Finder, describe
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.groups.graph import Node
-from eventcrawl.storage.groups.listing_graph import ListingNode
+from eventcrawl.storage.groups.listing_graph import ListingGraph, ListingNode
 from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.sql.encoding import EVENT_PREFIX, VENUE_PREFIX
 from eventcrawl.storage.tables.claims import decisions
@@ -140,8 +140,10 @@ def groups_of(store: Store, decision: Decision) -> dict[str, str]:
     def read(connection: Connection) -> dict[str, str]:
         labels: dict[str, str] = {}
         for graph in Finder(connection, store.rulebook(connection)).graphs.values():
-            nodes = graph.load(sorted(graph.ids_where("public_id", decision.ids)))
-            for member in members_of(graph, nodes.values()).values():
+            nodes = list(graph.load(sorted(graph.ids_where("public_id", decision.ids))).values())
+            if isinstance(graph, ListingGraph):
+                nodes += dates_of(graph, decision)
+            for member in members_of(graph, nodes).values():
                 labels.setdefault(member.group, member.label)
         return labels
 

@@ -135,7 +135,7 @@ def read_typed_fields(
         raise _wrong("all_day follows starts_at: set that to a date, or to a date and a time")
     for name, of_day in _TIMES_OF_DAY.items():
         if of_day in given:
-            raise _wrong(f"{of_day} cannot be set; give {name} a time such as 19:30")
+            given[name] = given.pop(of_day)
         if clock := _clock(given.get(name, "").strip()):
             if series:
                 given[of_day] = given.pop(name)

@@ -17,7 +17,7 @@ from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.tables.claims import venue_listings
 
 if TYPE_CHECKING:
-    from eventcrawl.storage.groups.listing_graph import ListingNode
+    from eventcrawl.storage.groups.listing_graph import ListingGraph, ListingNode
 
 _field = venue_listings.c
 
@@ -31,6 +31,17 @@ def series_of(connection: Connection, group: Sequence[ListingNode]) -> Series:
     query = select(_field.public_id).where(among(connection, _field.id, ids))
     titles = {_title(node.listing) for node in group}
     return {"venues": sorted(connection.scalars(query)), "titles": sorted(titles)}
+
+
+def dates_of(graph: ListingGraph, decision: Decision) -> list[ListingNode]:
+    """Return, by start, the current listings of the series that a decision is about."""
+    if not decision.series:
+        return []
+    mates = venue_mates(graph.connection, decision.series_venues)
+    there = graph.ids_where("venue_listing_id", {x for ids in mates.values() for x in ids})
+    nodes = (node for node in graph.load(sorted(there)).values() if node.live)
+    dates = [node for node in nodes if _is_of([node], decision.series["titles"])]
+    return sorted(dates, key=lambda node: node.listing.starts_at)
 
 
 class SeriesFinder:

@@ -7,6 +7,7 @@ Reading YAML takes slow imports, which are made only when there is a file to rea
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +19,8 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection
 
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.recipe.catalog import Catalog, at_path
+from eventcrawl.recipe.catalog import Catalog, RecipeFile, at_path
+from eventcrawl.storage.groups.derivation import read_priorities
 from eventcrawl.storage.rules.rule_sets import (
     CALENDAR,
     RuleSet,
@@ -70,6 +72,11 @@ class Curator:
             raise self.problem.with_traceback(None)
         return self.calendar
 
+    def unnamed_file(self) -> str | None:
+        """Return the calendar file whose rules are in force, if this process names none."""
+        head = None if self.path else self._store.database.read(read_rule_sets).get(CALENDAR)
+        return head.files[0] if head and head.digest else None
+
     def keep_up(self, now: datetime) -> None:
         """As `follow`, but a broken file is only logged, once."""
         self._catch_up(now)
@@ -94,6 +101,7 @@ class Curator:
         with self._lock:
             stored = self._store.database.read(read_rule_sets)
             read = [x for head in stored.values() if (x := self._edited_recipe(head))]
+            read += self._unfollowed_recipes(stored)
             seen = self._seen
             if self.path and (not seen or seen != _stamps(seen)):
                 seen, fresh = self._read_calendar(self.path)
@@ -125,8 +133,24 @@ class Curator:
         """A recipe that is gone or broken keeps its rules."""
         if head.owner == CALENDAR or not _is_edited(head):
             return None
-        changed_at, location = _changed_at(head.files), at_path(Path(head.files[0]))
-        if location is None or changed_at == self._unreadable.get(head.owner):
+        location = at_path(Path(head.files[0]))
+        return location and self._read_again(head.owner, location, _changed_at(head.files))
+
+    def _unfollowed_recipes(self, stored: dict[str, RuleSet]) -> list[_Read]:
+        """Read those that no crawl has left here: after an upgrade, or once they have moved."""
+        if not self._catalog.folders:
+            return []
+        slugs = self._store.database.read(read_priorities)
+        lost = [x for x in slugs if x not in stored or not _changed_at(stored[x].files[:1])]
+        recipes, read = self._catalog.recipes() if lost else {}, []
+        for slug in lost:
+            location = recipes.get(slug)
+            if location and (slug in stored or _may_have_rules(location)):
+                read.append(self._read_again(slug, location, _changed_at([str(location.file)])))
+        return list(filter(None, read))
+
+    def _read_again(self, slug: str, location: RecipeFile, changed_at: int) -> _Read | None:
+        if location.shipped or changed_at == self._unreadable.get(slug):
             return None
         from eventcrawl.recipe.document import Document
         from eventcrawl.recipe.loading import merge_parents
@@ -135,9 +159,9 @@ class Curator:
             data, documents, _ = merge_parents(
                 Document.read(location.file), location, self._catalog
             )
-            fresh, content = _read_recipe(head.owner, data, documents)
+            fresh, content = _read_recipe(slug, data, documents)
         except CrawlError as error:
-            self._unreadable[head.owner] = changed_at
+            self._unreadable[slug] = changed_at
             logger.warning("%s; %s", error, _LAST_GOOD)
             return None
         return replace(fresh, changed_at=changed_at), content
@@ -160,6 +184,13 @@ def _warn_of_takeover(before: RuleSet | None, read: list[_Read]) -> None:
     for head, _ in read:
         if before and before.files[0] != head.files[0] and before.digest != head.digest:
             logger.warning("The rules of %s replace those of %s", head.files[0], before.files[0])
+
+
+def _may_have_rules(location: RecipeFile) -> bool:
+    """Spare most recipes the parsing, and a reader of the database the write."""
+    with suppress(OSError):
+        return bool(re.search(rb"(?i)\b(rules|tags)\W*:", location.file.read_bytes()))
+    return False
 
 
 def _read_recipe(slug: str, data: dict[str, Any], documents: Sequence[Document]) -> _Read:

@@ -58,6 +58,11 @@ class Database:
             return url.database or ":memory:"
         return URL.create("postgresql", None, None, url.host, url.port, url.database).__str__()
 
+    @property
+    def is_absent(self) -> bool:
+        """Whether connecting would make a new file."""
+        return self.is_sqlite and not Path(self.name).exists()
+
     def write(self, work: Callable[[Connection], T], *, lock: bool = True, bulk: bool = False) -> T:
         """Run `work` as the only writer, and commit. It runs again if the connection drops.
 
