@@ -39,6 +39,7 @@ class Command(BaseCommand):
         for name in _DETAILS:
             add(f"--{name}", help="where a list's row gives none")
         add("-a", dest="pairs", action="append", default=[], metavar="NAME=VALUE", help="the same")
+        add("--encoding", default="utf-8", help="of a list that is not UTF-8")
         add("--pause-doubtful", action="store_true", help="save doubtful sources as paused")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
@@ -54,7 +55,7 @@ class Command(BaseCommand):
             raise UsageError(f"unknown option {unknown[0]}")
         if not args:
             raise UsageError("give addresses, or a spreadsheet of them")
-        prospects = [each for word in args for each in _prospects(word, details)]
+        prospects = [each for word in args for each in _prospects(word, details, opts.encoding)]
         # Each trial's cause is in the report. This priority still gives way to -L.
         self.settings.set("LOG_LEVEL", "CRITICAL", priority="spider")
         with self.open_store() as store:
@@ -80,7 +81,7 @@ class Command(BaseCommand):
         return counts
 
 
-def _prospects(word: str, details: dict[str, str]) -> list[Prospect]:
+def _prospects(word: str, details: dict[str, str], encoding: str) -> list[Prospect]:
     from eventcrawl.operations.sources.prospects import prospect_for, read_prospects
     from eventcrawl.parsing.spreadsheets import MAX_BYTES
 
@@ -89,7 +90,7 @@ def _prospects(word: str, details: dict[str, str]) -> list[Prospect]:
         return [prospect_for(word, details)]
     try:
         with open(sys.stdin.fileno() if word == "-" else word, "rb") as file:  # noqa: PTH123
-            prospects, ignored = read_prospects(file.read(MAX_BYTES + 1), word, details)
+            prospects, ignored = read_prospects(file.read(MAX_BYTES + 1), word, details, encoding)
     except OSError as error:
         raise CrawlError(Cause.BAD_INPUT, f"cannot read {word}: {error.strerror}") from None
     if ignored:

@@ -73,6 +73,11 @@ def line_id(listing: Listing) -> str:
     return derived_id("|".join([*texts, format_instant(listing.starts_at)]))
 
 
+def series_key(*texts: str) -> str:
+    """Return the id of an imported series that has none, from its title and place."""
+    return "series_" + _digest("|".join(map(comparable, texts)), 10)
+
+
 def derived_id(key: str) -> str:
     return _DERIVED + _digest(key, 10)
 

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TextIO
 
+from w3lib.encoding import html_to_unicode
+
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing, Movie, Performer, VenueData
 from eventcrawl.parsing.text import shorten
@@ -17,12 +19,14 @@ from eventcrawl.parsing.text import shorten
 MAX_LINE = 1_000_000  # characters
 
 _NOT_TEXT = re.compile("[\udc80-\udcff]")  # what `surrogateescape` makes of a stray byte
+_JSON_OR_MARKUP = re.compile(r'\ufeff?(?:\{\s*(?:["\'}]|$)|\[\s*(?:[{\[\]]|$)|<)')
+_TABLE_OR_CALENDAR = re.compile(r"\A[^{]*?(?:[,;\t|]|BEGIN:VCALENDAR)", re.I)
+_SHEETS_AND_CALENDARS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".ics", ".ical")
 _OTHER_FORMATS = (
     (r".{0,200}\x00", "is compressed, binary or UTF-16; unpack it, or save it as UTF-8"),
     (r"\[\s*(\{|\]?$)", "is a JSON array; convert it with: jq -c '.[]' FILE"),
     (r"\{\s*$", "is indented JSON; convert it with: jq -c . FILE"),
-    (r"BEGIN:VCALENDAR|<", "is iCalendar, HTML or XML; `crawl recipe -a url=` reads those"),
-    (r"(?=[^{]*[,;\t])[^{]*\btitle\b", "is CSV; convert each row to a JSON object"),
+    (r"<", "is HTML or XML; `crawl recipe -a url=` reads those"),
 )
 
 
@@ -62,6 +66,16 @@ _PERFORMER = _Keys(Performer, "id")
 _MOVIE = _Keys(Movie, "id")
 
 
+def is_sheet_or_calendar(head: bytes, name: str) -> bool:
+    """Tell by a file's first bytes, and failing that its name, that it is not JSON lines."""
+    text = html_to_unicode("text/plain; charset=utf-8", head)[1]
+    first = [line.strip() for line in text.splitlines() if line.strip()][:2]
+    if any(map(_JSON_OR_MARKUP.match, first)):
+        return False
+    is_table = "\0" not in text and _TABLE_OR_CALENDAR.search(text)
+    return bool(is_table) or name.lower().endswith(_SHEETS_AND_CALENDARS)
+
+
 def numbered_lines(file: TextIO, name: str) -> Iterator[tuple[int, str]]:
     """Yield the lines that are not blank, each cut just past MAX_LINE.
 
@@ -73,7 +87,7 @@ def numbered_lines(file: TextIO, name: str) -> Iterator[tuple[int, str]]:
     if head and (head[0][1] == "[" or not _is_object(head[-1][1])):
         for pattern, problem in _OTHER_FORMATS:
             if re.match(pattern, head[0][1][:2000], re.I):
-                message = f"{name} {problem}. Import reads JSON lines: one object on each line"
+                message = f"{name} {problem}. Import reads JSON lines, CSV and iCalendar"
                 raise CrawlError(Cause.WRONG_FORMAT, message)
     return chain(head, lines)
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from eventcrawl.exporters.fields import GONE
 from eventcrawl.extract.unify import unify
@@ -16,7 +18,7 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import Rejection, RunReport, RunStart
+from eventcrawl.model.run import Rejection, RunReport, RunStart, Written
 from eventcrawl.operations.import_lines import read_draft
 from eventcrawl.parsing.locations.venues import name_venue
 from eventcrawl.parsing.text import shorten
@@ -53,7 +55,7 @@ class Importer:
         name: str,
         priority: int | None,
         clock: Callable[[], datetime],
-        on_bad_line: Callable[[int, Rejected], None],
+        on_bad_line: Callable[[str, Rejected], None],
     ) -> None:
         self.counts: Counter[str] = Counter()
         self.ignored_keys: set[str] = set()
@@ -65,15 +67,21 @@ class Importer:
         self._on_bad_line = on_bad_line
         self._runs: dict[str, _SourceRun] = {}
         self._waiting: dict[tuple[str, str], Listing] = {}
+        self._characters = 0  # of the lines that are waiting
 
     @property
     def sources(self) -> list[str]:
         return list(self._runs)
 
     def load(self, lines: Iterable[tuple[int, str]]) -> None:
-        """Store the lines. After an error or interruption, stored lines stay and runs close."""
-        try:
+        with self._runs_closed():
             self._read(lines)
+
+    @contextmanager
+    def _runs_closed(self) -> Iterator[None]:
+        """After an error or interruption, what is stored stays and the runs close."""
+        try:
+            yield
         except CrawlError as error:
             self._finish(error.cause, error.message)
             raise
@@ -84,13 +92,11 @@ class Importer:
         self._finish()
 
     def _read(self, lines: Iterable[tuple[int, str]]) -> None:
-        listings = characters = 0
         for number, line in lines:
             self._take(number, line)
-            listings, characters = listings + 1, characters + len(line)
-            if listings >= _BATCH_LISTINGS or characters >= _BATCH_CHARACTERS:
+            self._characters += len(line)
+            if self._characters >= _BATCH_CHARACTERS:
                 self._write()
-                listings = characters = 0
         self._write()
 
     def _take(self, number: int, line: str) -> None:
@@ -111,16 +117,22 @@ class Importer:
             run = self._run_of(listing.source)
             validate(listing, self._context.now, scraped=False)
         except Rejected as rejected:
-            self._reject(number, line, draft, rejected)
+            row = {"line": number, "text": shorten(line, 500)}
+            self._reject(f"line {number}", row, draft.get("source"), rejected)
             return
         run.report.counts["rows"] += 1
         if not listing.external_id:
             self.counts["without_id"] += 1
             listing.external_id = line_id(listing)
+        self._queue(run, listing)
+
+    def _queue(self, run: _SourceRun, listing: Listing) -> None:
         key = (listing.source, listing.external_id)
         if key in self._waiting:
             self._count(run, "repeated")
         self._waiting[key] = listing
+        if len(self._waiting) >= _BATCH_LISTINGS:
+            self._write()
 
     def _run_of(self, source: str) -> _SourceRun:
         if run := self._runs.get(source):
@@ -142,8 +154,8 @@ class Importer:
         run = self._runs[source] = _SourceRun(self._store.begin_run(start))
         return run
 
-    def _reject(self, number: int, line: str, draft: Draft, rejected: Rejected) -> None:
-        source = draft.get("source") or self._context.source
+    def _reject(self, place: str, row: dict[str, Any], source: object, rejected: Rejected) -> None:
+        source = source or self._context.source
         run = self._runs.get(source) if isinstance(source, str) else None
         if run:
             run.report.counts["rows"] += 1
@@ -151,19 +163,20 @@ class Importer:
             self._count(run, "past")
             return
         self.counts["bad"] += 1
-        self._on_bad_line(number, rejected)
+        self._on_bad_line(place, rejected)
         if run:
             run.report.rejected[rejected.reason] += 1
             if len(run.report.rejections) < _KEPT_REJECTIONS:
-                row = {"line": number, "text": shorten(line, 500)}
                 run.report.rejections.append(
                     Rejection(reason=rejected.reason, detail=rejected.detail, url="", row=row)
                 )
 
     def _write(self) -> None:
-        listings, self._waiting = list(self._waiting.values()), {}
+        listings, self._waiting, self._characters = list(self._waiting.values()), {}, 0
         # A batch mixes sources, and no later run is judged by what an import saw.
-        outcomes = self._store.write(listings, run_id=None, now=self._context.now)
+        self._tally(listings, self._store.write(listings, run_id=None, now=self._context.now))
+
+    def _tally(self, listings: Sequence[Listing], outcomes: Sequence[Written]) -> None:
         for listing, written in zip(listings, outcomes, strict=True):
             run = self._runs[listing.source]
             self._count(run, "processed")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing import words
@@ -41,16 +41,19 @@ class Sheet:
     ignored: list[str]  # the headings that mean nothing
 
 
-def sheet_text(content: bytes, name: str) -> str:
-    """Return a file's text. Raise CrawlError unless it is UTF-8 or has a byte order mark."""
+def sheet_text(content: bytes, name: str, encoding: str = "utf-8") -> str:
+    """Return a file's text. Raise CrawlError unless it is in `encoding` or begins with a mark."""
     if len(content) > MAX_BYTES:
         raise CrawlError(Cause.TOO_LARGE, f"{name} is over {MAX_BYTES >> 20} MB; split it")
     if content.startswith(_WORKBOOKS):
         raise CrawlError(Cause.WRONG_FORMAT, f'{name} is a workbook; save it as "CSV UTF-8"')
-    text = html_to_unicode("text/csv; charset=utf-8", content)[1]
+    if not resolve_encoding(encoding):
+        raise CrawlError(Cause.BAD_INPUT, f"{encoding!r} is no encoding such as windows-1252")
+    text = html_to_unicode(f"text/csv; charset={encoding}", content)[1]
     if wrong := re.search("[\ufffd\x00]" if "\ufffd".encode() not in content else "\x00", text):
         line = len(text[: wrong.end()].splitlines())
-        message = f'{name}, line {line}: the file is not UTF-8; save it as "CSV UTF-8"'
+        fix = 'save it as "CSV UTF-8", or give --encoding, such as windows-1252 or windows-1250'
+        message = f"{name}, line {line}: the file is not {encoding.upper()}; {fix}"
         raise CrawlError(Cause.WRONG_FORMAT, message)
     return text
 

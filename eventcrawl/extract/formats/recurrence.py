@@ -42,7 +42,7 @@ def within_limits(expand: Callable[[Expander], list[Draft]], now: datetime) -> l
         expander = Expander(now, timedelta(days=days))
         try:
             drafts = expand(expander)
-        except _TooMany:
+        except TooManyOccurrences:
             continue
         written = sum(len(draft.get("description") or "") for draft in drafts)
         if not expander.occurrences or (len(drafts) < MAX_EVENTS and written <= MAX_DESCRIPTIONS):
@@ -54,7 +54,7 @@ def within_limits(expand: Callable[[Expander], list[Draft]], now: datetime) -> l
     return drafts
 
 
-class _TooMany(Exception):
+class TooManyOccurrences(Exception):
     """The rules give more occurrences than a page may hold."""
 
 
@@ -96,7 +96,7 @@ class Expander:
                 break
         self.occurrences += len(starts)
         if self.occurrences > MAX_EVENTS:
-            raise _TooMany
+            raise TooManyOccurrences
         return starts
 
     def _walk(self, parts: dict[str, str], start: datetime, last: datetime) -> Iterator[datetime]:

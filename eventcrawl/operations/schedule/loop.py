@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.digest import send_digest
+from eventcrawl.operations.imports.series import roll_forward
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.recipients import recipients_of
 from eventcrawl.operations.schedule.scheduler import Mode, Scheduler
@@ -18,6 +19,7 @@ from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
 from eventcrawl.runner.forks import ForkRunner
 from eventcrawl.runner.jobs import Runner
 from eventcrawl.runner.nodes import NodeRunner
+from eventcrawl.storage.listings.series import series_of
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +74,7 @@ class SchedulerLoop:
         if problem := self._monitor.finder.folder_problem():
             raise CrawlError(Cause.BAD_INPUT, problem)
         sources = self._scheduler.sources()
-        if not sources and not self._monitor.finder.catalog.folders:
+        if not (sources or self._monitor.finder.catalog.folders or series_of(self._monitor.store)):
             raise CrawlError(Cause.BAD_INPUT, f"there is nothing to schedule. {SHIPPED_NOTE}")
         for source in sources:
             if source.problem and source.problem.cause is Cause.UNKNOWN_RECIPE:
@@ -91,9 +93,10 @@ class SchedulerLoop:
     def _step(self) -> bool:
         """Return whether to go on. A daemon outlasts any trouble, and says each once."""
         scheduler, finder = self._scheduler, self._monitor.finder
-        problems = []
+        problems, is_rolling = [], False
         try:
             self._monitor.store.curator.keep_up(scheduler.now)
+            is_rolling = roll_forward(self._monitor.store, scheduler.now)
             scheduler.step()
             problems += [str(each.problem) for each in scheduler.sources() if each.problem]
             problems += map(str, filter(None, [scheduler.refusal, finder.folder_problem()]))
@@ -108,7 +111,7 @@ class SchedulerLoop:
             if problem not in self._said:
                 logger.error("%s", problem)
         self._said = set(problems)
-        return self._mode == "daemon" or scheduler.is_at_work
+        return self._mode == "daemon" or scheduler.is_at_work or is_rolling
 
     def _learn_in_time(self) -> None:
         began = monotonic()

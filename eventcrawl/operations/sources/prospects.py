@@ -52,14 +52,14 @@ def as_address(text: str) -> str | None:
 
 
 def read_prospects(
-    content: bytes, name: str, defaults: Mapping[str, str]
+    content: bytes, name: str, defaults: Mapping[str, str], encoding: str = "utf-8"
 ) -> tuple[list[Prospect], list[str]]:
     """Return a list's prospects, and the headings that were ignored.
 
     The list is a spreadsheet, or an address on each line. `defaults` fill its empty cells.
     Raises CrawlError if it is neither.
     """
-    text = sheet_text(content, name)
+    text = sheet_text(content, name, encoding)
     sheet = read_sheet(text, name, "source_columns", "url")
     rows = sheet.rows if sheet else _bare_rows(text, name)
     if len(rows) > MAX_PROSPECTS:

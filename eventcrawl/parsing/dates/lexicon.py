@@ -117,7 +117,7 @@ def load_locale(name: str) -> Locale | None:
     return Locale.parse(name) if is_known else None
 
 
-def _phrase(text: str) -> Phrase:
+def phrase_of(text: str) -> Phrase:
     return tuple(_WORD_OR_NUMBER.findall(words.fold_letters(text)))
 
 
@@ -126,15 +126,15 @@ def _add_cldr(lexicon: Lexicon, locale: Locale) -> None:
     for width in ("abbreviated", "wide"):
         for period, name in locale.day_periods["format"][width].items():
             if symbol := _DAY_PERIODS.get(period.rstrip("12")):
-                found[_phrase(name)] = symbol
+                found[phrase_of(name)] = symbol
     # English "we" and "su" are ordinary words in too many other languages.
     is_borrowed = locale.language == "en" and lexicon.language != "en"
     for forms in locale.days.values():
         for width in ("abbreviated", "wide") if is_borrowed else ("short", "abbreviated", "wide"):
             for number, name in forms[width].items():
-                found[_phrase(name)] = chr(s.FIRST_WEEKDAY + number)
+                found[phrase_of(name)] = chr(s.FIRST_WEEKDAY + number)
     for name in ("am", "a.m."):  # a time only after a number, as the English table says
-        found.pop(_phrase(name), None)
+        found.pop(phrase_of(name), None)
     months = {p: symbol for p, symbol in lexicon.anywhere.items() if s.is_month(symbol)}
     months |= _month_names(locale)
     lexicon.also_weekday |= {p: found[p] for p in months if s.is_weekday(found.get(p, ""))}
@@ -152,8 +152,8 @@ def _month_names(locale: Locale) -> dict[Phrase, str]:
     for forms in locale.months.values():
         for width in ("abbreviated", "wide"):
             for number, name in forms[width].items():
-                phrase, symbol = _phrase(name), chr(s.FIRST_MONTH + number - 1)
-                names[phrase] = names[_phrase(prefix + name)] = symbol
+                phrase, symbol = phrase_of(name), chr(s.FIRST_MONTH + number - 1)
+                names[phrase] = names[phrase_of(prefix + name)] = symbol
                 names[tuple(w.zfill(2) if w.isdigit() else w for w in phrase)] = symbol
                 if len(phrase) == 1:
                     for length in range(3, min(len(phrase[0]), 6)):
@@ -166,7 +166,7 @@ def _pattern_words(locale: Locale) -> Iterator[Phrase]:
     patterns = [locale.date_formats[width].pattern for width in ("full", "long")]
     for pattern in [*patterns, str(locale.datetime_formats["long"])]:
         for quoted, bare in re.findall(r"'([^']+)'|([^\x00-\x7f]+)", pattern):
-            yield _phrase(quoted or bare)
+            yield phrase_of(quoted or bare)
 
 
 def _add_tables(lexicon: Lexicon, language: str) -> None:
@@ -179,7 +179,7 @@ def _add_tables(lexicon: Lexicon, language: str) -> None:
         (lexicon.glued_to_number, _GLUED_TO_NUMBER),
     ):
         for key, symbol in meanings.items():
-            for phrase in map(_phrase, entries.pop(key, ())):
+            for phrase in map(phrase_of, entries.pop(key, ())):
                 target[phrase] = symbol
                 if symbol == s.HOUR_BEFORE:
                     lexicon.after_number.pop(phrase, None)

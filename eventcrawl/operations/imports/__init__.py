@@ -1,0 +1,1 @@
+"""Spreadsheets, iCalendar files and events typed by hand, and the series among them."""
