@@ -1,11 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The clock is the fixture's.
+DEMO := EVENTCRAWL_DATABASE_URL=sqlite:///demo.db EVENTCRAWL_NOW=2027-03-01T09:00:00Z \
+	EVENTCRAWL_CALENDAR=docs/examples/calendar.yaml $(BIN)/eventcrawl
 
 .PHONY: demo test quick lint
 
 demo: .venv/installed ## The main job, offline, on a scratch SQLite database
 	$(BIN)/scrapy crawl recipe -a name=ra -a replay=fixtures/ra -O events.jsonl
 	@$(BIN)/eventcrawl preview ra -a replay=fixtures/ra --rows 0 -L ERROR
+	@$(DEMO) import events.jsonl
+	@$(DEMO) publish demo-site
+	@echo "Open demo-site/index.html in a browser."
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile

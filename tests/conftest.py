@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import pytest_twisted
@@ -104,6 +105,32 @@ def chromium():
         return find_chromium(os.environ.get("EVENTCRAWL_CHROMIUM"), own)
     except CrawlError as error:
         unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
+def browse(chromium):
+    """`browse(server, steps)` calls `steps(page)` in a new browser profile.
+
+    All of it happens on a thread of its own, as Playwright cannot share the reactor's.
+    """
+    from playwright.sync_api import sync_playwright
+
+    with ThreadPoolExecutor(1) as thread:
+        playwright = thread.submit(lambda: sync_playwright().start()).result()
+        browser = thread.submit(playwright.chromium.launch, executable_path=chromium).result()
+
+        def visit(server, steps, options):
+            with browser.new_context(base_url=server.url, **options) as context:
+                context.set_default_timeout(120_000)
+                page, trouble = context.new_page(), []
+                page.on("request", lambda r: r.url.startswith(server.url) or trouble.append(r.url))
+                page.on("console", lambda m: "Security Policy" in m.text and trouble.append(m.text))
+                steps(page)
+                assert trouble == []
+
+        yield lambda server, steps, **options: thread.submit(visit, server, steps, options).result()
+        thread.submit(browser.close).result()
+        thread.submit(playwright.stop).result()
 
 
 @pytest.fixture(scope="session")

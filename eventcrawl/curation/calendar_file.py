@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, Field, ValidationError, field_validator
 
+from eventcrawl.curation.appearance import Appearance
 from eventcrawl.curation.area import Area
 from eventcrawl.curation.filter_values import Setting
 from eventcrawl.curation.filters import Filter
@@ -71,6 +72,7 @@ class CalendarFile(CalendarRules):
     timezone: Zone | None = None
     language: Language | None = None
     country: Country | None = None
+    site: Appearance = Field(default_factory=Appearance)
     feeds_as_written: dict[str, Filter] = Field({}, alias="feeds")
 
     @field_validator("feeds_as_written")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -20,8 +20,18 @@ _STATUSES = {
 }
 _POSTAL = re.compile(r"\S*\d\S*|\b[A-Z]{2,3}\b")  # a postcode or region beside a town
 # Many calendar programs do not show STATUS.
-_NOTICES = {"cancelled": "Cancelled", "postponed": "Postponed"}
+_ANNOUNCED = ("cancelled", "postponed")
+_ENGLISH = {
+    "cancelled": "Cancelled",
+    "postponed": "Postponed",
+    "sold_out": "Sold out",
+    "tickets": "Tickets",
+}
 _REFRESH = "PT1H"
+_HEADING = (
+    "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//eventcrawl//eventcrawl//EN\r\n"
+    "CALSCALE:GREGORIAN\r\nMETHOD:PUBLISH\r\n"
+)
 # A calendar must hold a component (RFC 5545 3.6), and this one shows nothing.
 _FILLER = (
     "BEGIN:VTIMEZONE\r\nTZID:UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n"
@@ -37,12 +47,24 @@ def hides_cancelled(user_agent: str) -> bool:
 def write_calendar(
     events: Iterable[dict[str, Any]], *, name: str = "Events", keep_cancelled_visible: bool = False
 ) -> Iterator[str]:
+    components = (write_component(x, keep_cancelled_visible=keep_cancelled_visible) for x in events)
+    return wrap_calendar(components, name)
+
+
+def write_component(
+    event: dict[str, Any], *, keep_cancelled_visible: bool, words: Mapping[str, str] = _ENGLISH
+) -> str:
     """With `keep_cancelled_visible`, a cancelled show is TENTATIVE, and its title says the rest."""
-    yield _lines(_heading(name))
+    return _lines(_properties(event, keep_cancelled_visible, words))
+
+
+def wrap_calendar(components: Iterable[str], name: str | None) -> Iterator[str]:
+    """With no name, a program adds the events to a calendar that its user already has."""
+    yield _HEADING + (_lines(_subscription(name)) if name else "")
     is_empty = True
-    for event in events:
+    for component in components:
         is_empty = False
-        yield _lines(_properties(event, keep_cancelled_visible))
+        yield component
     yield (_FILLER if is_empty else "") + "END:VCALENDAR\r\n"
 
 
@@ -53,12 +75,7 @@ def _lines(properties: Iterable[tuple[str, str | None]]) -> str:
     return "".join(line.to_ical().decode() + "\r\n" for line in lines)
 
 
-def _heading(name: str) -> Iterator[tuple[str, str]]:
-    yield "BEGIN", "VCALENDAR"
-    yield "VERSION", "2.0"
-    yield "PRODID", "-//eventcrawl//eventcrawl//EN"
-    yield "CALSCALE", "GREGORIAN"
-    yield "METHOD", "PUBLISH"
+def _subscription(name: str) -> Iterator[tuple[str, str]]:
     # RFC 7986, and the older forms that most programs read instead.
     yield "NAME", _text(name)
     yield "X-WR-CALNAME", _text(name)
@@ -67,7 +84,7 @@ def _heading(name: str) -> Iterator[tuple[str, str]]:
 
 
 def _properties(
-    event: dict[str, Any], keep_cancelled_visible: bool
+    event: dict[str, Any], keep_cancelled_visible: bool, words: Mapping[str, str]
 ) -> Iterator[tuple[str, str | None]]:
     venue, status = event.get("venue_data") or {}, event["status"]
     yield "BEGIN", "VEVENT"
@@ -79,10 +96,11 @@ def _properties(
     yield from _times(event)
     is_kept = keep_cancelled_visible and status == "cancelled"
     yield "STATUS", "TENTATIVE" if is_kept else _STATUSES.get(status, "CONFIRMED")
-    yield "TRANSP", "TRANSPARENT" if status in _NOTICES else None
-    yield "SUMMARY", _text(": ".join(filter(None, (_NOTICES.get(status), event.get("title")))))
-    yield "DESCRIPTION", _text(_description(event))
-    yield "LOCATION", _text(venue["name"] if event.get("online") else _location(venue))
+    notice = words[status] if status in _ANNOUNCED else None
+    yield "TRANSP", notice and "TRANSPARENT"
+    yield "SUMMARY", _text(": ".join(filter(None, (notice, event.get("title")))))
+    yield "DESCRIPTION", _text(_description(event, notice, words))
+    yield "LOCATION", _text(location_text(event))
     if position := exact_position(venue):
         yield "GEO", f"{position[0]:.6f};{position[1]:.6f}"
     yield "CATEGORIES", _text(event.get("category"))
@@ -108,16 +126,19 @@ def _times(event: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "DTEND", _instant(end)
 
 
-def _description(event: dict[str, Any]) -> str:
+def _description(event: dict[str, Any], notice: str | None, words: Mapping[str, str]) -> str:
     tickets = link(event, "ticket_url")
-    notice = _NOTICES.get(event["status"])
-    notices = (notice and f"{notice}.", event.get("sold_out") and "Sold out.")
-    parts = (*notices, event.get("description"), tickets and f"Tickets: {tickets}")
+    notices = (notice and f"{notice}.", event.get("sold_out") and f"{words['sold_out']}.")
+    parts = (*notices, event.get("description"), tickets and f"{words['tickets']}: {tickets}")
     return "\n\n".join(filter(None, parts))
 
 
-def _location(venue: dict[str, Any]) -> str:
+def location_text(event: dict[str, Any]) -> str:
+    """Return the place on one line."""
+    venue = event.get("venue_data") or {}
     name, room, address, city = (venue.get(x) or "" for x in ("name", "room", "address", "city"))
+    if event.get("online"):
+        return name
     named_twice = city in (" ".join(_POSTAL.sub("", part).split()) for part in address.split(","))
     return ", ".join(filter(None, (name, room, address, "" if named_twice else city)))
 

@@ -21,11 +21,11 @@ _STATUSES = {
 def write_graph(events: Iterable[dict[str, Any]]) -> Iterator[str]:
     """Yield the document, less withdrawn and merged events, which schema.org cannot express."""
     yield f'{{"@context": "{_SCHEMA}", "@graph": '
-    yield from write_array(_event(event) for event in events if event["status"] not in GONE)
+    yield from write_array(event_node(event) for event in events if event["status"] not in GONE)
     yield "}\n"
 
 
-def _event(event: dict[str, Any]) -> dict[str, Any]:
+def event_node(event: dict[str, Any]) -> dict[str, Any]:
     movie, status = event.get("movie"), event["status"]
     return _node(
         "ScreeningEvent" if movie else "Event",

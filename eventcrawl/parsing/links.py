@@ -36,6 +36,14 @@ def origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}".lower()
 
 
+def host_name(url: str) -> str:
+    """Return the part of a link that says where it leads."""
+    try:
+        return (urlsplit(url).hostname or url).removeprefix("www.")
+    except ValueError:
+        return url
+
+
 def without_tracking(url: str) -> str:
     """Drop the query parameters that differ from visit to visit."""
     if "?" not in url:

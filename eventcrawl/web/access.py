@@ -12,8 +12,9 @@ from hashlib import sha256
 from ipaddress import ip_address
 
 from scrapy.settings import BaseSettings
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eventcrawl.model.failures import Cause, CrawlError
@@ -26,13 +27,24 @@ audit = logging.getLogger("eventcrawl.audit")
 AUDITED_READS = 100
 """Lines in a period of the log for one name's reads, and as many for its refusals."""
 
-_TOKEN = re.compile(r"(?:(?P<name>[\w.@-]{1,64}):)?(?P<secret>[!-9;-~]+)(?::(?P<pages>\d{1,12}))?")
+_TOKEN = re.compile(
+    r"(?:(?P<name>[\w.@-]{1,64}):)?(?P<secret>[!-9;-~]+)"
+    r"(?::(?P<pages>\d{1,12})|:(?P<public>(?i:public)))?"
+)
+_CALENDAR_PATH = re.compile(r"/(?:events(?:/[^/]+)?|changes|calendar\.ics)")
+_CROSS_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag"}
+_PREFLIGHT = _CROSS_ORIGIN | {
+    "Access-Control-Allow-Methods": "GET, HEAD",
+    "Access-Control-Allow-Headers": "Authorization, If-None-Match",
+    "Access-Control-Max-Age": "86400",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
     name: str = ""  # empty where there are no tokens
     pages_a_day: int | None = None  # 0 is a token that only reads
+    is_public: bool = False  # it reads only what the public may see of the calendar
 
 
 class Access:
@@ -44,18 +56,28 @@ class Access:
         entries = re.findall(r"[^,\s]+", ",".join(settings.getlist("EVENTCRAWL_API_TOKENS")))
         for number, entry in enumerate(entries, 1):
             token = _TOKEN.fullmatch(entry)
-            if token is None or (digest := _digest(token["secret"])) in self._callers:
+            if (
+                token is None
+                or _is_nameless_key(token)
+                or (digest := _digest(token["secret"])) in self._callers
+            ):
                 raise CrawlError(
                     Cause.BAD_INPUT,
-                    f"EVENTCRAWL_API_TOKENS: entry {number} must be NAME:SECRET or"
-                    " NAME:SECRET:PAGES_A_DAY, with a secret of its own that has no colon",
+                    f"EVENTCRAWL_API_TOKENS: entry {number} must be NAME:SECRET,"
+                    " NAME:SECRET:PAGES_A_DAY or NAME:SECRET:public, with a secret of its own"
+                    " that has no colon",
                 )
             name = token["name"] or f"token-{digest[:6]}"
-            self._callers[digest] = Caller(name, int(token["pages"] or quota))
+            pages = 0 if token["public"] else int(token["pages"] or quota)
+            self._callers[digest] = Caller(name, pages, is_public=bool(token["public"]))
 
     @property
     def has_tokens(self) -> bool:
         return bool(self._callers)
+
+    @property
+    def has_public_key(self) -> bool:
+        return any(caller.is_public for caller in self._callers.values())
 
     def identify(self, request: Request, token: str | None, challenge: str = "Bearer") -> Caller:
         """Return who makes a request, or raise Refusal with 401 and the challenge, or with 403."""
@@ -67,7 +89,11 @@ class Access:
         if caller is None:
             message = "the token is unknown" if token else "send `Authorization: Bearer TOKEN`"
             raise Refusal(401, "UNAUTHORIZED", message, headers={"WWW-Authenticate": challenge})
-        if request.headers.get("Authorization", "").lower().startswith("basic"):
+        if caller.is_public:
+            if not _CALENDAR_PATH.fullmatch(request.scope["path"]):
+                raise Refusal(403, "FORBIDDEN", f"the key {caller.name} opens only the calendar")
+            request.scope["cross_origin"] = True
+        elif request.headers.get("Authorization", "").lower().startswith("basic"):
             refuse_foreign(request)  # a browser sends these by itself, whichever page asks
         if caller.pages_a_day == 0 and request.method not in ("GET", "HEAD"):
             raise Refusal(403, "FORBIDDEN", f"the token {caller.name} may only read")
@@ -109,7 +135,10 @@ def note(request: Request, **facts: object) -> None:
 
 
 class Gate:
-    """Middleware that refuses a Host other than loopback or, with tokens, writes the audit."""
+    """Middleware that refuses a Host other than loopback or, with tokens, writes the audit.
+
+    It also lets any site's script read the answers to a public key.
+    """
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
@@ -123,9 +152,15 @@ class Gate:
             message = "the Host is not loopback; set EVENTCRAWL_API_TOKENS to serve other names"
             return await Refusal(403, "FORBIDDEN", message).response()(scope, receive, send)
 
+        asks_leave = scope["method"] == "OPTIONS" and _CALENDAR_PATH.fullmatch(scope["path"])
+        if asks_leave and self._access.has_public_key:
+            return await Response(status_code=204, headers=_PREFLIGHT)(scope, receive, send)
+
         async def noting(message: Message) -> None:
             if message["type"] == "http.response.start":
                 facts["status"] = message["status"]
+                if scope.get("cross_origin"):
+                    MutableHeaders(scope=message).update(_CROSS_ORIGIN)
             await send(message)
 
         try:
@@ -147,6 +182,11 @@ def _write_audit(scope: Scope, facts: dict[str, object]) -> None:
     acted = "pages" in facts or not (refused or scope["method"] in ("GET", "HEAD"))
     limit = {"kind": (facts["token"], refused), "limit": None if acted else AUDITED_READS}
     audit.info("audit %s", encode(line | facts).decode(), extra=limit)
+
+
+def _is_nameless_key(token: re.Match[str]) -> bool:
+    """`SECRET:public` would otherwise make a full token whose secret is the word "public"."""
+    return token["secret"].lower() == "public" and not (token["pages"] or token["public"])
 
 
 def _digest(secret: str) -> str:

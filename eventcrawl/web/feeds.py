@@ -16,6 +16,7 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from eventcrawl.exporters.ical import write_calendar
+from eventcrawl.exporters.public import Extent, public_line
 from eventcrawl.storage.events import calendar
 from eventcrawl.storage.events.calendar import EventFilter
 from eventcrawl.storage.store import Store
@@ -30,6 +31,7 @@ _CHUNK_BYTES = 128 * 1024
 class _Edition(NamedTuple):
     filter: EventFilter
     keep_cancelled_visible: bool
+    public: Extent | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -63,9 +65,15 @@ class Feeds:
         self._kept: dict[_Edition, Feed] = {}  # only the builder changes it
         self._turns: WeakValueDictionary[_Edition, asyncio.Lock] = WeakValueDictionary()
 
-    async def current(self, events: EventFilter, *, keep_cancelled_visible: bool = False) -> Feed:
+    async def current(
+        self,
+        events: EventFilter,
+        *,
+        keep_cancelled_visible: bool = False,
+        public: Extent | None = None,
+    ) -> Feed:
         """Return a feed that is no older than this call. Cancelling it drops a queued build."""
-        wanted = _Edition(events, keep_cancelled_visible)
+        wanted = _Edition(events, keep_cancelled_visible, public)
         asked, now = monotonic(), self._now()
         revision = await asyncio.to_thread(calendar.revision, self._store)
 
@@ -96,6 +104,8 @@ class Feeds:
         with calendar.snapshot(self._store) as state:
             with GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as file:
                 events, visible = state.events(wanted.filter, now), wanted.keep_cancelled_visible
+                if extent := wanted.public:
+                    events = (public_line(line, extent) for line in events)
                 for text in write_calendar(events, keep_cancelled_visible=visible):
                     digest.update(data := text.encode())
                     size += file.write(data)

@@ -12,7 +12,9 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 from scrapy.settings import BaseSettings
 
+from eventcrawl.curation.appearance import Appearance
 from eventcrawl.engine.site.options import most_pages
+from eventcrawl.exporters.public import Extent
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
 from eventcrawl.parsing.networks import AddressPolicy
@@ -71,6 +73,13 @@ class Service:
     def keep_up(self) -> None:
         """Put edited rules in force. This blocks, and comes before any reading of events."""
         self.store.curator.keep_up(self.now())
+
+    def extent_for(self, caller: Caller) -> Extent | None:
+        """Return how much a public key sees. Any other caller gets whole lines."""
+        if not caller.is_public:
+            return None
+        look = file.site if (file := self.store.curator.calendar) else Appearance()
+        return Extent(look.excerpt, look.images)
 
     def now(self) -> datetime:
         return current_time(self.settings["EVENTCRAWL_NOW"])

@@ -1,10 +1,11 @@
-"""The loop of `eventcrawl schedule`: it steps a Scheduler, logs, sends digests and stops."""
+"""The loop of `eventcrawl schedule`: it steps a Scheduler, logs, reports and publishes."""
 
 from __future__ import annotations
 
 import logging
 import signal
 from collections.abc import Sequence
+from pathlib import Path
 from time import monotonic
 
 from scrapy.settings import BaseSettings
@@ -14,6 +15,7 @@ from eventcrawl.operations.digest import send_digest
 from eventcrawl.operations.imports.series import roll_forward
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.recipients import recipients_of
+from eventcrawl.operations.schedule.republishing import Republisher
 from eventcrawl.operations.schedule.scheduler import Mode, Scheduler
 from eventcrawl.operations.schedule.sources import SHIPPED_NOTE
 from eventcrawl.runner.forks import ForkRunner
@@ -47,6 +49,8 @@ class SchedulerLoop:
         self._recipients = recipients_of(settings)
         self._runner: Runner = nodes or ForkRunner(settings)
         self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
+        folder = settings["EVENTCRAWL_PUBLISH"]
+        self._website = Republisher(monitor.store, Path(folder)) if folder else None
         self._stopping = False
         self._said: set[str] = set()
         self._digest_at = self._quiet_until = self._learn_at = monotonic()
@@ -103,6 +107,8 @@ class SchedulerLoop:
             if self._mode == "daemon":
                 self._learn_in_time()
                 self._digest_in_time()
+                if self._website:
+                    self._website.publish_in_time(scheduler.now, is_busy=scheduler.is_at_work)
         except CrawlError as error:
             if self._mode != "daemon":
                 raise
@@ -156,4 +162,7 @@ class SchedulerLoop:
         unsent = self._mode == "once" and self._send_digest() is None
         uncurated = self._monitor.store.curator.problem
         idle = self._mode == "now" and not runs
-        return not (failed or self._said or self._stopping or unsent or idle or uncurated)
+        website = None if self._stopping else self._website
+        unpublished = website and not website.publish(scheduler.now)
+        faults = failed, self._said, self._stopping, unsent, idle, uncurated, unpublished
+        return not any(faults)

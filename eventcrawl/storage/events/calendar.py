@@ -132,6 +132,19 @@ class Snapshot:
         row = self._connection.execute(query.where(listings.c.public_id == scrub(event_id))).first()
         return self._line(row) if row else None
 
+    def merged_ids(self, now: datetime) -> dict[str, str]:
+        """Map each id that was once an event's to the upcoming event that it is now part of."""
+        old, first, kept = listings.alias("old"), listings.alias("first"), table.alias("kept")
+        query = (
+            select(old.c.public_id, first.c.public_id)
+            .join_from(kept, old, old.c.event_id == kept.c.id)
+            .join(table, table.c.id == old.c.id)
+            .join(first, first.c.id == kept.c.id)
+            .where(kept.c.position.is_not(None), kept.c.over_at > now, old.c.id != kept.c.id)
+            .order_by(old.c.id)
+        )
+        return {row[0]: row[1] for row in self._connection.execute(query)}
+
     def next_ending(self, now: datetime) -> datetime | None:
         """Return when an event next leaves the calendar by ending, which makes no revision."""
         query = select(func.min(table.c.over_at)).where(table.c.over_at > now)

@@ -44,6 +44,12 @@ def describe_source(
         derivation.run()
 
 
+def source_names(store: Store) -> dict[str, str]:
+    """Return each known source's name by its slug."""
+    query = select(sources.c.slug, sources.c.name)
+    return store.database.read(lambda db: {row.slug: row.name for row in db.execute(query)})
+
+
 def name_and_priority(store: Store, source: str) -> tuple[str, int]:
     """Return a source's stored name and priority, or the defaults for a new source."""
     query = select(sources.c.name, sources.c.priority).where(sources.c.slug == slug_of(source))

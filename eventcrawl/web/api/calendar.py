@@ -14,11 +14,12 @@ from pydantic import ConfigDict, Field
 
 from eventcrawl.engine.site.options import Name, Options, Whole
 from eventcrawl.exporters.ical import hides_cancelled
+from eventcrawl.exporters.public import Line, public_line
 from eventcrawl.model.api import API_VERSION
 from eventcrawl.operations.selection import FilterError, with_filters
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.events import calendar
-from eventcrawl.web.access import token_in
+from eventcrawl.web.access import Caller, token_in
 from eventcrawl.web.api.parameters import api_router
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Json, Refusal, invalid
@@ -56,9 +57,11 @@ class Filters(Options):
     q: Name | None = Field(None, description="Words of the title, a performer or the venue.")
     include_ended: bool = False
 
-    def wanted(self, service: Service) -> calendar.EventFilter:
+    def wanted(self, service: Service, caller: Caller) -> calendar.EventFilter:
         """Put edited rules in force, and return the query. This blocks."""
         service.keep_up()
+        if caller.is_public and self.description:  # it would reveal what the excerpt leaves out
+            raise Refusal(403, "FORBIDDEN", "a public key cannot filter by description")
         start, end = _bound("from", self.start), _bound("to", self.end)
         if start and end and type(start) is type(end) and start > end:
             raise invalid("from", "it is after `to`")
@@ -84,13 +87,13 @@ class FeedQuery(Filters):
 
     token: str | None = Field(None, description="For programs that cannot send a header.")
 
-    def wanted(self, service: Service) -> calendar.EventFilter:
+    def wanted(self, service: Service, caller: Caller) -> calendar.EventFilter:
         """Raise Refusal for a misspelt filter, which would otherwise give the whole calendar."""
         known = [field.alias or name for name, field in Filters.model_fields.items()]
         for name in self.model_extra or ():
             if meant := get_close_matches(name.lower(), known, 1, 0.8):
                 raise invalid(name, f"there is no such filter; did you mean {meant[0]}?")
-        return super().wanted(service)
+        return super().wanted(service, caller)
 
 
 class ChangesQuery(Options):
@@ -99,30 +102,35 @@ class ChangesQuery(Options):
 
 
 @router.get("/events", response_model=dict[str, Any])
-def events(asked: Annotated[EventsQuery, Query()], service: Served, _: Asker) -> Response:
+def events(asked: Annotated[EventsQuery, Query()], service: Served, caller: Asker) -> Response:
     """The events that have not ended, by start. A repeated filter means "or"."""
     page = calendar.page(
-        service.store, asked.wanted(service), service.now(), limit=asked.limit, cursor=asked.cursor
+        service.store,
+        asked.wanted(service, caller),
+        service.now(),
+        limit=asked.limit,
+        cursor=asked.cursor,
     )
-    found = {"events": page.events, "next_cursor": page.next_cursor, "revision": page.revision}
+    lines = _as_seen(page.events, service, caller)
+    found = {"events": lines, "next_cursor": page.next_cursor, "revision": page.revision}
     return Json({"api_version": API_VERSION} | found)
 
 
 @router.get("/events/{event_id}", response_model=dict[str, Any])
-def event(event_id: str, service: Served, _: Asker) -> Response:
+def event(event_id: str, service: Served, caller: Asker) -> Response:
     """One event in any state. A merged one redirects, but not for good: a merge can be undone."""
     service.keep_up()
     line = calendar.event(service.store, event_id)
     if line is None:
         raise Refusal(404, "NOT_FOUND", f"there is no event {shorten(event_id)}")
-    answer = {"api_version": API_VERSION} | line
+    answer = {"api_version": API_VERSION} | _as_seen([line], service, caller)[0]
     if line["status"] == "merged":
         return Json(answer, 307, {"Location": f"/events/{line['merged_into']}"})
     return Json(answer)
 
 
 @router.get("/changes", response_model=dict[str, Any])
-def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) -> Response:
+def changes(asked: Annotated[ChangesQuery, Query()], service: Served, caller: Asker) -> Response:
     """Every event that changed after a revision, withdrawn and merged ones too."""
     service.keep_up()
     page = calendar.changes_page(service.store, asked.since, limit=asked.limit)
@@ -132,7 +140,8 @@ def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) 
             f"the last revision is {page.revision};"
             " if the database was replaced or restored, start again from 0",
         )
-    found = {"changes": page.events, "revision": page.revision, "done": page.next_cursor is None}
+    lines = _as_seen(page.events, service, caller)
+    found = {"changes": lines, "revision": page.revision, "done": page.next_cursor is None}
     return Json({"api_version": API_VERSION} | found)
 
 
@@ -140,10 +149,11 @@ def changes(asked: Annotated[ChangesQuery, Query()], service: Served, _: Asker) 
 @router.get("/calendar.ics", response_class=Response)
 async def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: Served) -> Response:
     """The events as iCalendar, with the filters of /events. Other parameters are ignored."""
-    service.access.identify(request, asked.token or token_in(request), _CHALLENGE)
+    caller = service.access.identify(request, asked.token or token_in(request), _CHALLENGE)
     visible = hides_cancelled(request.headers.get("User-Agent", ""))
-    wanted = await asyncio.to_thread(asked.wanted, service)
-    current = service.feeds.current(wanted, keep_cancelled_visible=visible)
+    wanted = await asyncio.to_thread(asked.wanted, service, caller)
+    public = service.extent_for(caller)
+    current = service.feeds.current(wanted, keep_cancelled_visible=visible, public=public)
     built = await while_connected(request, current)
     headers = {"ETag": f"W/{built.etag}", "Cache-Control": "private, no-cache"}
     if built.etag in request.headers.get("If-None-Match", ""):
@@ -153,6 +163,11 @@ async def feed(asked: Annotated[FeedQuery, Query()], request: Request, service: 
     headers["Content-Length"] = str(len(built.gzipped) if gzipped else built.size)
     chunks = () if request.method == "HEAD" else built.chunks(gzipped=gzipped)
     return StreamingResponse(chunks, headers=headers, media_type="text/calendar")
+
+
+def _as_seen(lines: list[Line], service: Service, caller: Caller) -> list[Line]:
+    extent = service.extent_for(caller)
+    return [public_line(line, extent) for line in lines] if extent else lines
 
 
 def _bound(name: str, text: str | None) -> date | datetime | None:

@@ -11,14 +11,14 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from eventcrawl.model.instants import format_instant
-from eventcrawl.parsing.links import web_url
+from eventcrawl.parsing.links import host_name, web_url
 from eventcrawl.parsing.text import printable, shorten
 from eventcrawl.web.status import wording
 
 _PACKAGE = "eventcrawl.web.status"
 _MEDIA_TYPES = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
 _WORDING = (
-    "assignments clock counted day duration host label moment place price relative sentence until"
+    "assignments clock counted day duration label moment place price relative sentence until"
     " utc when"
 ).split()
 
@@ -62,6 +62,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {name: getattr(wording, name) for name in _WORDING}
     environment.filters |= {
+        "host": host_name,
         "instant": format_instant,
         "number": "{:,}".format,
         "shorten": shorten,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from eventcrawl.model.failures import Cause
@@ -116,11 +115,3 @@ def price(line: Line) -> str:
 
 def place(venue: Line) -> str:
     return ", ".join(filter(None, (venue["name"], venue.get("room"), venue["city"])))
-
-
-def host(url: str) -> str:
-    """Return the part of a link that says where it leads."""
-    try:
-        return (urlsplit(url).hostname or url).removeprefix("www.")
-    except ValueError:
-        return url

@@ -1,0 +1,1 @@
+"""The public calendar as a static website."""
