@@ -23,7 +23,7 @@ def _colour(given: Any) -> str:
 
 
 def _folder(path: Path, info: ValidationInfo) -> Path:
-    folder = setting_of(info).folder / path.expanduser()
+    folder = setting_of(info).path_of(path.expanduser())
     if not folder.is_dir():
         raise ValueError(f"there is no folder {folder}")
     return folder

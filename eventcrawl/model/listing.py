@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -15,6 +15,8 @@ _GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 
 ASSUMED_LENGTH = timedelta(hours=3)
 """How long a timed listing with no end counts as running."""
+
+_NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
 
 ONLINE = "Online"
 UNNAMED = "TBA"
@@ -129,6 +131,15 @@ class Listing:
     @property
     def local_start(self) -> datetime:
         return self.starts_at.astimezone(ZoneInfo(self.timezone))
+
+    @property
+    def local_days(self) -> tuple[date, date]:
+        """The first and the last day on which a calendar shows it."""
+        first = self.local_start.date()
+        if not self.ends_at:
+            return first, first
+        end = self.ends_at.astimezone(ZoneInfo(self.timezone))
+        return first, max(first, (end if self.all_day else end - _NIGHT).date())
 
     @property
     def over_at(self) -> datetime:

@@ -59,7 +59,7 @@ def _refuse_if_emptied(count: int, before: Manifest, folder: Path, now: datetime
             Cause.BAD_INPUT,
             f"the calendar has emptied, from {expected or sum(before.endings.values()):,} events"
             f" to {count:,}, so {folder} was left as it is. Check the database, the rules and"
-            f" `eventcrawl status`; if it is right, run `eventcrawl publish {folder} --allow-empty`",
+            " `eventcrawl status`; if it is right, publish with --allow-empty",
         )
 
 

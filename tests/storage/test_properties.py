@@ -156,7 +156,9 @@ class History:
 
 def derived(store):
     names = ("venues", "events", "listing_pairs", "venue_pairs", "listing_keys", "venue_keys")
-    tables = [all_tables().tables[name] for name in (*names, "lessons", "listings", "venue_listings")]
+    tables = [
+        all_tables().tables[name] for name in (*names, "lessons", "listings", "venue_listings")
+    ]
     queries = {table.name: select(table).order_by(*table.primary_key) for table in tables}
     return store.database.read(lambda db: {n: db.execute(q).all() for n, q in queries.items()})
 

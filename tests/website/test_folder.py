@@ -50,7 +50,7 @@ def test_somebody_elses_file_stops_it_before_any_change(website):
     website.load(SHOWS)
     result = website("publish", "public")
     assert (result.returncode, "index.html is in the way" in result.stderr) == (1, True)
-    assert sorted(os.listdir(website.public)) == ["404.html", "index.html"]
+    assert sorted(path.name for path in website.public.iterdir()) == ["404.html", "index.html"]
     (website.public / "index.html").unlink()
     website.publish()
     assert website.files()["404.html"] == b"ours"
@@ -62,7 +62,7 @@ def test_it_writes_through_no_link(website):
     (website.public / "events").symlink_to(elsewhere)
     website.load(SHOWS)
     assert "events is in the way" in website("publish", "public").stderr
-    assert os.listdir(elsewhere) == []
+    assert not any(elsewhere.iterdir())
 
 
 @pytest.mark.parametrize("text", ["{", json.dumps({"files": ["../in.jsonl"]})])

@@ -74,7 +74,7 @@ def sitemap_files(edition: Edition, paths: list[str]) -> Iterator[tuple[str, str
     if len(paths) <= SITEMAP_ADDRESSES:
         yield "sitemap.xml", sitemap(paths)
         return
-    names = []
+    names: list[str] = []
     for first in range(0, len(paths), SITEMAP_ADDRESSES):
         names.append(f"sitemap-{len(names) + 1}.xml")
         yield names[-1], sitemap(paths[first : first + SITEMAP_ADDRESSES])

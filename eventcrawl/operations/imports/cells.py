@@ -136,7 +136,8 @@ class _Times:
         texts += [f"except {cells['except']}"] if "except" in cells else []
         repeats = read_repeats(texts, self._customs, self._context.now.year)
         if "end_date" in cells and repeats.first and repeats.last:
-            if date.fromisoformat(repeats.last) - date.fromisoformat(repeats.first) < timedelta(7):
+            span = date.fromisoformat(repeats.last) - date.fromisoformat(repeats.first)
+            if span < timedelta(days=7):
                 problem = "the end date may end its first date or the whole series"
                 raise Rejected("bad_recurrence", f"{problem}; put the last day under until")
         if is_ticked(self._written, "all_day"):

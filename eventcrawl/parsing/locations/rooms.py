@@ -146,7 +146,8 @@ def _room_apart(piece: Piece) -> list[Piece]:
     for index, word in enumerate(piece.words):  # "Owl Library-Story Room"
         kind, _, label = word.partition("-")
         if label[:1].isupper() and fold(kind) in kinds_of_place():
-            if is_room(room := Piece([label, *piece.words[index + 1 :]], "-")):
+            room = Piece([label, *piece.words[index + 1 :]], "-")
+            if is_room(room):
                 return [Piece([*piece.words[:index], kind], piece.mark), room]
     is_building = count > 2 and piece.keys[-2] in folded("venues", "numbered_buildings")
     if is_building and _ROOM_NUMBER.fullmatch(piece.words[-1]):

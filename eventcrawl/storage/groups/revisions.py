@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, Row, select
 
 from eventcrawl.curation import fill_gaps
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
-from eventcrawl.model.listing import ASSUMED, ONLINE, Listing
+from eventcrawl.model.listing import ASSUMED, ONLINE
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.decisions.series import SeriesFinder
 from eventcrawl.storage.events.histories import note_changes
@@ -29,7 +28,6 @@ from eventcrawl.storage.tables.claims import listings, movies, venue_listings
 from eventcrawl.storage.tables.derived import events, venues
 from eventcrawl.storage.tables.upkeep import removals
 
-_NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
 _STAMPS = ("revision", "sequence", "updated_at")
 _VENUES = select(venue_listings.c.id, venues.c.line, venues.c.hidden).join(
     venues, venues.c.id == venue_listings.c.venue_id
@@ -146,15 +144,15 @@ class Publisher:
         terms = terms_of(line, ranked)
         over_at = chosen.over_at
         listed = not line["withdrawn_because"]
-        first_day, last_day = _local_days(chosen)
+        first_day, last_day = chosen.local_days
         return {
             "id": group[0].id,
             "hash": _fingerprint(line, text, terms),
             "position": position_of(group[0].id, chosen.starts_at, over_at) if listed else None,
             "starts_at": chosen.starts_at,
             "over_at": over_at,
-            "first_day": first_day,
-            "last_day": last_day,
+            "first_day": first_day.toordinal(),
+            "last_day": last_day.toordinal(),
             "located": venue["latitude"] is not None,
             "terms": terms,
             "line": text,
@@ -226,15 +224,6 @@ def _keep_cancellation(event: Event, group: list[ListingNode]) -> None:
     if cancelling and event.chosen.status != "cancelled" and not event.previous_starts_at:
         event.chosen = replace(event.chosen, status="cancelled")
         event.provenance = event.provenance | {"status": min(cancelling)}
-
-
-def _local_days(listing: Listing) -> tuple[int, int]:
-    zone = ZoneInfo(listing.timezone)
-    first = listing.starts_at.astimezone(zone).toordinal()
-    if not listing.ends_at:
-        return first, first
-    end = listing.ends_at.astimezone(zone)
-    return first, max(first, (end if listing.all_day else end - _NIGHT).toordinal())
 
 
 def merged_row(before: Row[Any], survivor: str, **fields: Any) -> dict[str, Any]:
