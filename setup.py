@@ -27,6 +27,6 @@ setup(
     package_dir={"eventcrawl.recipes": "recipes"},
     package_data={
         "": ["py.typed", "*.json", "*.toml", "*.zip", "words/*.toml", "templates/*", "static/*"],
-        "eventcrawl.recipes": ["*/*.yaml", "*/*.py", "_platforms/*/*.yaml"],
+        "eventcrawl.recipes": ["*/*.yaml", "*/*.py", "_platforms/*/*.yaml", "_platforms/*/*.toml"],
     },
 )

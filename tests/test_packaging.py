@@ -57,4 +57,5 @@ def test_an_installed_copy_works_from_any_folder(cli, tmp_path_factory, way):
     )
     run(sys.executable, "-S", target / "bin/eventcrawl", *crawl, cwd=cli.folder, env=env)
     assert len(read_lines(cli.folder / "out.jsonl")) == 5
-    assert (target / "eventcrawl/recipes/_platforms/icalendar/recipe.yaml").is_file()
+    platforms = {path.relative_to(ROOT) for path in ROOT.glob("recipes/_platforms/*/*")}
+    assert platforms and {"eventcrawl" / path for path in platforms} <= shipped

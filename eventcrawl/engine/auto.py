@@ -15,22 +15,22 @@ from eventcrawl.engine.rows import page_text
 from eventcrawl.engine.statuses import StatusPages
 from eventcrawl.engine.steps import Chain, Entry, Output, Step
 from eventcrawl.extract.discovery import (
+    embedded_feeds,
     find_feeds,
     find_next,
     is_calendar_address,
-    is_embedded_calendar,
     kind_of,
     site_name,
 )
 from eventcrawl.extract.formats import events_calendar
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import Reading, read_page
-from eventcrawl.extract.repair.merging import complete, fill_gaps
+from eventcrawl.extract.repair.merging import complete, fill_gaps, with_place
 from eventcrawl.extract.unify import unify
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
-from eventcrawl.model.listing import Listing
+from eventcrawl.model.listing import Listing, gravest
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.plan import Plan
@@ -72,7 +72,7 @@ class AutoReader:
                 endpoint.follow or endpoint.for_each or endpoint.pagination or endpoint.is_numbered
             )
         )
-        feeds = find_feeds(page)[:MAX_FEEDS] if discovers else []
+        feeds = find_feeds(page, self._plan.platforms)[:MAX_FEEDS] if discovers else []
         return Found(step, page, context, read_page(page, context), tuple(feeds))
 
     def try_feed(self, found: Found) -> Step:
@@ -99,7 +99,7 @@ class AutoReader:
 
     def note_refused_feed(self, page: Found, refusal: CrawlError, url: str) -> None:
         """Report a page's calendar that robots.txt forbids, where the page cannot stand in."""
-        is_embedded = is_embedded_calendar(url)
+        is_embedded = url in embedded_feeds(page.page, self._plan.platforms)
         if is_embedded or (
             is_calendar_address(url) and self.why_nothing(page).cause is Cause.NO_MATCH
         ):
@@ -140,7 +140,7 @@ class AutoReader:
         for listing in reading.listings if self._plan.shows(step.endpoint, step.number) else ():
             link = listing.source_url
             if (
-                listing.external_id in reading.untimed
+                (listing.external_id in reading.untimed or endpoint.own_pages)
                 and link
                 and link != found.page.url
                 and follows
@@ -156,7 +156,8 @@ class AutoReader:
             yield replace(step, role="time", url=link, chain=Chain(), untimed=tuple(listings))
 
     def timed(self, step: Step, found: Found | None) -> Iterator[Entry]:
-        """Give listings that had only a day the time that their own page gives for that day."""
+        """Give listings the time, and with `own_pages` the place, that their own page gives."""
+        own_pages = self._plan.recipe.endpoints[step.endpoint].own_pages
         context = self._time_context(step)
         details = found.reading.listings if found else []
         for listing in step.untimed:
@@ -171,11 +172,18 @@ class AutoReader:
                     or token_set_ratio(fold(detail.title), fold(listing.title)) >= 80
                 )
             ]
+            if own_pages and shows:
+                nearest = min(shows, key=lambda show: abs(show.starts_at - listing.starts_at))
+                placed = with_place(listing, nearest)
+                placed.status = gravest(listing.status, nearest.status)
+                yield self.entry(step, placed, context)
+                continue
             for number, show in enumerate(sorted(shows, key=lambda show: show.starts_at)):
                 yield self.entry(step, _with_time(listing, show, number), context)
             if not shows:
                 entry = self.entry(step, listing, context)
                 entry.own_page_unread = found is None
+                entry.place_unread = own_pages and found is None
                 yield entry
 
     def entry(self, step: Step, listing: Listing, context: Context) -> Entry:

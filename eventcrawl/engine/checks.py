@@ -36,11 +36,11 @@ def rule_errors(loaded: Loaded) -> list[str]:
 def selector_problems(loaded: Loaded) -> Iterator[RecipeProblem]:
     for name, endpoint in loaded.recipe.endpoints.items():
         for path, selector in () if name in loaded.methods else _selectors(endpoint):
-            if selector and not (_is_jmespath if endpoint.is_json else is_selector)(selector):
+            join = endpoint.fetched_joins.get(str(path[2])) if path[1] == "join" else None
+            is_json = endpoint.format_of(join) == "json" if join else endpoint.is_json
+            if selector and not (_is_jmespath if is_json else is_selector)(selector):
                 fix = (
-                    "JMESPath; quote odd keys, as in '\"a-b\".c'"
-                    if endpoint.is_json
-                    else _css_fix(selector)
+                    "JMESPath; quote odd keys, as in '\"a-b\".c'" if is_json else _css_fix(selector)
                 )
                 yield RecipeProblem(("endpoints", name, *path), f"{selector!r} is not {fix}")
 
@@ -62,6 +62,7 @@ def _selectors(endpoint: Endpoint) -> Iterator[tuple[Path, str | None]]:
 
 def _row_selectors(rows: Rows, path: Path) -> Iterator[tuple[Path, str | None]]:
     yield (*path, "container"), rows.container
+    yield (*path, "nested"), rows.nested
     for name, field in rows.fields.items():
         yield (*path, "fields", name), field.selector
         yield (*path, "fields", name, "without"), field.without

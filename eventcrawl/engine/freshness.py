@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from eventcrawl.engine.requests import pagination_of
 from eventcrawl.engine.steps import Entry, Output, Step
 from eventcrawl.extract.formats import events_calendar
+from eventcrawl.extract.repair.merging import with_place
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
@@ -23,7 +24,7 @@ IMMINENT = timedelta(hours=72)
 
 def stands_alone(plan: Plan, step: Step, url: str) -> bool:
     """Whether a step's reply can give nothing but listings, so that they may replace it."""
-    if step.role == "status" or plan.recipe.subscription or events_calendar.site_of(url):
+    if step.role in ("status", "join") or plan.recipe.subscription or events_calendar.site_of(url):
         return False
     endpoint = plan.recipe.endpoints[step.endpoint]
     leads_on = plan.recipe.children(step.endpoint) or pagination_of(endpoint) or endpoint.follow
@@ -98,6 +99,12 @@ class FetchHistory:
                     old, title=new.title, status=new.status, sold_out=new.sold_out
                 )
 
+    async def keep_place(self, entry: Entry) -> None:
+        """Give a listing the place that its own page gave in an earlier run."""
+        if (new := entry.listing) is not None:
+            for old in await self.stored([new.external_id]):
+                entry.listing = with_place(new, old)
+
     async def keep_status(self, entry: Entry) -> None:
         """Give a listing whose page was not read the status that an earlier run found there."""
         if (new := entry.listing) is None or new.status != "scheduled":
@@ -116,10 +123,13 @@ class FetchHistory:
         detail: bool,
     ) -> None:
         """Have the pipelines list what a response gave, if a later run could use that."""
-        if not (detail or etag or modified) or any(isinstance(output, Step) for output in outputs):
+        steps = [output for output in outputs if isinstance(output, Step)]
+        if not (detail or etag or modified) or not all(detail and x.receipt for x in steps):
             return
         fetch = Fetch(key=key, fetched_at=self._run.clock, etag=etag, last_modified=modified)
         self._run.reporter.fetches[key] = fetch
         for output in outputs:
             if isinstance(output, Entry):
                 output.fetch = fetch
+            elif isinstance(output, Step) and output.receipt:
+                output.receipt.fetch = fetch

@@ -10,10 +10,11 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
 from eventcrawl.engine.auto import Found
+from eventcrawl.engine.recognition import Recognised
 from eventcrawl.extract.discovery import find_next, site_name
 from eventcrawl.extract.dom import is_selector, select_in_page, visible_text
 from eventcrawl.extract.page import Page
-from eventcrawl.model.listing import Listing
+from eventcrawl.model.listing import ONLINE, UNNAMED, Listing
 from eventcrawl.parsing.links import web_url
 from eventcrawl.recipe.plan import Plan
 from eventcrawl.recipe.schema import PLACE_NAMES
@@ -54,6 +55,17 @@ def propose_empty(plan: Plan) -> str:
     data: dict[str, Any] = {"name": recipe.name, "slug": recipe.slug, "base_url": recipe.base_url}
     data |= {key: value for key in PLACE_NAMES if (value := getattr(recipe, key))}
     return write_yaml(data | {"endpoints": {"events": {"url": recipe.endpoints["events"].url}}})
+
+
+def propose_platform(plan: Plan, platform: Recognised, listings: list[Listing]) -> str:
+    """The recipe of an address on a platform. `plan` is the address's own."""
+    recipe = plan.recipe
+    venues = {listing.venue_data.name for listing in listings} - {UNNAMED, ONLINE}
+    name = platform.name or (venues.pop() if len(venues) == 1 else recipe.name)
+    data: dict[str, Any] = {"name": name, "slug": recipe.slug} | platform.lines
+    data |= {key: value for key in PLACE_NAMES if (value := getattr(recipe, key))}
+    data |= {"expect": _expectations(listings)} if listings else {}
+    return "".join(f"# {' '.join(note.split())}\n" for note in platform.notes) + write_yaml(data)
 
 
 def write_yaml(data: dict[str, Any]) -> str:

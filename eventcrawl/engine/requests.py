@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from eventcrawl.engine.steps import Step
 from eventcrawl.extract.formats import events_calendar
@@ -16,7 +16,15 @@ from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Pagination
 from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import holds_secret, mask
-from eventcrawl.recipe.templates import Placeholder, as_text, fill, fill_data, fill_url, split
+from eventcrawl.recipe.templates import (
+    Placeholder,
+    as_text,
+    fill,
+    fill_data,
+    fill_url,
+    is_missing,
+    split,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +53,8 @@ def build_request(plan: Plan, step: Step) -> StepRequest:
     url, scraped = _address(plan, step, scope)
     sends_body = endpoint.is_post and step.role == "page"
     body, sent, headers = _body(endpoint, scope) if sends_body else ("", None, {})
-    if endpoint.is_json:
+    join = endpoint.fetched_joins.get(step.join)
+    if endpoint.format_of(join) == "json" if join else endpoint.is_json:
         headers["Accept"] = "application/json"
     if plan.recipe.language:
         headers["Accept-Language"] = f"{plan.recipe.language}, *;q=0.5"
@@ -69,6 +78,13 @@ def fetch_key(plan: Plan, step: Step, request: StepRequest) -> str:
     return blake2b(written.encode(), digest_size=16).hexdigest()
 
 
+def join_key(plan: Plan, step: Step) -> str:
+    """A hash that changes with a joined page's address, or with how the page is read."""
+    join = plan.recipe.endpoints[step.endpoint].fetched_joins[step.join]
+    written = mask(json.dumps([step.url, join.model_dump_json(), plan.context.timezone]))
+    return blake2b(written.encode(), digest_size=16).hexdigest()
+
+
 def pagination_of(endpoint: Endpoint) -> Pagination | None:
     """`{page}` alone counts from 1, and a counter that the request never uses fetches one page."""
     pagination = endpoint.pagination
@@ -86,11 +102,20 @@ def _address(plan: Plan, step: Step, scope: dict[str, Any]) -> tuple[str, bool]:
     url = web_url(written, (step.came_from if from_row else "") or base + "/")
     if url is None or (from_row and written.startswith("#")):
         raise Rejected("bad_link", f"{shorten(written)!r} is not a web address")
+    if step.url is None:
+        url = _with_query(url, plan.recipe.endpoints[step.endpoint].query, scope)
     # An overridden base_url also takes the addresses that name the original one in full.
     original = plan.loaded.recipe.base_url
     if original != base and (url + "/").startswith((original + "/", original + "?")):
         url = base + url[len(original) :]
     return url.partition("#")[0] if not step.render else url, from_row or step.url is not None
+
+
+def _with_query(url: str, query: dict[str, Any], scope: dict[str, Any]) -> str:
+    given = {key: as_text(x) for key, x in fill_data(query, scope).items() if not is_missing(x)}
+    address, mark, fragment = url.partition("#")
+    added = urlencode(given, safe=":,*$", quote_via=quote)
+    return f"{address}{'&' if '?' in address else '?'}{added}{mark}{fragment}" if added else url
 
 
 def _body(endpoint: Endpoint, scope: dict[str, Any]) -> tuple[str, Any, dict[str, str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from eventcrawl.engine.reporter import Reporter
@@ -21,9 +22,11 @@ from eventcrawl.parsing.dates import parse_when_rows
 from eventcrawl.parsing.status import says_no_events
 from eventcrawl.parsing.text import fold, shorten
 from eventcrawl.recipe.endpoint_schema import Endpoint, Items, Join, Rows
-from eventcrawl.recipe.templates import Placeholder, apply_mapping, as_text, fill
+from eventcrawl.recipe.templates import Placeholder, apply_mapping, as_text, fill, placeholders_in
 
 _BADGE = "badge of the row"  # in a step's `bound`, under a name that no placeholder can have
+
+Joiner = Callable[[dict[str, Any]], dict[str, Any] | None]  # a row's scope to the row that fits
 
 
 def read_items(
@@ -43,15 +46,22 @@ def read_items(
         )
 
     rows = rows_of(items)
-    joins = {name: _joiner(join, rows_of(join)) for name, join in items.join.items()}
+    for name, join in items.join.items():
+        if not join.url:
+            find = joiner(join, [row.values for row in rows_of(join)])
+            for item in rows:
+                join_rows(item, name, join, find, scope)
     for item in rows:
-        local = scope | {"item": item.values} if joins or items.where else scope
-        for name, match in joins.items():
-            local[name] = item.joined[name] = match(local)
-            if local[name] is None and not (items.join[name].optional or item.missing):
-                item.missing[name] = f"no {name} fits {items.join[name].where}"
+        local = scope | item.joined | {"item": item.values} if items.where else scope
         item.wanted = _is_wanted(items, item.values, local)
     return rows
+
+
+def has_blank_field(items: list[Item], endpoint: Endpoint, only_required: bool) -> bool:
+    """Whether a field's element is on every row and empty, as where a script has yet to fill it."""
+    fields = endpoint.items.fields if endpoint.items else {}
+    names = [name for name, rule in fields.items() if not (only_required and rule.optional)]
+    return any(all(item.values[name] == "" for item in items) for name in names)
 
 
 def why_no_rows(page: Page, endpoint: Endpoint, total: int | None) -> CrawlError:
@@ -94,11 +104,17 @@ def _raise_errors(page: Page, errors: Any) -> None:
         )
 
 
-def _joiner(join: Join, rows: list[Item]) -> Callable[[dict[str, Any]], dict[str, Any] | None]:
+def joiner(join: Join, rows: list[dict[str, Any]]) -> Joiner:
     index: dict[tuple[str, ...], dict[str, Any]] = {}
     for row in rows:
-        index.setdefault(_values(join, row.values), row.values)
+        index.setdefault(_values(join, row), row)
     return lambda scope: index.get(_wanted(join, scope))
+
+
+def join_rows(item: Item, name: str, join: Join, find: Joiner, scope: dict[str, Any]) -> None:
+    item.joined[name] = find(scope | item.joined | {"item": item.values})
+    if item.joined[name] is None and not (join.optional or item.missing):
+        item.missing[name] = f"no {name} fits {join.where or 'it'}"
 
 
 def _is_wanted(items: Items, values: dict[str, Any], scope: dict[str, Any]) -> bool:
@@ -145,9 +161,10 @@ def entries_of(
     badges: Badges | None = None,
 ) -> Iterator[Entry]:
     """Map a page's rows by the endpoint's `event` block, and count those that lack a field."""
-    entries = []
+    entries, scopes = [], []
     for item in items:
-        draft = as_draft(apply_mapping(event, scope | item.joined | {"item": item.values}))
+        local = scope | item.joined | {"item": item.values}
+        draft = as_draft(apply_mapping(event, local))
         if "status" not in draft:
             # The index's badge may speak of any one of several dates on this page.
             from_index = scope.get(_BADGE) if len(items) == 1 else None
@@ -159,9 +176,14 @@ def entries_of(
             reporter.reject(rejected, url, item.values, about=(draft, context))
         else:
             entries.append(Entry(context=context, url=url, draft=draft, row=item.values))
+            scopes.append(local)
     _settle_years([entry.draft for entry in entries], context)
     if "external_id" not in event:
         _identify(entries, context, url)
+    elif any(each.path[0] == "starts_at" for each in placeholders_in(event["external_id"])):
+        for entry, local in zip(entries, scopes, strict=True):
+            _date_id(entry, event["external_id"], local)
+        assign_ids([entry.listing for entry in entries if entry.listing], url)
     yield from entries
 
 
@@ -184,6 +206,14 @@ def _settle_years(drafts: list[Draft], context: Context) -> None:
     for draft, when in zip(dated, found, strict=True):
         if when is not None:
             draft["starts_at"] = when
+
+
+def _date_id(entry: Entry, rule: Any, scope: dict[str, Any]) -> None:
+    """Fill an id that holds `{starts_at}`, which is known only once the date has been read."""
+    with suppress(Rejected):  # the transform pipeline meets the same refusal, and counts it
+        start = unify(entry.draft, entry.context).local_start
+        entry.draft |= as_draft(apply_mapping({"external_id": rule}, {"starts_at": start} | scope))
+        entry.listing = unify(entry.draft, entry.context)
 
 
 def _identify(entries: list[Entry], context: Context, url: str) -> None:

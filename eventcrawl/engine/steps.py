@@ -9,6 +9,7 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fetch
+from eventcrawl.recipe.plan import Plan
 from eventcrawl.recipe.window import Window
 
 if TYPE_CHECKING:
@@ -23,13 +24,20 @@ class Chain:
     seen: set[int] = field(default_factory=set)  # hashes of rows and of addresses
 
 
+@dataclass(slots=True)
+class Receipt:
+    """The fetch that a page's entries will belong to, once they have stopped waiting."""
+
+    fetch: Fetch | None = None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """One request. A `feed`, `time` or `status` step only improves on listings that are in hand."""
 
     endpoint: str
     window: Window
-    role: Literal["page", "link", "feed", "time", "status"] = "page"
+    role: Literal["page", "link", "feed", "time", "status", "join"] = "page"
     bound: dict[str, Any] = field(default_factory=dict)  # the `for_each` values, ancestors' too
     came_from: str = ""  # what a scraped link in `bound` resolves against
     number: int = 1
@@ -41,7 +49,9 @@ class Step:
     render: bool = False
     site: str | None = None  # an earlier page's name, for listings that name none
     fallback: Found | None = None  # of a `feed` step: the page to use if the feed will not do
-    untimed: tuple[Listing, ...] = ()  # of a `time` step: the listings that have only a day
+    untimed: tuple[Listing, ...] = ()  # of a `time` step: the listings that await their own page
+    join: str = ""  # of a `join` step: its name
+    receipt: Receipt | None = None  # of a `join` step: for the page whose rows wait for it
 
 
 @dataclass(slots=True, kw_only=True)
@@ -55,6 +65,7 @@ class Entry:
     listing: Listing | None = None
     fetch: Fetch | None = None
     own_page_unread: bool = False  # it is a list's row, standing in for a page that failed
+    place_unread: bool = False  # its place is told on a page that was not read
     status_unread: bool = False  # its status is told on a page that was not read
     replayed: bool = False  # taken from storage instead of from a response
     identified: bool = False  # it has waited for its id, and has it now
@@ -69,4 +80,5 @@ class PagingState:
     total_pages: int | None = None
 
 
-Output = Step | Entry | dict[str, Any]
+Output = Step | Entry | dict[str, Any] | Plan
+"""A plan is that of a platform, which takes over from the address that led to it."""

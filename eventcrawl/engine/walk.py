@@ -6,17 +6,24 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from eventcrawl.engine import paging
 from eventcrawl.engine.fanout import Fanout
 from eventcrawl.engine.follower import Follower
+from eventcrawl.engine.joins import Joins
 from eventcrawl.engine.refusals import REFUSALS, Refusals
 from eventcrawl.engine.rendering import Rendering
 from eventcrawl.engine.reporter import Reporter, evidence_of
 from eventcrawl.engine.requests import scope_of
-from eventcrawl.engine.rows import badge_for_children, entries_of, read_items, why_no_rows
+from eventcrawl.engine.rows import (
+    badge_for_children,
+    entries_of,
+    has_blank_field,
+    read_items,
+    why_no_rows,
+)
 from eventcrawl.engine.steps import Entry, Output, PagingState, Step
 from eventcrawl.extract.badges import Badges
 from eventcrawl.extract.challenges import challenge_error
@@ -31,6 +38,7 @@ from eventcrawl.recipe.templates import fill_data
 
 if TYPE_CHECKING:
     from eventcrawl.engine.auto import AutoReader, Found
+    from eventcrawl.engine.recognition import Recogniser
 
 logger = logging.getLogger(__name__)
 
@@ -42,18 +50,28 @@ class Walk:
     """Does no I/O. Each step that it hands out comes back to `on_page`, `on_failure` or `without`.
 
     With `raw`, rows come out as they were extracted, even if the endpoint has an `event`.
-    `max_depth` bounds `follow`.
+    `max_depth` bounds `follow`. A `first_look` takes a search's first rows, however many it has.
     """
 
     def __init__(
-        self, plan: Plan, reporter: Reporter, *, raw: bool = False, max_depth: int | None = None
+        self,
+        plan: Plan,
+        reporter: Reporter,
+        *,
+        raw: bool = False,
+        max_depth: int | None = None,
+        first_look: bool = False,
+        recogniser: Recogniser | None = None,
     ) -> None:
         self.refusals = Refusals()  # among the pages of endpoints that follow links
         self.plan = plan
         self.rendering = Rendering(plan)
         self.paging = PagingState()  # of the last page read
+        self.joins = Joins(plan, reporter)
         self._reporter = reporter
         self._raw = raw
+        self._splits = plan.page is None and not first_look
+        self._recogniser = recogniser
         self._fanout = Fanout(plan)
         self._followers = {
             name: Follower(endpoint.follow, plan.recipe.max_pages, max_depth, reporter)
@@ -67,8 +85,11 @@ class Walk:
 
         return AutoReader(self.plan, self._reporter)
 
-    def start(self) -> Iterator[Step]:
-        return self._fanout.roots()
+    def start(self) -> Iterator[Output]:
+        if self._recogniser and (platform := self._recogniser.by_address()):
+            yield platform
+        else:
+            yield from self._fanout.roots()
 
     def read(self, step: Step, page: Page) -> Found | None:
         """Do the slow part of `on_page`: parse the page, and find its events if no selectors do.
@@ -76,6 +97,8 @@ class Walk:
         It changes nothing but the page's caches, so it may run on another thread.
         """
         endpoint = self.plan.recipe.endpoints[step.endpoint]
+        if step.role == "join":
+            return None
         with _walls_named(page):
             if is_auto(self.plan.loaded, step.endpoint):
                 return self.auto.read(step, page)
@@ -91,6 +114,9 @@ class Walk:
         found = found or self.read(step, page)
         if self._reporter.first_page is None:
             self._reporter.first_page = evidence_of(page)
+        if step.role == "join":
+            with _walls_named(page):
+                return self.joins.answer(step, self.joins.read(step, page))
         if step.role == "time":
             return [*self.auto.timed(step, found)]
         if step.role == "status" and found:
@@ -111,6 +137,8 @@ class Walk:
         is_own_site = origin(url) == origin(self.plan.recipe.base_url)
         if isinstance(error, TooSoon) and (is_own_site or not is_extra):
             raise error
+        if step.role == "join":
+            return self.joins.on_failure(step, error)
         if step.role == "status":
             return [*self.auto.statuses.on_failure(step, error)]
         if is_extra:
@@ -122,6 +150,9 @@ class Walk:
                 reporter.leave_gap(f"the page's feed could not be read: {error}")
             return [*self._on_auto(step.fallback)] if step.fallback else self.without(step)
         if self.rendering.is_try(step) and error.cause is not Cause.BLOCKED:
+            if step.endpoint in self.rendering.with_blank_fields:
+                reporter.warn(f"a field is empty on {url}, and the browser failed: {error}")
+                return [*self.rendering.give_up(step)]
             why = f"no rows on {url}, and the browser could not try it: {error}"
             reporter.found_nothing(CrawlError(Cause.NO_MATCH, why))
             return [*self.rendering.learn(step, worked=False)]
@@ -155,6 +186,8 @@ class Walk:
             return [*self.auto.timed(step, None)]
         if step.role == "status":
             return [*self.auto.statuses.without(step)]
+        if step.role == "join":
+            return self.joins.without(step)
         if step.role == "link":
             return self._followers[step.endpoint].without(step, exists=exists)
         return []
@@ -163,6 +196,8 @@ class Walk:
         step, reading = found.step, found.reading
         if step.fallback and not self.auto.covers(found, step.fallback):
             yield from self._on_auto(step.fallback)
+        elif platform := self._platform_of(found):
+            yield platform
         elif found.feeds:
             yield self.auto.try_feed(found)
         elif reading.listings or reading.rejections:
@@ -179,6 +214,10 @@ class Walk:
                 again = self.rendering.learn(step, worked=False)
             yield from again
 
+    def _platform_of(self, found: Found) -> Plan | None:
+        is_first = found.step.role == "page" and found.step.number == 1
+        return self._recogniser.by_page(found) if self._recogniser and is_first else None
+
     def _on_rows(self, step: Step, page: Page) -> Iterator[Output]:
         plan, reporter = self.plan, self._reporter
         endpoint = plan.recipe.endpoints[step.endpoint]
@@ -189,10 +228,16 @@ class Walk:
         else:
             items = read_items(page, endpoint, scope, verbatim=not plan.is_event_recipe)
             total = paging.total_rows(page, endpoint)
-        if plan.page is None and (halves := paging.split_window(step, endpoint, total, reporter)):
+        if self._splits and (halves := paging.split_window(step, endpoint, total, reporter)):
             yield from halves
             return
         worked = not all(item.lacks for item in items)
+        is_blank = (
+            worked and not scripted and has_blank_field(items, endpoint, plan.is_event_recipe)
+        )
+        if (again := self.rendering.fill_blanks(step, page, worked, is_blank)) is not None:
+            yield from again
+            return
         if not worked:
             why = _NO_ITEMS if scripted else why_no_rows(page, endpoint, total)
             if (again := self._look_again(step, page, why)) is not None:
@@ -200,7 +245,7 @@ class Walk:
                 return
             if not items and not step.chain.rows:
                 reporter.found_nothing(why)
-        yield from self.rendering.learn(step, worked=worked)
+        yield from self.rendering.learn(step, worked=worked and not is_blank)
 
         following = None
         if paging.brings_news(step, (item.values for item in items)):
@@ -235,11 +280,22 @@ class Walk:
         if items and not wanted and endpoint.items and endpoint.items.where:
             where = fill_data(endpoint.items.where, scope)
             reporter.found_nothing(CrawlError(Cause.NO_MATCH, f"no row on {page.url} has {where}"))
-        is_target = step.endpoint in plan.targets
-        maps = is_target and endpoint.event is not None and not self._raw
         base = (
             page.url if endpoint.is_json or step.endpoint in plan.loaded.methods else page.base_url
         )
+        pass_on = partial(self._pass_on, step, page, base, scope)
+        if endpoint.fetched_joins and not (self._raw and endpoint.event):
+            yield from self.joins.hold(step, base, wanted, scope, pass_on)
+        else:
+            yield from pass_on(wanted)
+
+    def _pass_on(
+        self, step: Step, page: Page, base: str, scope: dict[str, Any], wanted: list[Item]
+    ) -> Iterator[Output]:
+        plan, reporter = self.plan, self._reporter
+        endpoint = plan.recipe.endpoints[step.endpoint]
+        is_target = step.endpoint in plan.targets
+        maps = is_target and endpoint.event is not None and not self._raw
         reporter.report.counts["rows"] += len(wanted) * is_target
         context = replace(plan.context, url=base)
         is_html = not (endpoint.is_json or step.endpoint in plan.loaded.methods)

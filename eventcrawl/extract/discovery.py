@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-import base64
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import Literal
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
 
+from eventcrawl.extract.dom import select_in_page
+from eventcrawl.extract.formats import squarespace
 from eventcrawl.extract.formats.json_values import as_dict, as_text
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.sightings import find_sightings
 from eventcrawl.model.failures import Cause, CrawlError
-from eventcrawl.parsing.links import web_url
+from eventcrawl.parsing.links import web_url, with_query
 from eventcrawl.parsing.text import clean, decode_entities, fold
 from eventcrawl.parsing.words import Phrases, listed
+from eventcrawl.recipe.platforms import Platform
+from eventcrawl.recipe.templates import fill
 
 MAX_FEEDS = 10
-GOOGLE_FEEDS = "https://calendar.google.com/calendar/ical/"
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
 _XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
@@ -67,23 +69,30 @@ def kind_of(page: Page) -> Literal["html", "ical", "xml", "json"]:
     return "html"
 
 
-def find_feeds(page: Page) -> list[str]:
+def find_feeds(page: Page, platforms: Sequence[Platform]) -> list[str]:
     """Return the feeds that are likely to hold this page's own events, best first."""
     if kind_of(page) != "html":
         return []
-    links = [*_platform_feeds(page), *_calendars(page), *_google_calendars(page), *_event_rss(page)]
+    is_one_event = any(select_in_page(page.tree, x.one_event) for x in platforms if x.one_event)
+    links = [
+        *_platform_feeds(page, platforms, widgets=False),
+        *(() if is_one_event else _calendars(page)),
+        *embedded_feeds(page, platforms),
+        *_event_rss(page),
+    ]
     feeds = dict.fromkeys(web_url(link, page.base_url) for link in links)
     return [feed for feed in feeds if feed and feed != page.url][:MAX_FEEDS]
+
+
+def embedded_feeds(page: Page, platforms: Sequence[Platform]) -> list[str]:
+    """Return the feeds that stand for a widget, whose events are not on the page that shows it."""
+    links = _platform_feeds(page, platforms, widgets=True)
+    return [feed for link in links if (feed := web_url(link, page.base_url))]
 
 
 def is_calendar_address(url: str) -> bool:
     """Whether an address looks like that of an iCalendar feed."""
     return _ICAL_LINK.search(url[:2000]) is not None
-
-
-def is_embedded_calendar(url: str) -> bool:
-    """Whether a feed stands for a frame, whose events are not on the page that shows it."""
-    return url.startswith(GOOGLE_FEEDS)
 
 
 def find_next(page: Page) -> str | None:
@@ -161,28 +170,18 @@ def _href(element: LexborNode) -> str:
     return (element.attributes.get("href") or "").strip()
 
 
-def _platform_feeds(page: Page) -> Iterator[str]:
-    tree = page.tree
-    classes = (tree.body.attributes.get("class") or "").split() if tree.body else []
-    if "view-item" not in classes and (
-        any(name.startswith("collection-type-events") for name in classes)
-        or tree.css_first(".sqs-events-collection-list, .eventlist--upcoming")
-    ):
-        yield _with_query(page.url, format="json")
-    # The API lists the whole site, so it stands only for a list that is not narrowed.
-    narrowed = {"single-tribe_events", "single-tribe_venue", "tax-tribe_events_cat"}
-    if narrowed.isdisjoint(classes) and (
-        "post-type-archive-tribe_events" in classes or tree.css_first(".tribe-events-view")
-    ):
-        if root := tree.css_first('link[rel="https://theeventscalendar.com/"]'):
-            yield _href(root).rstrip("/") + "/events"
-        elif root := tree.css_first('link[rel="https://api.w.org/"]'):
-            yield _href(root).rstrip("/") + "/tribe/events/v1/events"
+def _platform_feeds(page: Page, platforms: Sequence[Platform], *, widgets: bool) -> Iterator[str]:
+    for _, sign, found in find_sightings(platforms, page.url, page, feeds=True):
+        if sign.widget == widgets and (template := sign.feed):
+            values = {
+                key: text if template.startswith(f"{{{key}}}") else quote(text, safe="")
+                for key, text in ({"address": page.url} | found).items()
+            }
+            if link := fill(template, values):
+                yield with_query(link, sign.query) if sign.query else link
 
 
 def _calendars(page: Page) -> Iterator[str]:
-    if page.tree.css_first("body.single-tribe_events, body.view-item"):
-        return
     declared = map(_href, page.tree.css('link[type="text/calendar"]'))
     yield from (link for link in declared if not _ONE_EVENT.search(link))
     anchors = [anchor for anchor in page.tree.tags("a") if _ICAL_LINK.search(_href(anchor)[:2000])]
@@ -200,20 +199,6 @@ def _calendars(page: Page) -> Iterator[str]:
             or (is_named and name != "event" and len(anchors) <= 3)
         ):
             yield link
-
-
-def _google_calendars(page: Page) -> Iterator[str]:
-    for frame in page.tree.tags("iframe"):
-        source = frame.attributes.get("src") or frame.attributes.get("data-src") or ""
-        if re.match(r"(?:https?:)?//(?:calendar|www)\.google\.com/calendar/[\w/]*embed\?", source):
-            for key, name in parse_qsl(source.partition("?")[2]):
-                if key == "src" and "@" not in name:
-                    with suppress(ValueError):
-                        name = base64.urlsafe_b64decode(name + "==").decode()
-                # Names with a # are Google's own calendars, such as public holidays.
-                if key == "src" and "@" in name and "#" not in name:
-                    name = quote(name, safe="")
-                    yield f"{GOOGLE_FEEDS}{name}/public/basic.ics"
 
 
 def _event_rss(page: Page) -> Iterator[str]:
@@ -266,9 +251,6 @@ def _may_read_on(folded: str) -> bool:
 
 def _next_in_json(page: Page) -> Iterator[str]:
     reply = page.data if isinstance(page.data, dict) else {}
-    is_squarespace = "website" in reply and "collection" in reply
-    if is_squarespace and reply.get("past"):
-        return  # upcoming events come first, so later pages hold only past ones
     holders = [
         reply,
         *(as_dict(reply.get(key)) for key in ("pagination", "links", "_links", "meta")),
@@ -277,15 +259,10 @@ def _next_in_json(page: Page) -> Iterator[str]:
         for key in listed("links", "next_keys"):
             link = as_text(holder.get(key), "href", "url") or ""
             if link.startswith(("http", "/", "?")):
-                yield _with_query(link, format="json") if is_squarespace else link
+                yield from squarespace.next_pages(reply, link)
 
 
 def _next_in_xml(page: Page) -> Iterator[str]:
     for tag in re.findall(r"<(?:atom:)?link\b[^<>]*>", page.text[:10_000]):
         if re.search("rel=.next.", tag) and (link := re.search(r"""href=["']([^"']+)""", tag)):
             yield decode_entities(link[1])
-
-
-def _with_query(url: str, **values: str) -> str:
-    address, _, query = url.partition("#")[0].partition("?")
-    return f"{address}?{urlencode(dict(parse_qsl(query)) | values)}"

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import jmespath
 
@@ -16,6 +15,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.parsing.transforms import apply_transform
 from eventcrawl.recipe.endpoint_schema import ItemField, Rows
+from eventcrawl.recipe.templates import apply_regex
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +53,11 @@ def extract_items(
     `verbatim` reads `text` as the DOM's textContent rather than as a reader sees it.
     """
     html = None if json else HtmlRows(page, items, verbatim)
-    rows = html.rows if html else _json_rows(page, items.container)
+    rows: list[Any] = html.rows if html else _json_rows(page, items)
     if len(rows) > MAX_ROWS:
         raise CrawlError(Cause.TOO_LARGE, f"{page.url} has over {MAX_ROWS} rows")
     if json and not items.fields:
-        return [Item(row if isinstance(row, dict) else {"value": row}) for row in rows]
+        return [Item(row if isinstance(row, dict) else {"value": row}) for row, _ in rows]
     found = [Item({}, row if html else None) for row in rows]
     for name, rule in items.fields.items():
         find: Finder = html.finder(rule) if html else _json_finder(page, rule)
@@ -78,15 +78,29 @@ def search_json(path: str, data: Any) -> Any:
         return None
 
 
-def _json_rows(page: Page, container: str) -> list[Any]:
-    found = search_json(container, page.data)
+class _JsonRow(NamedTuple):
+    data: Any
+    parent: Any  # with `nested`, the container's row; else the same
+
+
+def _json_rows(page: Page, items: Rows) -> list[_JsonRow]:
+    return [
+        _JsonRow(row, outer)
+        for outer in _members(items.container, page.data)
+        for row in (_members(items.nested, outer) if items.nested else [outer])
+    ]
+
+
+def _members(path: str, data: Any) -> list[Any]:
+    found = search_json(path, data)
     rows = found if isinstance(found, list) else [found]
     return [row for row in rows if row is not None]
 
 
 def _json_finder(page: Page, rule: ItemField) -> Finder:
-    def find(row: Any) -> list[Any] | None:
-        value = search_json(rule.selector, page.data if rule.context == "page" else row)
+    def find(row: _JsonRow) -> list[Any] | None:
+        near = row.parent if rule.context == "parent" else row.data
+        value = search_json(rule.selector, page.data if rule.context == "page" else near)
         if value is None:
             return None
         return value if rule.all and isinstance(value, list) else [value]
@@ -101,8 +115,7 @@ def _matches(values: Iterable[Any] | None, rule: ItemField) -> list[Any]:
         if rule.regex is None:
             matches.append(value)
         elif value is not None:
-            found = re.finditer(rule.regex, str(value))
-            matches += [next((g for g in m.groups() if g is not None), m[0]) for m in found]
+            matches += apply_regex(rule.regex, rule.replace, str(value))
         if matches and not rule.all:
             return matches[:1]
     return matches

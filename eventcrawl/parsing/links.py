@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from eventcrawl.parsing.text import clean
 
@@ -64,3 +64,9 @@ def address_key(url: str) -> str:
     route = fragment if fragment.startswith(("/", "!")) else ""
     parameters = "&".join(sorted(filter(None, query.split("&"))))
     return unquote(f"{host}/{path.rstrip('/')}?{parameters}#{route}")
+
+
+def with_query(url: str, values: dict[str, str]) -> str:
+    """Return the address with these values in its query, and without its fragment."""
+    address, _, query = url.partition("#")[0].partition("?")
+    return f"{address}?{urlencode(dict(parse_qsl(query)) | values)}"

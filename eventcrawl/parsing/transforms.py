@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 from urllib.parse import urljoin
 
 from eventcrawl.parsing.text import strip_html
 
-Transform = Literal["strip", "strip_html", "regex_int", "regex_float", "iso_date", "absolute_url"]
+Transform = Literal[
+    "strip", "strip_html", "regex_int", "regex_float", "iso_date", "day_before", "absolute_url"
+]
 
 _DATE_FORMATS = ("%Y/%m/%d", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d.%m.%Y")
 
@@ -28,6 +30,8 @@ def apply_transform(name: Transform, text: str, base_url: str) -> str | int | fl
             return float(_find(r"-?\d{1,30}(?:\.\d+)?", text))
         case "iso_date":
             return _date(text.strip()).date().isoformat()
+        case "day_before":
+            return date.fromordinal(_date(text.strip()).toordinal() - 1).isoformat()
         case "absolute_url":
             return urljoin(base_url, text.strip())
 

@@ -64,7 +64,18 @@ class Catalog:
             slug: at for slug, at in self.recipes().items() if str(at.file) != str(child.file)
         }
         shipped = {} if child.shipped else _list(_shipped(), shipped=True)
-        return shipped | others | self.platforms()
+        platforms = self.platforms()
+        hiding = {x: others[x] for x in others.keys() & platforms.keys() if self.hides_platform(x)}
+        return shipped | others | platforms | hiding
+
+    def hides_platform(self, slug: str) -> bool:
+        """Whether a user's recipe bears a shipped platform's name, and is no site on it."""
+        if (at := self.recipes().get(slug)) is None:
+            return False
+        from eventcrawl.recipe.document import Document  # late: it loads the YAML parser
+
+        is_site = str(Document.read(at.file).data.get("extends")).lower() == slug
+        return self.platforms()[slug].shipped and not is_site
 
 
 def at_path(path: Path) -> RecipeFile | None:

@@ -15,13 +15,14 @@ from pydantic import (
 )
 
 from eventcrawl.parsing.transforms import Transform
-from eventcrawl.recipe.block import AnyCase, Block, Pattern, spell_keys
-from eventcrawl.recipe.templates import placeholders_in
+from eventcrawl.recipe.block import AnyCase, Block, Duration, Pattern, spell_keys
+from eventcrawl.recipe.templates import check_replacement, placeholders_in
 
 FieldContext = Literal[
     "self", "parent", "next_sibling", "previous_sibling", "following", "heading", "column", "page"
 ]
 
+Format = Annotated[Literal["html", "json", "auto"] | None, AnyCase]
 Scalar = str | int | float | bool
 
 _ACTION_NEEDS = {
@@ -41,9 +42,16 @@ class ItemField(Block):
     without: str | None = Field(None, description="Leave out the text of these descendants.")
     line: int | None = Field(None, ge=1, description="Keep only this line of the text.")
     regex: Pattern | None = Field(None, description="Keep the first group, or the whole match.")
+    replace: str | None = Field(None, description="Put this in place of each match of `regex`.")
     transform: Annotated[Transform | None, AnyCase] = "strip"
     all: bool = Field(False, description="A list of every match.")
     optional: bool = Field(False, description="Null when nothing matches.")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.replace is not None:
+            check_replacement(self.regex, self.replace)
+        return self
 
 
 def _from_selector(given: Any) -> Any:
@@ -58,15 +66,27 @@ Fields = dict[
 
 class Rows(Block):
     container: str = Field("", description="One match per row. Without it the page is one row.")
+    nested: str | None = Field(None, description="JSON: a row for each member of this inner list.")
     split: Pattern | None = Field(None, description="A row for each match in a container's text.")
     fields: Fields = Field({}, description="For JSON, leave out to keep whole rows.")
     where: dict[str, str] = Field({}, description="Keep the rows whose fields have these values.")
 
 
 class Join(Rows):
-    """Other rows of the same response; each item takes the first that fits `where`."""
+    """Other rows, of the same response or of `url`; each item takes the first to fit `where`."""
 
     optional: bool = False
+    url: str | None = Field(None, description="Where the rows are, if not in the same response.")
+    format: Format = Field(None, description="Of `url`. Default: the endpoint's.")
+    freshness: Duration | None = Field(None, description="How long what `url` gave is trusted.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.url is None and (self.format or self.freshness):
+            raise ValueError("format and freshness describe a url; add one, or remove them")
+        if self.format == "auto" and (self.container or self.fields):
+            raise ValueError("`format: auto` uses no selectors; remove it, or remove them")
+        return self
 
 
 class Items(Rows):
@@ -148,6 +168,7 @@ class GraphQL(Block):
 
 class Endpoint(Block):
     url: str = Field("/", description="Absolute, or relative to `base_url`.")
+    query: dict[str, Scalar] = Field({}, description="Added to the address, unless it is missing.")
     description: str | None = None
     tool_name: str | None = None
     requires_query: bool = False
@@ -160,12 +181,13 @@ class Endpoint(Block):
     json_body: dict[str, Any] | list[Any] | None = Field(None, alias="json")
     form: dict[str, str] | None = None
     graphql: GraphQL | None = None
-    format: Annotated[Literal["html", "json", "auto"] | None, AnyCase] = None
+    format: Format = None
     render: bool | None = None
     actions: list[Action] = []
     items: Items | None = None
     pagination: Pagination | None = None
     follow: Pattern | None = Field(None, description="Also read this site's links that match.")
+    own_pages: bool = Field(False, description="Take each listing's place from its own page.")
     event: dict[str, Any] | None = Field(None, description="What a row means.")
 
     @field_validator("event")
@@ -193,7 +215,16 @@ class Endpoint(Block):
     def templates(self) -> list[Any]:
         """Everything in the request that may hold placeholders."""
         variables = self.graphql and self.graphql.variables
-        return [self.url, self.headers, self.json_body, self.form, variables]
+        return [self.url, self.headers, self.json_body, self.form, variables, self.query]
+
+    @cached_property
+    def fetched_joins(self) -> dict[str, Join]:
+        joins = self.items.join if self.items else {}
+        return {name: join for name, join in joins.items() if join.url}
+
+    def format_of(self, rows: Rows) -> str:
+        own = rows.format if isinstance(rows, Join) else None
+        return own or ("json" if self.is_json else "html")
 
     @cached_property
     def request_names(self) -> frozenset[str]:
@@ -213,4 +244,9 @@ class Endpoint(Block):
             raise ValueError("actions run in the browser; remove `render: false`")
         if self.format == "auto" and self.items:
             raise ValueError("`format: auto` uses no selectors; remove it, or remove items")
+        if self.own_pages and (self.items or self.is_json):
+            raise ValueError("own_pages goes with `format: auto`; with items, join a url")
+        blocks = [self.items, *self.items.join.values()] if self.items else []
+        if any(rows.nested and self.format_of(rows) != "json" for rows in blocks):
+            raise ValueError("nested is for JSON; in HTML, make the inner element the container")
         return self

@@ -46,6 +46,7 @@ class Fixture(BaseModel):
 
     note: str = ""
     recipe: str | None = None
+    platform: str | None = None  # as which a bare address was read
     now: AwareDatetime
     arguments: dict[str, str | int] = {}
     responses: list[Exchange] = []

@@ -44,6 +44,7 @@ class Loaded:
     documents: list[Document]  # the recipe's own first
     methods: dict[str, Method] = field(default_factory=dict)  # scraper.py, by endpoint
     code: str = ""
+    is_address: bool = False  # it stands for a bare address
 
     @cached_property
     def fingerprint(self) -> str:

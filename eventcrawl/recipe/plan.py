@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
@@ -18,9 +18,11 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.parsing.links import origin, web_url
 from eventcrawl.parsing.text import fold
+from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.document import suggestion
 from eventcrawl.recipe.loading import Loaded, load_data
 from eventcrawl.recipe.params import resolve_params
+from eventcrawl.recipe.platforms import Platform, known_platforms
 from eventcrawl.recipe.problems import problems_of
 from eventcrawl.recipe.schema import PLACE_NAMES, Recipe
 from eventcrawl.recipe.secrets import read_secrets
@@ -42,6 +44,11 @@ class Plan:
     window: Window
     context: Context
     params: dict[str, str]  # what tells this run's listings from the same source's others
+    catalog: Catalog = field(default_factory=Catalog)
+
+    @cached_property
+    def platforms(self) -> list[Platform]:
+        return known_platforms(self.catalog)
 
     @cached_property
     def endpoints(self) -> list[str]:
@@ -110,7 +117,7 @@ def recipe_for_url(address: str, follow: str | None = None) -> Loaded:
     }
     slug = f"{fold(name).replace(' ', '_')[:80]}_{tag}"
     data = {"name": name, "slug": slug, "base_url": origin(url), "endpoints": {"events": endpoint}}
-    return load_data(data, "-a url")
+    return replace(load_data(data, "-a url"), is_address=True)
 
 
 def make_plan(

@@ -12,10 +12,10 @@ from pydantic_core import ErrorDetails
 from eventcrawl.model.listing import Listing, Movie, VenueData
 from eventcrawl.parsing.text import shorten
 from eventcrawl.recipe.document import Path, RecipeProblem, suggestion
-from eventcrawl.recipe.endpoint_schema import Rows
+from eventcrawl.recipe.endpoint_schema import Join, Rows
 from eventcrawl.recipe.schema import PLACE_NAMES, Recipe
 from eventcrawl.recipe.subscription import subscription_problems
-from eventcrawl.recipe.templates import placeholders_in
+from eventcrawl.recipe.templates import check_replacement, placeholders_in
 from eventcrawl.recipe.window import WINDOW_NAMES
 
 _WANTS = {
@@ -140,21 +140,32 @@ def _endpoint_problems(
             items = recipe.endpoints[parent].items if parent and parent not in scripted else None
             known[key] = _field_names(items)
     for key, template in zip(
-        ("url", "headers", "json", "form", "graphql"), endpoint.templates, strict=True
+        ("url", "headers", "json", "form", "graphql", "query"), endpoint.templates, strict=True
     ):
         yield from _unknown(template, known, (key,))
 
     known["item"] = None if name in scripted else _field_names(endpoint.items)
     if endpoint.items:
-        for key, join in endpoint.items.join.items():
-            yield from _where_problems(join, known, ("items", "join", key, "where"))
-            known[key] = _field_names(join)
+        fetched = endpoint.fetched_joins
+        own = {key: join for key, join in endpoint.items.join.items() if key not in fetched}
+        yield from _join_problems(own, known)
         yield from _where_problems(endpoint.items, known, ("items", "where"))
+        yield from _join_problems(fetched, known)
     if endpoint.event is not None:
         has_rows = endpoint.items is not None or endpoint.is_json or name in scripted
         yield from _event_problems(endpoint.event, has_rows)
         visible = {key: keys for key, keys in known.items() if key not in recipe.secrets}
-        yield from _unknown(endpoint.event, visible, ("event",))
+        for key, rule in endpoint.event.items():
+            more: Known = {"starts_at": set()} if key == "external_id" and has_rows else {}
+            yield from _unknown(rule, more | visible, ("event", key))
+
+
+def _join_problems(joins: dict[str, Join], known: Known) -> Iterator[RecipeProblem]:
+    """Each join adds its name to `known`."""
+    for key, join in joins.items():
+        yield from _unknown(join.url, known, ("items", "join", key, "url"))
+        yield from _where_problems(join, known, ("items", "join", key, "where"))
+        known[key] = _field_names(join)
 
 
 def _field_names(rows: Rows | None) -> set[str] | None:
@@ -205,6 +216,8 @@ def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[Rec
     elif "lookup" in rule:
         if rule.keys() - {"default"} != {"value", "lookup"} or not isinstance(rule["lookup"], dict):
             yield RecipeProblem(path, 'write it as {value: "{item.a}", lookup: {from: to}}')
+    elif rule.keys() >= {"value", "regex"}:
+        yield from _regex_problems(rule, path)
     elif keys is not None:
         for key, inner in rule.items():
             if key not in keys:
@@ -213,3 +226,13 @@ def _rule_problems(rule: Any, keys: set[str] | None, path: Path) -> Iterator[Rec
                 )
             elif key not in ("metadata", "performers") and not key.endswith("_translations"):
                 yield from _rule_problems(inner, _INNER_KEYS.get(key, set()), (*path, key))
+
+
+def _regex_problems(rule: dict[str, Any], path: Path) -> Iterator[RecipeProblem]:
+    texts = rule["regex"], rule.get("replace", "")
+    try:
+        if rule.keys() - {"value", "regex", "replace"} or not all(type(x) is str for x in texts):
+            raise ValueError("""write it as {value: "{item.a}", regex: '…', replace: '…'}""")
+        check_replacement(*texts)
+    except ValueError as error:
+        yield RecipeProblem(path, str(error))

@@ -66,6 +66,28 @@ def is_missing(value: Any) -> bool:
     return value is None or value == "" or value == []
 
 
+def is_complete(template: str, scope: Scope) -> bool:
+    return not any(is_missing(each.value(scope)) for each in placeholders_in(template))
+
+
+def check_replacement(pattern: str | None, replacement: str) -> None:
+    """Raise ValueError unless `replacement` can stand for the matches of `pattern`."""
+    if pattern is None:
+        raise ValueError("replace needs a regex, to say what is replaced")
+    try:
+        re.sub(pattern, replacement, "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"cannot replace {pattern!r} by {replacement!r}: {error}") from None
+
+
+def apply_regex(pattern: str, replacement: str | None, text: str) -> list[str]:
+    """Return each match's first group or whole; with a replacement, the one text that results."""
+    if replacement is not None:
+        return [re.sub(pattern, replacement, text)]
+    found = re.finditer(pattern, text)
+    return [next((group for group in m.groups() if group is not None), m[0]) for m in found]
+
+
 def as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(as_text(inner) for inner in value if not is_missing(inner))
@@ -121,8 +143,16 @@ def _encoder(part: Placeholder, first: bool, in_query: bool) -> Callable[[str], 
 
 def apply_mapping(event: dict[str, Any], scope: Scope) -> dict[str, Any]:
     """Return the draft of a listing. Keys whose value is missing are left out."""
-    values = ((key, _resolve(rule, scope)) for key, rule in event.items())
+    values = ((key, _resolve(_with_languages(key, r, scope), scope)) for key, r in event.items())
     return {key: value for key, value in values if not is_missing(value) and value != {}}
+
+
+def _with_languages(key: str, rule: Any, scope: Scope) -> Any:
+    """A translation's language may be a placeholder too."""
+    if not (isinstance(rule, dict) and str(key).endswith("_translations")):
+        return rule
+    named = ((fill(str(language), scope), text) for language, text in rule.items())
+    return {as_text(language): text for language, text in named if language}
 
 
 def _resolve(rule: Any, scope: Scope) -> Any:
@@ -136,6 +166,11 @@ def _resolve(rule: Any, scope: Scope) -> Any:
         return next(iter(_resolve(rule["first_of"], scope)), None)
     if "lookup" in rule:
         return _look_up(rule, scope)
+    if rule.keys() >= {"value", "regex"}:
+        value = _resolve(rule["value"], scope)
+        if is_missing(value):
+            return None
+        return next(iter(apply_regex(rule["regex"], rule.get("replace"), as_text(value))), None)
     return apply_mapping(rule, scope)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(days=1)
-WINDOW_NAMES = frozenset(("first_day", "last_day", "window_start", "window_end"))
+WINDOW_NAMES = frozenset(("first_day", "last_day", "window_start", "window_end", "window_days"))
 
 
 class Period(date):
@@ -56,6 +56,7 @@ class Window:
             "last_day": self.last,
             "window_start": start,
             "window_end": end,
+            "window_days": (self.last - self.first).days + 1,
         }
 
     def days(self) -> list[Period]:

@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from eventcrawl.engine.steps import Entry
 from eventcrawl.model import signals
 from eventcrawl.model.assessment import Assessment
+from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import RunReport
 from eventcrawl.spiders.recipe import RecipeSpider
@@ -47,10 +48,17 @@ class TrialResult:
         return assess_listings(self.listings)
 
     def proposed_recipe(self) -> str | None:
-        """Return the shortest recipe that reads the address that was tried, if it gave events."""
-        from eventcrawl.engine.proposal import propose
+        """Return the shortest recipe that reads the address that was tried, if it gave events.
+
+        A platform's recipe is also given for an empty calendar, and if only its key is missing.
+        """
+        from eventcrawl.engine.proposal import propose, propose_platform
 
         found, listings = self.spider.walk.auto.first, self.listings
+        if (recogniser := self.spider.recogniser) and (platform := recogniser.result):
+            is_read = bool(listings) or self.report.cause is Cause.EMPTY
+            if not listings if platform.lacks_key else is_read:
+                return propose_platform(self.spider.asked_plan, platform, listings)
         return propose(self.spider.plan, found, listings) if found and listings else None
 
     def _keep_entry(self, entry: Entry) -> None:

@@ -30,10 +30,12 @@ from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
 from eventcrawl.spiders.base import ProjectSpider
+from eventcrawl.spiders.joined_pages import JoinedPages
 from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:
+    from eventcrawl.engine.recognition import Recogniser
     from eventcrawl.recipe.fixture import FixtureFolder
     from eventcrawl.storage.store import Store
 
@@ -55,6 +57,7 @@ class RecipeSpider(ProjectSpider):
     recipe_name: str | None = None
 
     plan: Plan
+    asked_plan: Plan  # `plan`, until a platform takes over from a bare address
     run: Run
     walk: Walk
     trial: Trial | None
@@ -62,6 +65,9 @@ class RecipeSpider(ProjectSpider):
     store: Store | None
     rate_limit: timedelta
     _history: freshness.FetchHistory
+    recogniser: Recogniser | None
+    _fresh_for: timedelta
+    _joined: JoinedPages
     _sent: Counter[str]
     _refused_page: FailedResponse | None = None  # the last one
 
@@ -80,29 +86,50 @@ class RecipeSpider(ProjectSpider):
             {k: v for k, v in arguments.items() if v is not None}, settings, recording, trial
         )
         spider = super().from_crawler(crawler, plan.recipe.slug)
-        spider.plan, spider.trial, spider.recording = plan, trial, recording
+        spider.asked_plan, spider.trial, spider.recording = plan, trial, recording
         spider.rate_limit = setup.policy(plan, "rate_limit", "EVENTCRAWL_RATE_LIMIT", settings)
         setup.tune(settings, plan, spider.rate_limit)
         fresh_for = setup.freshness_of(plan, arguments, settings)
         max_depth = spider.depth_limit
         if max_depth and not any(each.follow for each in plan.recipe.endpoints.values()):
             logger.warning("DEPTH_LIMIT is ignored: it bounds `follow`; use max_pages")
-        spider._sent = Counter()
         spider.run = setup.begin_run(crawler, plan, recording, trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
-        raw = bool(trial and trial.raw)
-        spider.walk = Walk(plan, spider.run.reporter, raw=raw, max_depth=max_depth)
+        given = {key: value for key, value in arguments.items() if value is not None}
+        spider.recogniser = setup.recogniser_for(plan, given, recording, spider.run)
+        spider._fresh_for = fresh_for
+        spider._begin(plan, spider.recogniser)
         spider._history = freshness.FetchHistory(spider.run, plan.context, fresh_for)
         return spider
+
+    def _begin(self, plan: Plan, recogniser: Recogniser | None = None) -> None:
+        trial, self.plan = self.trial, plan
+        self._sent = Counter()
+        self.walk = Walk(
+            plan,
+            self.run.reporter,
+            raw=bool(trial and trial.raw),
+            max_depth=self.depth_limit,
+            first_look=bool(trial and trial.max_pages),
+            recogniser=recogniser,
+        )
+        self._joined = JoinedPages(self.run, self.walk, self._fresh_for)
+
+    def _first_steps(self) -> list[Output]:
+        if terms := self.plan.recipe.terms:
+            logger.warning("%s terms: %s", self.name, " ".join(terms.split()))
+        try:
+            return [*self.walk.start()]
+        except CrawlError as error:
+            self.run.reporter.fail(error)
+            return []
 
     @property
     def pacing_store(self) -> Store | None:
         return self.trial.pacing_store if self.trial else None
 
     async def start(self) -> AsyncIterator[Any]:
-        if terms := self.plan.recipe.terms:
-            logger.warning("%s terms: %s", self.name, " ".join(terms.split()))
-        async for output in self._send(self.walk.start()):
+        async for output in self._send(self._first_steps()):
             yield output
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
@@ -137,6 +164,9 @@ class RecipeSpider(ProjectSpider):
         except CrawlError as error:
             evidence = evidence_of(page, response.status) if page else None
             return self._recover(step, error, response.url, evidence)
+        finally:
+            if step.join:
+                await self._joined.keep(step)
         if "key" in response.meta and rejected.total() == rejected_before:
             detail = freshness.is_detail(self.plan, step)
             self._history.note(response.meta["key"], outputs, *_validators(response), detail=detail)
@@ -172,12 +202,19 @@ class RecipeSpider(ProjectSpider):
         batches = deque([outputs])
         while batches:
             for output in batches.popleft():
-                if not isinstance(output, Step):
+                if isinstance(output, Plan):
+                    self._begin(output)
+                    batches.append(self._first_steps())
+                elif not isinstance(output, Step):
                     if isinstance(output, Entry) and output.own_page_unread:
                         await self._history.keep_time(output)
+                    if isinstance(output, Entry) and output.place_unread:
+                        await self._history.keep_place(output)
                     if isinstance(output, Entry) and output.status_unread:
                         await self._history.keep_status(output)
                     yield output
+                elif output.join and (spared := await self._joined.spare(output)) is not None:
+                    batches.append(spared)
                 elif not self._within_trial(output):
                     batches.append(self.walk.without(output))
                 else:
@@ -192,10 +229,11 @@ class RecipeSpider(ProjectSpider):
 
     def _within_trial(self, step: Step) -> bool:
         """Count the step, and say whether a trial, if this is one, still allows its request."""
-        self._sent[kind := f"{step.endpoint} {step.role}"] += 1
+        self._sent[kind := f"{step.endpoint} {step.role} {step.join}"] += 1
         if self.trial is None or self._sent[kind] <= self.trial.max_requests:
             return True
-        if step.role not in ("time", "status"):
+        is_optional = step.join and self.walk.joins.join_of(step).optional
+        if step.role not in ("time", "status") and not is_optional:
             self.run.reporter.leave_gap("this is a trial of the first few requests")
         return False
 
@@ -227,6 +265,7 @@ class RecipeSpider(ProjectSpider):
                 call.body,
                 meta=meta,
                 errback=self._failed,
+                priority=int(step.role == "join"),  # the pages that wait for it are in memory
                 dont_filter=True,
             )
         except ValueError as error:
@@ -249,9 +288,10 @@ class RecipeSpider(ProjectSpider):
             else action
             for action in endpoint.actions
         ]
+        has_rows_at_once = step.endpoint in self.walk.rendering.with_blank_fields
         return RenderJob(
             actions=actions,
-            ready=endpoint.items.container if endpoint.items else "",
+            ready=endpoint.items.container if endpoint.items and not has_rows_at_once else "",
             may_be_empty=step.chain.rows > 0 and step.url is None,
             session=step.session,
         )

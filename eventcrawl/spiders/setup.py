@@ -7,7 +7,8 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,11 +22,12 @@ from eventcrawl.model.run import RunStart
 from eventcrawl.parsing.settings import duration_setting
 from eventcrawl.recipe.catalog import Catalog
 from eventcrawl.recipe.loading import Loaded
-from eventcrawl.recipe.plan import Plan, make_plan, recipe_for_url
+from eventcrawl.recipe.plan import POLICY_ARGUMENTS, Plan, make_plan, recipe_for_url
 from eventcrawl.spiders.run import Run
 from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:
+    from eventcrawl.engine.recognition import Recogniser
     from eventcrawl.recipe.fixture import FixtureFolder
     from eventcrawl.storage.store import Store
 
@@ -49,9 +51,43 @@ def plan_from(
             Cause.DISABLED, f"{loaded.recipe.slug} is disabled; remove `enabled: false` to run it"
         )
     now = recording.fixture.now if recording else current_time(settings["EVENTCRAWL_NOW"])
-    stand_ins = {name: f"replayed-{name}" for name in loaded.recipe.secrets}
     own = {key: value for key, value in given.items() if not key.startswith("_")}
-    return make_plan(loaded, own, now, stand_ins if replaying else os.environ)
+    return _plan(loaded, own, now, replaying, Catalog(settings["EVENTCRAWL_RECIPES"]))
+
+
+def _plan(
+    loaded: Loaded, arguments: dict[str, Any], now: datetime, replaying: bool, catalog: Catalog
+) -> Plan:
+    stand_ins = {name: f"replayed-{name}" for name in loaded.recipe.secrets}
+    plan = make_plan(loaded, arguments, now, stand_ins if replaying else os.environ)
+    return replace(plan, catalog=catalog)
+
+
+def recogniser_for(
+    plan: Plan, arguments: Mapping[str, Any], recording: FixtureFolder | None, run: Run
+) -> Recogniser | None:
+    """Only a bare address is recognised. A fixture replays as it was recorded."""
+    replaying = recording is not None and recording.replaying
+    given = {**(recording.fixture.arguments if recording else {}), **arguments}
+    if not plan.loaded.is_address or plan.recipe.endpoints["events"].follow:
+        return None
+    if recording and replaying and not recording.fixture.platform:
+        return None
+    from eventcrawl.engine.recognition import Recogniser
+
+    passed_on = {key: given[key] for key in (*POLICY_ARGUMENTS, "page") if key in given}
+    if plan.recipe.max_pages:
+        passed_on["max_pages"] = plan.recipe.max_pages
+
+    def plan_for(loaded: Loaded) -> Plan:
+        chosen = _plan(loaded, passed_on, plan.context.now, replaying, plan.catalog)
+        if recording:
+            recording.fixture.platform = loaded.recipe.extends
+        if chosen.uses_window and "days_ahead" in passed_on:  # the run was begun without a window
+            run.reporter.leave_gap("days_ahead limits what is asked of the platform")
+        return chosen
+
+    return Recogniser(plan, run.reporter, plan_for)
 
 
 def _load(given: dict[str, Any], settings: BaseSettings) -> Loaded:

@@ -8,6 +8,7 @@ terms: >
   It blocks some networks; a block is reported and never worked around.
 priority: 80
 rate_limit: 3s
+deadline: 30m
 params:
   latitude: {type: number, minimum: -90, maximum: 90}
   longitude: {type: number, minimum: -180, maximum: 180}
@@ -44,6 +45,8 @@ endpoints:
         country: {selector: locationText, regex: ', *([^,]{3,})$', optional: true}
         streamed: {selector: streamingEvent, optional: true}
       unless: {streamed: "true"}
+      join: # only the event's page has the address; a run reads 200 that it has not read lately
+        own: {url: "{item.url}", format: auto, optional: true, freshness: 7d}
     event:
       external_id: bandsintown_event_{item.id}
       title: "{item.title}"
@@ -55,4 +58,13 @@ endpoints:
       image_url: "{item.image}"
       category: concerts
       performers: "{item.artist}"
-      venue_data: {name: "{item.venue}", city: "{item.town}", country: "{item.country}"}
+      status: "{own.status}"
+      ticket_url: "{own.ticket_url}"
+      venue_data:
+        name: "{item.venue}"
+        address: "{own.venue_data.address}"
+        city: "{item.town}" # the page spells it in any language
+        country: "{item.country}"
+        # A venue with no street is placed at the centre of its town.
+        latitude: {value: "{own.venue_data.address}@{own.venue_data.latitude}", regex: "[^@]+$"}
+        longitude: {value: "{own.venue_data.address}@{own.venue_data.longitude}", regex: "[^@]+$"}

@@ -5,7 +5,8 @@ base_url: https://karnet.krakowculture.pl
 description: Kraków's official culture guide, one listing for each performance
 priority: 40
 rate_limit: 2s
-deadline: 1h # a first run reads some 900 pages
+deadline: 2h # a first run reads some 900 events, each in two languages
+max_pages: 2000
 timezone: Europe/Warsaw
 language: pl
 city: Kraków
@@ -19,6 +20,8 @@ endpoints:
       container: .event-list > .event-item
       fields:
         url: {selector: a.event-content, attribute: href}
+        id: {selector: a.event-content, attribute: href, regex: '(?:^|/)(\d+)-[^/]*$', optional: true}
+        slug: {selector: a.event-content, attribute: href, regex: "[^/]+$", optional: true}
         title: h3.event-title
         date: {selector: a.event-date, optional: true} # one of many; a change here forces a reread
         kind: {selector: .event-type, optional: true}
@@ -43,8 +46,17 @@ endpoints:
         latitude: {<<: *venue, attribute: data-latitude}
         longitude: {<<: *venue, attribute: data-longitude}
         street: {selector: .event-place .data, context: page, optional: true}
+      join:
+        english:
+          url: /en/{card.slug}
+          optional: true
+          freshness: 7d
+          fields: {title: .article-header h1, text: {selector: .article-content, optional: true}}
     event:
+      external_id: karnet_event_{card.id}/{starts_at}
       title: "{item.title}"
+      title_translations: {pl: "{item.title}", en: "{english.title}"}
+      description_translations: {pl: "{item.text}", en: "{english.text}"}
       when: "{item.when}"
       description: "{item.text}"
       source_url: "{card.url}"

@@ -7,6 +7,7 @@ description: A week of showtimes at all of Kraków's cinemas
 priority: 50
 rate_limit: 2s
 freshness: 24h
+deadline: 30m
 days_ahead: 6
 timezone: Europe/Warsaw
 language: pl
@@ -50,12 +51,30 @@ endpoints:
         cinema: {selector: "td.cinema_film a:not(span.hour a)", context: heading}
         cinema_id: {selector: "td.cinema_film a:not(span.hour a)", context: heading, attribute: href, regex: '^(?:https?://[^/]+)?/(.+)'}
         tickets: {selector: a.buy_ticket, attribute: href, optional: true}
+      join:
+        film: # what TMDB needs to tell the film from its namesakes
+          url: /film/{item.film_id}.html
+          optional: true
+          freshness: 7d
+          fields:
+            original_title: &fact
+              selector: body
+              attribute: html
+              regex: 'Tytuł oryginalny:\s*(?:<[^<>]+>\s*)*+([^<]+)'
+              optional: true
+            year: {<<: *fact, regex: 'Produkcja:\s*(?:<[^<>]+>\s*)*+[^<]*?\b((?:19|20)\d\d)\b'}
+            runtime: {<<: *fact, regex: 'Czas trwania:\s*(?:<[^<>]+>\s*)*+(\d+)\s*min'}
     event:
-      external_id: kino_krakow {item.film_id} {item.cinema_id} {item.date} {item.hour}
+      external_id: kino_krakow_{item.film_id}_{item.cinema_id}/{starts_at}
       title: "{item.film} at {item.cinema}"
       when: "{item.date} {item.hour}"
       source_url: /film/{item.film_id}.html
       ticket_url: "{item.tickets}"
       category: film
-      movie: {external_id: "kino_krakow_film_{item.film_id}", title: "{item.film}"}
+      movie:
+        external_id: kino_krakow_film_{item.film_id}
+        title: "{item.film}"
+        original_title: "{film.original_title}"
+        year: "{film.year}"
+        runtime: "{film.runtime}"
       venue_data: {external_id: "kino_krakow_venue_{item.cinema_id}", name: "{item.cinema}"}

@@ -30,6 +30,7 @@ endpoints:
       container: .e-n-tabs-content .product-category
       fields:
         url: {selector: a, attribute: href}
+        id: {selector: a, attribute: href, regex: '([^/]+/[^/]+)/?$', optional: true} # town/pub
         name:
           selector: .woocommerce-loop-category__title
           without: .count
@@ -47,6 +48,7 @@ endpoints:
         usual_price: {selector: .product-price .woocommerce-Price-amount, context: page, optional: true}
         address: {selector: .checklist li, regex: 'Adres:\s*(.+)', context: page, optional: true}
     event:
+      external_id: pubquiz_{pub.id}/{starts_at}
       title: PubQuiz at {pub.name}
       when: "{item.day} {item.hour}"
       price: {first_of: ["{item.price}", "{item.usual_price}"]}

@@ -45,6 +45,7 @@ endpoints:
         row: {selector: id, optional: true} # an event has a row for each day that it runs
         event: event
         flyer: {selector: "event.images[?type=='FLYERFRONT' || !type].filename | [0]", optional: true}
+        acts: {selector: "event.artists[].{name: name, id: id && join('', ['ra_artist_', to_string(id)])}", optional: true}
         genres: {selector: "event.genres[].name", optional: true}
         # One secret venue's id and position serve unrelated events.
         place: {selector: "[event.venue][?!tba] | [0]", optional: true}
@@ -60,7 +61,7 @@ endpoints:
       price: "{item.event.cost}"
       is_ticketed: "{item.event.isTicketed}"
       category: nightlife
-      performers: "{item.event.artists}"
+      performers: "{item.acts}"
       metadata: {genres: "{item.genres}", minimum_age: "{item.event.minimumAge}"}
       venue_data:
         name: {first_of: ["{item.event.venue.name}", TBA]}

@@ -13,6 +13,7 @@ secrets: [TICKETMASTER_KEY]
 params:
   city: {required: true, description: "as Ticketmaster spells it, such as Kraków"}
   country: {required: true, description: "a two-letter code, such as PL"}
+  translate: {description: "a second language, such as en", pattern: "^[a-z]{2}$"}
 
 endpoints:
   events:
@@ -41,13 +42,21 @@ endpoints:
         # A range of 0 to 0 is no proof that entry is free.
         low: {selector: "min(priceRanges[?max != `0`].min || `[]`)", optional: true}
         high: {selector: "max(priceRanges[?max != `0`].max || `[]`)", optional: true}
-        acts: {selector: "_embedded.attractions[].{id: id, name: name}", optional: true}
+        acts: {selector: "_embedded.attractions[].{name: name, id: id && join('', ['tm_artist_', to_string(id)])}", optional: true}
       unless: # sold beside a show, and no show themselves
         event.classifications.0.type.name: ^(Upsell|Parking)$
         event.name: (?i)baggage storage|úschovna|\bparking (pass|permit|ticket)|[|:-] *parking$
+      join:
+        translated: # asked for only with `translate`; it costs a call for each event
+          url: /discovery/v2/events/{item.event.id}.json?apikey={TICKETMASTER_KEY}&locale={translate}
+          fields: {name: name, text: {selector: description || info, optional: true}}
+          optional: true
+          freshness: 7d
     event: &event
       external_id: tm_event_{item.event.id}
       title: "{item.event.name}"
+      title_translations: {"{translate}": "{translated.name}"}
+      description_translations: {"{translate}": "{translated.text}"}
       starts_at: "{item.start}" # only a date while the hour is to be announced
       ends_at: {first_of: ["{item.event.dates.end.dateTime}", "{item.event.dates.end.localDate}"]}
       all_day: {first_of: ["{item.event.dates.start.timeTBA}", false]}

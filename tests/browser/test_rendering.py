@@ -112,6 +112,15 @@ async def test_an_empty_static_page_gets_one_try_in_the_browser(crawls, site):
     assert (ids(result), [hit.query["p"] for hit in site.pages]) == ([1, 2], ["1", "1", "2", "3"])
 
 
+async def test_a_required_field_that_a_script_fills_is_rendered(crawls, site):
+    fill = "setTimeout(() => document.querySelector('h2').textContent = 'Amber Foxes', 30)"
+    site["/"] = f"<div class=show><h2></h2><p>Hall</p></div><script>{fill}</script>"
+    recipe = "endpoints: {read: {items: {container: .show, fields: {title: h2, place: p}}}}"
+    assert (await crawls(recipe)).lines == [{"title": "Amber Foxes", "place": "Hall"}]
+    site["/"] = "<div class=show><h2></h2><p>Hall</p></div><script>let idle</script>"
+    assert (await crawls(recipe)).lines == [{"title": "", "place": "Hall"}]
+
+
 async def test_an_error_page_is_named_and_not_waited_on(crawls, site):
     site["/"] = Reply("<h1>No</h1>", 403)
     result = await crawls(rendered(endpoint="actions: [{type: wait, selector: .show}]"))

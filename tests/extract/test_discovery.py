@@ -4,12 +4,15 @@ import pytest
 
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.extract.page import Page
+from eventcrawl.recipe.catalog import Catalog
+from eventcrawl.recipe.platforms import known_platforms
 from tests.support.reading import calendar, html, page_of
 
 SITE = "https://hall.example"
 API = '<link rel="https://api.w.org/" href="/wp-json/">'
 GOOGLE = "https://calendar.google.com/calendar/ical/hall%40group.example/public/basic.ics"
 ENCODED = base64.b64encode(b"hall@group.example").decode().rstrip("=")
+PLATFORMS = known_platforms(Catalog())
 
 
 def rss(link, title=""):
@@ -42,7 +45,7 @@ def frame(query):
     ],
 )
 def test_the_pages_own_feeds_best_first(body, feeds):
-    assert find_feeds(page_of(body)) == feeds
+    assert find_feeds(page_of(body), PLATFORMS) == feeds
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_the_pages_own_feeds_best_first(body, feeds):
     ],
 )
 def test_other_feeds_are_left_alone(body):
-    assert find_feeds(page_of(body)) == []
+    assert find_feeds(page_of(body), PLATFORMS) == []
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from itertools import count
 
+from tests.support.pages import json_ld
 from tests.support.site import Reply
 
 TODAY = date(2027, 3, 1)
@@ -172,7 +173,18 @@ def bandsintown(site):
         following = f"https://www.bandsintown.com{hit.path}?page={page + 1}"
         return {"events": first if page == 1 else last, "urlForNextPageOfEvents": following}
 
+    def own_page(artist, start, street):
+        place = {
+            "@type": "Place",
+            "name": "Klub Atrapa",
+            "address": {"streetAddress": street, "addressLocality": "Krakau"},
+            "geo": {"latitude": 50.0681, "longitude": 19.9082},
+        }
+        return f"<!-- synthetic -->\n{json_ld(f'{artist} @ Klub Atrapa', start, location=place)}\n"
+
     site["/all-dates/fetch-next/upcomingEvents"] = answer
+    site["/e/101-show"] = own_page("Paper Comets", "2027-03-12T19:00:00", "Zmyślona 4")
+    site["/e/103-show"] = own_page("Wild Lanterns", "2027-03-20T20:00:00", "")
 
 
 def karnet(site):
@@ -214,6 +226,9 @@ def karnet(site):
         '<div class="article-more"><li><span class="icon-other-info"></span>45 zł</li></div>\n'
         '<div class="event-place"><a data-id="9" data-name="Teatr Atrapa" data-latitude="50.0611"'
         ' data-longitude="19.9302"><div class="data">ul. Zmyślona 2</div></a></div>\n',
+    )
+    site["/en/1-krakow-x"] = detail(
+        "The Dragon and the Umbrella", [], '<div class="article-content">A puppet show.</div>\n'
     )
     site["/2-krakow-x"] = detail(
         "Dni Papieru", ["czwartek, 1 kwietnia 2027 - niedziela, 4 kwietnia 2027"]
@@ -322,5 +337,11 @@ def kino_krakow(site):
         return Reply("", headers={"Set-Cookie": f"{session(int(hit.path[-1]))}; Path=/"})
 
     site["/cinema_program/by_movie"] = programme
+    site["/film/ostatni-prom.html"] = (
+        "<!-- synthetic -->\n<h1>Ostatni prom</h1>\n"
+        "<p><strong>Tytuł oryginalny:</strong> The Last Ferry</p>\n"
+        "<p><strong>Produkcja:</strong> Irlandia, 2027</p>\n"
+        "<p><strong>Czas trwania:</strong> 104 min.</p>\n"
+    )
     for offset in range(7):
         site[f"/settings/set_day/{offset}"] = set_day

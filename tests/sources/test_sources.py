@@ -98,7 +98,25 @@ async def test_bandsintown_ends_on_a_repeated_page_and_keeps_each_rows_town(craw
     result = await crawls.shipped("bandsintown")
     places = [(line["venue_data"]["city"], line["venue_data"]["country"]) for line in result.lines]
     assert places == [("Kraków", "PL"), ("Žilina", "SK")]
-    assert len(site.pages) == 3
+    assert sum("fetch-next" in hit.path for hit in site.pages) == 3
+
+
+async def test_bandsintown_takes_a_street_and_its_position_from_the_events_page(crawls, site):
+    standins.bandsintown(site)
+    venues = [line["venue_data"] for line in (await crawls.shipped("bandsintown")).lines]
+    assert {(venue["address"], venue["latitude"]) for venue in venues} == {
+        ("Zmyślona 4", 50.0681),
+        (None, None),
+    }
+
+
+async def test_ticketmaster_translates_only_when_asked(crawls, site):
+    standins.ticketmaster(site, standins.TM_EVENTS[:1])
+    site["/discovery/v2/events/E1.json"] = lambda hit: {"name": f"Velvet in {hit.query['locale']}"}
+    [line] = (await crawls.shipped("ticketmaster", **KRAKOW)).lines
+    assert (line["title_translations"], len(site.pages)) == ({}, 3)
+    [line] = (await crawls.shipped("ticketmaster", translate="en", **KRAKOW)).lines
+    assert line["title_translations"] == {"en": "Velvet in en"}
 
 
 async def test_karnet_gives_a_listing_for_each_performance(crawls, site):
@@ -109,7 +127,48 @@ async def test_karnet_gives_a_listing_for_each_performance(crawls, site):
         ("Smok i parasol", "2027-03-06T10:00:00Z"),
         ("Smok i parasol", "2027-03-06T12:30:00Z"),
     ]
-    assert len(site.pages) == 4
+    assert len(site.pages) == 6
+    lines = {line["external_id"]: line for line in result.lines}
+    show, fair = (
+        lines["karnet_event_1/2027-03-06T10:00:00Z"],
+        lines["karnet_event_2/2027-03-31T22:00:00Z"],
+    )
+    assert show["title_translations"] == {
+        "pl": "Smok i parasol",
+        "en": "The Dragon and the Umbrella",
+    }
+    assert show["description_translations"] == {"en": "A puppet show."}
+    assert fair["title_translations"] == {"pl": "Dni Papieru"}
+
+
+async def test_kino_krakow_reads_each_films_page_once(crawls, site):
+    standins.kino_krakow(site)
+    films = [line["movie"] for line in (await crawls.shipped("kino_krakow")).lines]
+    facts = [(film["original_title"], film["year"], film["runtime"]) for film in films]
+    assert facts == [("The Last Ferry", 2027, 104)] * 4
+    assert sum(hit.path.startswith("/film/") for hit in site.pages) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "endpoint", "rule"),
+    [
+        ("karnet", "detail", "null"),
+        ("pubquiz", "nights", "null"),
+        ("kino_krakow", "showtimes", "'kino_krakow {item.cinema_id} {item.date} {item.hour}'"),
+    ],
+)
+async def test_listings_stored_under_other_ids_keep_them(crawls, site, name, endpoint, rule):
+    def ids(result):
+        return sorted((line["external_id"], line["event_id"]) for line in result.lines)
+
+    getattr(standins, name)(site)
+    earlier = crawls.folder.parent / f"{name}.yaml"
+    event = f"{{event: {{external_id: {rule}}}}}"
+    earlier.write_text(f"extends: {name}\nendpoints: {{{endpoint}: {event}}}")
+    before = ids(await crawls.shipped(name))
+    earlier.unlink()
+    assert before and not any(key.startswith(f"{name}_") for key, _ in before)
+    assert ids(await crawls.shipped(name)) == before
 
 
 async def test_pubquiz_reads_dated_nights_and_no_phone_number(crawls, site):
@@ -176,3 +235,20 @@ async def test_recorded_karnet_pages(crawls, site, corpus):
     assert {(line["min_price"], line["venue_data"]["latitude"]) for line in lines} == {
         (65, 50.0632395)
     }
+
+
+async def test_recorded_bandsintown_event_page(crawls, site, corpus):
+    case, site["/e/101-show"] = recorded(corpus, crawls, "bandsintown/event_page")
+    [event] = case["expected"]
+    row = {
+        "eventUrl": "https://www.bandsintown.com/e/101-show",
+        "artistName": "A band",
+        "venueName": event["venue"],
+        "locationText": "Kraków, Poland",
+        "startsAt": event["starts_at"],
+        "timezone": "Europe/Warsaw",
+    }
+    site["/all-dates/fetch-next/upcomingEvents"] = {"events": [row]}
+    [line] = (await crawls.shipped("bandsintown")).lines
+    assert line["venue_data"]["address"].startswith("Stanisława Lema 7")
+    assert line["venue_data"]["latitude"] == event["latitude"]

@@ -8,6 +8,7 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 from scrapy.utils.defer import deferred_from_coro
 
+from eventcrawl.runner.trials import TrialResult
 from eventcrawl.storage.events import calendar
 from eventcrawl.storage.store import Store
 from tests.support.cli import NOW
@@ -17,6 +18,7 @@ from tests.support.cli import NOW
 class Crawled:
     lines: list
     spider: object
+    tried: TrialResult
 
     @property
     def report(self):
@@ -70,8 +72,9 @@ class Crawls:
         async def crawl():
             crawler = AsyncCrawlerRunner(settings).create_crawler(spider)
             crawler.signals.connect(keep, signals.item_scraped)
+            tried = TrialResult(crawler)
             await crawler.crawl_async(trial, **arguments)
-            return Crawled(lines, crawler.spider)
+            return Crawled(lines, crawler.spider, tried)
 
         return deferred_from_coro(crawl())
 

@@ -85,7 +85,9 @@ def draft_of(fields: Fields, title: str, start: Moment | str, language: str | No
     }
     statuses = [status for status, options in flags.items() if _is_set(fields, options)]
     statuses += [_text(fields.get(name), language) or "" for name in names.STATUS]
-    if "scheduling" in fields and fields.get("status") == 3:  # Wix numbers its statuses
+    if (
+        "scheduling" in fields and fields.get("status") == 3
+    ):  # records of this shape number their statuses
         statuses.append("cancelled")
     zones = (first(fields_of(fields.get("start")), names.ZONE), first(fields, names.ZONE))
     zone = zone_name(as_text([*filter(None, zones)]))

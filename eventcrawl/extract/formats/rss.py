@@ -12,7 +12,7 @@ import feedparser
 from eventcrawl.extract.formats.json_values import as_dict, as_list, as_text
 from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
-from eventcrawl.model.draft import Draft
+from eventcrawl.model.draft import Draft, VenueDraft
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.dates import parse_when, read_clock, read_moment, scan_text
 from eventcrawl.parsing.text import fold, strip_html
@@ -25,6 +25,7 @@ _LABEL = re.compile(r"[^\d:]{2,25}:\s*")
 _TITLE_BREAK = re.compile(r"(: | [-–—|@] | on (?=\w+,? \d|\d)| \(|\)$)")
 _PLACE_LABEL = Phrases("page", "place_label")
 _ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\b")
+_PREFIXED_TAG = re.compile(r"<(/?)(\w{1,20}):(\w{1,30})>|</item>|</entry>")
 
 
 def read(page: Page, context: Context) -> list[Draft]:
@@ -56,12 +57,28 @@ def _parse(page: Page) -> list[Any]:
         return []
     # Without the prologue no entity is declared. Given text or bytes, feedparser would first try
     # them as an address or a file's name; a stream it only reads.
-    body = page.text[root.start() :].replace("<!ENTITY", "&lt;!ENTITY").encode(errors="replace")
+    text = _name_place_parts(page.text[root.start() :])
+    body = text.replace("<!ENTITY", "&lt;!ENTITY").encode(errors="replace")
     try:
         feed = feedparser.parse(BytesIO(body), sanitize_html=False, resolve_relative_uris=False)
     except (ValueError, LookupError, AttributeError, TypeError, AssertionError, OverflowError):
         return []  # its fallback for ill-formed XML fails in all of these ways
     return list(feed.entries)
+
+
+def _name_place_parts(text: str) -> str:
+    """Rename `x:name` inside a place to `x:place_name`, since feedparser forgets the nesting."""
+    places, inside = listed("feed_elements", "place"), False
+
+    def rename(tag: re.Match[str]) -> str:
+        nonlocal inside
+        closes, prefix, name = tag.groups()
+        if name is None or name in places:
+            inside = closes == ""
+            return tag[0]
+        return f"<{closes}{prefix}:place_{name}>" if inside else tag[0]
+
+    return _PREFIXED_TAG.sub(rename, text)
 
 
 def _fields(entry: dict[str, Any]) -> dict[str, str]:
@@ -83,7 +100,7 @@ def _first(fields: dict[str, str], part: str) -> str:
 
 
 def _stated_times(fields: dict[str, str]) -> Draft | None:
-    if read_clock(fields.get("start")) and "date" in fields:  # as LibCal writes them
+    if read_clock(fields.get("start")) and "date" in fields:
         hours = "-".join(filter(None, (fields["start"], fields.get("end"))))
         return {"when": f"{fields['date']} {hours}"}
     start = _with_time(_first(fields, "start"), _first(fields, "start_time"))
@@ -148,9 +165,27 @@ def _labelled_place(description: str) -> str:
     return ""
 
 
+def _place_in_parts(fields: dict[str, str]) -> VenueDraft | None:
+    def part(name: str) -> str | None:
+        return strip_html(_first(fields, f"place_{name}")) or None
+
+    street = " ".join(filter(None, (part("number"), part("street"))))
+    if not (part("name") or street):
+        return None
+    return {
+        "name": part("name"),
+        "room": part("room"),
+        "address": street or None,
+        "city": part("city"),
+        "latitude": part("latitude"),
+        "longitude": part("longitude"),
+    }
+
+
 def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
     description = strip_html(as_text(entry.get("summary")) or "")
-    place = _first(fields, "place") or as_text(entry.get("gd_where"), "valuestring")
+    written = _first(fields, "place") or as_text(entry.get("gd_where"), "valuestring")
+    place = _place_in_parts(fields)
     media = as_list(entry.get("media_content")) + as_list(entry.get("links"))
     images = [
         file
@@ -163,7 +198,9 @@ def _details(entry: dict[str, Any], fields: dict[str, str]) -> Draft:
         "description": description,
         "source_url": as_text(entry.get("link")),
         "image_url": as_text(images or entry.get("media_thumbnail"), "url", "href"),
-        "venue_data": {"written": strip_html(place or _labelled_place(description))},
+        "venue_data": place or {"written": strip_html(written or _labelled_place(description))},
+        "online": True if fields.get("isvirtual") == "true" and not place else None,
+        "sold_out": fields.get("isfull") == "true",
         "price": _first(fields, "price") or None,
         "category": as_text(entry.get("tags"), "term"),
         "status": "cancelled" if fields.get("iscancelled") == "true" else None,

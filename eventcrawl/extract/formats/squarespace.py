@@ -9,6 +9,7 @@ from eventcrawl.extract.page import Page
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, VenueDraft
 from eventcrawl.parsing.countries import zone_name
+from eventcrawl.parsing.links import with_query
 
 _UNSET_POSITION = (40.7207559, -74.0007613)  # every new map starts at Squarespace's own office
 
@@ -24,6 +25,14 @@ def read(page: Page, context: Context) -> list[Draft]:
     ]
     drafts = [_draft(item, website, context) for item in items]
     return [draft for draft in drafts if draft["starts_at"]]
+
+
+def next_pages(reply: dict[str, Any], link: str) -> list[str]:
+    """Return the link to any reply's next page, as it must be asked for if this is a collection."""
+    if not ("website" in reply and "collection" in reply):
+        return [link]
+    # Upcoming events come first, so after a past one there are only past ones.
+    return [] if reply.get("past") else [with_query(link, {"format": "json"})]
 
 
 def _draft(item: dict[str, Any], website: dict[str, Any], context: Context) -> Draft:

@@ -96,6 +96,13 @@ def complete(listing: Listing, other: Listing) -> None:
         setattr(listing, name, value)
 
 
+def with_place(listing: Listing, other: Listing) -> Listing:
+    """Return the listing at the other's venue, and with the details that it lacks."""
+    placed = replace(listing, venue_data=other.venue_data, online=other.online)
+    complete(placed, other)
+    return placed
+
+
 def fill_gaps(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
     """Return the fields of a feed line or draft, with `other`'s wherever `own` says nothing.
 

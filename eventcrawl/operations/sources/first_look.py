@@ -46,11 +46,11 @@ class FirstLook:
 
 def first_look(result: TrialResult) -> FirstLook:
     """Summarise the trial of a bare address."""
-    plan, report, listings = result.spider.plan, result.report, result.listings
+    plan, report, listings = result.spider.asked_plan, result.report, result.listings
     found = result.spider.walk.auto.first
     recipe = None if report.failed else result.proposed_recipe()
     if report.cause is Cause.EMPTY:
-        recipe = propose_empty(plan)
+        recipe = result.proposed_recipe() or propose_empty(plan)
     assessment = result.assessment()
     soonest = sorted(listings, key=lambda listing: listing.starts_at)[:SHOWN]
     readings = [found.step.fallback, found] if found else []
@@ -70,7 +70,7 @@ def first_look(result: TrialResult) -> FirstLook:
         confidence=assessment.confidence,
         doubts=[each.message for each in assessment.warnings] + _doubts(result, found),
         addresses=list(dict.fromkeys([*asked, *(page.url for page in pages)])),
-        feeds=find_feeds(pages[0]) if pages else [],
+        feeds=find_feeds(pages[0], plan.platforms) if pages else [],
         marks=frozenset((fold(x.title), str(x.local_start.date())) for x in listings),
     )
 

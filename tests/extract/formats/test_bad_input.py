@@ -8,6 +8,8 @@ import pytest
 
 from eventcrawl.extract.discovery import find_feeds, find_next, site_name
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.recipe.catalog import Catalog
+from eventcrawl.recipe.platforms import known_platforms
 from tests.support import format_samples as samples
 from tests.support.reading import calendar, event, json_ld, page_of, reading, starts, vevent
 
@@ -135,7 +137,8 @@ def check_damaged(name, seed):
         json.dumps(row, allow_nan=False, ensure_ascii=False).encode()
     page = page_of(body)
     assert site_name(page)
-    assert all(link.startswith("http") for link in [*find_feeds(page), find_next(page) or "http"])
+    feeds = find_feeds(page, known_platforms(Catalog()))
+    assert all(link.startswith("http") for link in [*feeds, find_next(page) or "http"])
 
 
 @pytest.mark.parametrize("name", samples.ALL)
