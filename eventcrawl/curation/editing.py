@@ -194,8 +194,8 @@ def _inline(value: Any) -> str:
     yaml = YAML()
     yaml.default_flow_style, yaml.width = True, 10**6
     yaml.representer.ignore_aliases = lambda _: True
-    yaml.dump([value], written := io.StringIO())
-    return written.getvalue().strip()[1:-1]
+    yaml.dump({"k": value}, written := io.StringIO())
+    return written.getvalue().strip().removeprefix("{k: ").removesuffix("}")
 
 
 def _comments(lines: list[str]) -> list[str]:

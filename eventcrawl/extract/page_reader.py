@@ -30,7 +30,7 @@ from eventcrawl.model.listing import Listing
 from eventcrawl.model.run import Fold, Rejection
 from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.links import web_url
-from eventcrawl.parsing.locations.organisers import lists_many_places, organisation
+from eventcrawl.parsing.locations.organisers import home_town, lists_many_places, organisation
 from eventcrawl.parsing.locations.venues import name_venue
 
 if TYPE_CHECKING:
@@ -337,10 +337,12 @@ class _PageReader:
         # Several addresses cannot all be the recipe's venue.
         addresses = [venue.as_written.address or "" for venue in unnamed]
         is_one = len({x.as_written.address for x in unnamed if not x.as_written.name} - {None}) < 2
+        towns = [self._context.city, *home_town([venue.city for venue in unnamed])]
         for venue, address in zip(unnamed, addresses, strict=True):
             worded = title if is_one else address.partition(",")[0] or title
             is_recipes = is_one and bool(self._context.venue)
-            name_venue(venue, own, at_any_address=is_recipes, worded=worded)
+            is_away = not self._context.venue and venue.city not in towns
+            name_venue(venue, None if is_away else own, at_any_address=is_recipes, worded=worded)
 
     def _validate(self, listing: Listing) -> None:
         venue = listing.venue_data

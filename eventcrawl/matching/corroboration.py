@@ -40,12 +40,16 @@ def opening_of(description: str) -> str:
 def corroboration(a: ListingRecord, b: ListingRecord, lessons: Lessons) -> dict[str, str]:
     """Return a reason for each of SAME_LINK and COPIED that holds."""
     found = {}
-    for link in a.links:
-        if link in b.links and not lessons.find(Topic.GENERAL_LINK, link):
-            found[SAME_LINK] = f"both link to {link}"
+    if link := shared_link(a, b, lessons):
+        found[SAME_LINK] = f"both link to {link}"
     if _quotes(a, b, lessons) or _quotes(b, a, lessons) or _rewords(a, b, lessons):
         found[COPIED] = "one description is copied from the other"
     return found
+
+
+def shared_link(a: ListingRecord, b: ListingRecord, lessons: Lessons) -> str | None:
+    shared = (link for link in a.links if link in b.links)
+    return next((link for link in shared if not lessons.find(Topic.GENERAL_LINK, link)), None)
 
 
 def _quotes(copy: ListingRecord, original: ListingRecord, lessons: Lessons) -> bool:

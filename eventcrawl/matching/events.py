@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from itertools import product
 
 from eventcrawl.matching.corroboration import SAME_LINK, corroboration
 from eventcrawl.matching.event_rules import (
@@ -17,7 +18,7 @@ from eventcrawl.matching.event_rules import (
 from eventcrawl.matching.grouping import Grouping, form_groups
 from eventcrawl.matching.lessons import NO_LESSONS, Lesson, Lessons, Topic
 from eventcrawl.matching.listing_records import ListingKey, ListingRecord, Start, gap_between
-from eventcrawl.matching.meeting_places import VENUES_SPLIT, relate_places
+from eventcrawl.matching.meeting_places import VENUES_SPLIT, is_sold_elsewhere, relate_places
 from eventcrawl.matching.rulings import NO_RULINGS, VenueRulings
 from eventcrawl.matching.title_evidence import (
     NOTHING_SHARED,
@@ -25,7 +26,7 @@ from eventcrawl.matching.title_evidence import (
     title_evidence,
     titles_contradict,
 )
-from eventcrawl.matching.venues import Relation
+from eventcrawl.matching.venues import Relation, relate_venues
 from eventcrawl.matching.verdicts import (
     SAME_FROM,
     Comparison,
@@ -191,11 +192,29 @@ def _obstacle(
 ) -> str | None:
     """Stop a vague listing from bridging two that could never be joined directly."""
     moved = [record for record in left + right if len(record.starts) > 1]
-    for a in left:
-        for b in right:
-            if reason := _keeps_apart(a, b, moved, venues, lessons):
-                return f"{':'.join(a.key)} and {':'.join(b.key)}: {reason}"
+    for a, b in product(left, right):
+        reason = _keeps_apart(a, b, moved, venues, lessons)
+        if reason == Relation.APART.value and _has_box_office(a, b, left, right, lessons):
+            continue
+        if reason:
+            return f"{':'.join(a.key)} and {':'.join(b.key)}: {reason}"
     return None
+
+
+def _has_box_office(
+    a: ListingRecord,
+    b: ListingRecord,
+    left: list[ListingRecord],
+    right: list[ListingRecord],
+    lessons: Lessons,
+) -> bool:
+    """Whether a link joins one of the two to a listing at the other's venue."""
+    return a.key[0] != b.key[0] and any(
+        relate_venues(other.venue, mate.venue) is Relation.SAME
+        and is_sold_elsewhere(seller, mate, lessons)
+        for seller, other, mates in ((a, b, right), (b, a, left))
+        for mate in mates
+    )
 
 
 def _keeps_apart(

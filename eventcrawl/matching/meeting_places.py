@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from eventcrawl.matching.corroboration import shared_link
 from eventcrawl.matching.lessons import Lesson, Lessons, Topic
 from eventcrawl.matching.listing_records import ListingRecord
 from eventcrawl.matching.rulings import VenueRulings
@@ -40,6 +41,8 @@ def relate_places(
         _names_venue(a, there) or _names_venue(b, here)
     ):
         relation = Relation.RELATED
+    if relation is Relation.APART and is_sold_elsewhere(a, b, lessons):
+        relation = Relation.UNRELATED
     # A source knows its own places apart, and a film is on at many.
     if relation is not Relation.SAME and not (a.key[0] == b.key[0] or a.screening or b.screening):
         lesson = lessons.find(Topic.ONE_PLACE, here.place, there.place)
@@ -48,6 +51,19 @@ def relate_places(
         else:
             lesson = lessons.find(Topic.TWO_PLACES, here.place, there.place)
     return Standing(relation, f"{relation}: {here.name!r} and {there.name!r}", lesson)
+
+
+def is_sold_elsewhere(a: ListingRecord, b: ListingRecord, lessons: Lessons) -> bool:
+    """Whether two sources link one start to one show's page, in one town.
+
+    If their venues differ, one then gives its box office or its own house for the hall.
+    """
+    if a.key[0] == b.key[0] or a.starts[0] != b.starts[0] or a.at_cinema or b.at_cinema:
+        return False
+    if any(lessons.find(Topic.WIDESPREAD_TITLE, x.name) for x in (a, b)):
+        return False
+    here, there = in_one_town(a.venue, b.venue)
+    return here.city == there.city and shared_link(a, b, lessons) is not None
 
 
 def _names_venue(record: ListingRecord, venue: VenueRecord) -> bool:

@@ -37,7 +37,6 @@ _WITHIN = re.compile(rf" (?:@|{any_spelling('venues', 'within')}) ", re.IGNORECA
 _MAX_SHARED_WORDS = 3
 _DOORS_AWAY = 20  # house numbers
 _BLOCK_AWAY = 100
-_LONG_NAME = 3  # words
 _EQUAL = dict.fromkeys(
     ("equal", "shorter covered", "longer covered", "letters alike", "letters contained"), 1.0
 )
@@ -156,7 +155,7 @@ def _is_well_known(a: VenueRecord, b: VenueRecord) -> bool:
     """Whether their shared name is no chain's: a landmark's, or any on numbers too near for two."""
     assert a.address and b.address
     nearest = min(abs(x - y) for x in a.address.numbers for y in b.address.numbers)
-    reach = _BLOCK_AWAY if min(len(x.place.split()) for x in (a, b)) >= _LONG_NAME else _DOORS_AWAY
+    reach = _DOORS_AWAY if HOUSES.isdisjoint(a.words) else _BLOCK_AWAY
     return nearest <= reach or not LANDMARKS.isdisjoint(a.kinds)
 
 

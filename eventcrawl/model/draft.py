@@ -36,7 +36,7 @@ class Draft(TypedDict, total=False):
     all_day: bool
     status: str | list[str] | None
     sold_out: bool
-    online: bool
+    online: bool | None
     venue_data: VenueDraft | None
     description: str | None
     source_url: str | None

@@ -122,7 +122,8 @@ class _Trial:
         loaded.refuse(selector_problems(loaded))
         plan = make_plan(loaded, slot.arguments, self.now, slot.plan.secrets)
         walk = Walk(plan, Reporter())
-        outputs = [*walk.on_page(next(walk.start()), self.page)]
+        first = next(walk.start())
+        outputs = walk.on_page(first, self.page) if isinstance(first, Step) else []
         listings = []
         for output in outputs:
             if isinstance(output, Step) and output.role in ("feed", "time"):

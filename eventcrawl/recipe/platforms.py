@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Self
 
@@ -75,4 +76,4 @@ def _read(location: RecipeFile) -> Platform | None:
     raise CrawlError(Cause.BAD_RECIPE, f"{file}: {problem}")
 
 
-_read_once = cache(_read)
+_read_once: Callable[[RecipeFile], Platform | None] = cache(_read)

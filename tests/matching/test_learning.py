@@ -196,3 +196,16 @@ def test_equal_ends_count():
         return compare_events(*map(prepare_listing, pair)).score
 
     assert score("22:00") > score("23:00")
+
+
+def test_a_link_to_the_shows_page_outweighs_a_box_office_given_as_its_hall():
+    page = "https://playhouse.example/shows/paper-sentry"
+    playhouse, hall = leeds("Playhouse", address="4 Mill St"), leeds("Owl Hall", address="9 Fox Rd")
+    seller = listing("a", "Paper Sentry", venue=playhouse, source_url=page)
+    guide = listing("b", "Paper Sentry", venue=hall, ticket_url=page)
+    unlinked = listing("c", "Paper Sentry", venue=hall)
+    assert grouped(seller, unlinked) == "a c"
+    assert grouped(seller, guide, unlinked) == "a+b+c"
+    later = listing("b", "Paper Sentry", "21:00", venue=hall, ticket_url=page)
+    on_tour = listing("b", "Paper Sentry", venue=leeds("Owl Hall", city="York"), ticket_url=page)
+    assert grouped(seller, later) == grouped(seller, on_tour) == "a b"

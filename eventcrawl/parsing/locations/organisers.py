@@ -41,6 +41,11 @@ def lists_many_places(names: Sequence[str]) -> bool:
     return 3 * max(named.values()) < named.total()
 
 
+def home_town(towns: Sequence[str | None]) -> list[str | None]:
+    """Return the town that holds most of an organisation's events, if any. The rest are away."""
+    return [town for town, count in Counter(towns).items() if 2 * count > len(towns)]
+
+
 def _unpadded(piece: Piece) -> str:
     padding = folded("organisers", "padding", "platforms")
     while piece.words:

@@ -18,7 +18,13 @@ from eventcrawl.parsing.locations.localities import Locality, LocalityReader
 from eventcrawl.parsing.locations.namesakes import town_in_name
 from eventcrawl.parsing.locations.pieces import Piece, cut, plain_text
 from eventcrawl.parsing.locations.placeholders import is_blank, is_placeholder
-from eventcrawl.parsing.locations.rooms import Named, is_sentence, name_and_room, name_in_sentence
+from eventcrawl.parsing.locations.rooms import (
+    Named,
+    is_sentence,
+    name_and_room,
+    name_in_sentence,
+    without_room_code,
+)
 from eventcrawl.parsing.locations.streets import StreetFinder
 from eventcrawl.parsing.locations.vocabulary import folded
 from eventcrawl.parsing.names import words
@@ -108,6 +114,7 @@ def _read(
     conventions = conventions_of(country)
     reader = LocalityReader(conventions, homes)
     pieces, ways = _without_attendance(written)
+    pieces, coded_room = without_room_code(pieces, conventions)
     pieces, street = StreetFinder(conventions, reader.is_locality).split(pieces)
     if street and _is_named_like_a_platform(written, pieces, street):
         pieces, ways = [written[0], *pieces], set()
@@ -137,7 +144,7 @@ def _read(
         known = town_in_name(name, conventions, homes)
     return WrittenPlace(
         name=name,
-        room=named.room,
+        room=", ".join(filter(None, (named.room, coded_room))) or None,
         street=_spell_street(street) if street else None,
         address=", ".join(address) if is_address else None,
         town=_spell_town(town) if town else None,

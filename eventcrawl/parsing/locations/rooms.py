@@ -6,6 +6,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from eventcrawl.parsing.locations.conventions import Conventions
 from eventcrawl.parsing.locations.pieces import Piece
 from eventcrawl.parsing.locations.vocabulary import (
     common_words,
@@ -18,6 +19,7 @@ from eventcrawl.parsing.text import fold
 
 _NUMBER = re.compile(r"[a-z]|[a-z]{0,2} ?\d[\d a-z]{0,7}|")
 _ROOM_NUMBER = re.compile(r"[A-Z]?(?!(?:19|20)\d\d)\d{3,4}[A-Z]?")
+_ROOM_CODES = re.compile(r"([A-Z]{1,4})[ -]?(\d{3,4})[A-Z]?(?:,?(?: and| &)? \d{3,4}[A-Z]?)*")
 _JOINED = {"-": "{} - {}", "/": "{} / {}", "(": "{} ({})", "@": "{} @ {}"}
 _EDGES = " -–—:*_"
 
@@ -66,6 +68,20 @@ def name_and_room(pieces: list[Piece], later: list[Piece]) -> Named:
             others.append(piece)
             follows = False
     return Named(name and name.strip(_EDGES), ", ".join(rooms).strip(_EDGES) or None, others)
+
+
+def without_room_code(
+    pieces: list[Piece], conventions: Conventions
+) -> tuple[list[Piece], str | None]:
+    """Part "Owl Hall, OH 204" as a campus writes it. A postcode or a road's number is no room."""
+    text = ", ".join(piece.text for piece in pieces[1:])
+    if not (code := _ROOM_CODES.fullmatch(text)) or pieces[0].text[0].isdigit():
+        return pieces, None
+    is_road = code[1] == conventions.country or code[1].lower() in conventions.words("street_types")
+    is_postal = conventions.country is None or any(
+        map(conventions.postcode.fullmatch, (text, code[2]))
+    )
+    return (pieces, None) if is_road or is_postal else (pieces[:1], text)
 
 
 def is_room(piece: Piece) -> bool:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, select
 
 from eventcrawl.matching import Verdict
 from eventcrawl.matching.venue_evidence import ROOM_AND_BUILDING
-from eventcrawl.matching.verdicts import DOUBTFUL_FROM
+from eventcrawl.matching.verdicts import DOUBTFUL_FROM, SAME_FROM
 from eventcrawl.storage.events.explanation import Link, members_of
 from eventcrawl.storage.events.finder import Subject
 from eventcrawl.storage.groups.graph import Graph
@@ -97,7 +97,7 @@ def _by_series(connection: Connection, doubts: list[_Doubts]) -> list[tuple[Row[
 def _by_venue(
     connection: Connection, doubts: list[_Doubts], now: datetime
 ) -> list[tuple[Row[Any], int]]:
-    """Ask about a room and its building only if one show is listed at both."""
+    """Ask about a room and its building, or an unlikely pair, only if both list one show."""
     best = [rows[0] for rows in doubts]
     venue = venue_listings.c.venue_id
     query = select(venue, listings.c.event_id).join(
@@ -112,5 +112,6 @@ def _by_venue(
     return [
         (row, min(len(held[row.group_a]), len(held[row.group_b])))
         for row in best
-        if ROOM_AND_BUILDING not in row.reasons or held[row.group_a] & held[row.group_b]
+        if (ROOM_AND_BUILDING not in row.reasons and row.score >= SAME_FROM)
+        or held[row.group_a] & held[row.group_b]
     ]

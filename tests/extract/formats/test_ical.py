@@ -322,3 +322,16 @@ def test_however_the_file_was_saved(saved):
 def test_an_all_day_series_with_its_midnights_written_in_utc():
     lines = "RRULE:FREQ=DAILY;UNTIL=20270306T230000Z", "EXDATE:20270305T230000Z"
     assert starts(calendar(vevent("DTSTART:20270305", *lines))) == ["2027-03-05", "2027-03-07"]
+
+
+def test_a_teams_name_is_not_the_venue_of_its_away_games():
+    games = [
+        vevent(FRIDAY, f"LOCATION:{town}", uid=town, summary=f"Owls at {town}")
+        for town in ("Hamburg\\, Germany", "Leipzig\\, Germany")
+    ]
+    found = listings(calendar("X-WR-CALNAME:Spree Owls", vevent(FRIDAY), *games))
+    assert sorted((x.venue_data.city, x.venue_data.name) for x in found) == [
+        ("Berlin", "Spree Owls"),
+        ("Hamburg", "TBA"),
+        ("Leipzig", "TBA"),
+    ]
