@@ -80,7 +80,7 @@ class Vocabulary:
     def ordinary(self, cases):
         """Return the words that may be features when fitting to these events, and their vectors.
 
-        A word that is also a name, such as "smith" or "jeans", must be in lower case in the
+        A word that is also a name, such as "smith", or whose stem is one, must be in lower case in the
         descriptions of two regions, and there at least a fifth of the time.
         """
         texts = {(case["set"], case["description"] or "") for case in cases}
@@ -88,8 +88,10 @@ class Vocabulary:
         counts, regions = Counter(word for _, word in uses), Counter(word for _, word in set(uses))
 
         def is_ordinary(word):
-            if word in self._names or plain_words(word)[0] in self._names:
-                return regions[word] >= 2 and counts[word] * 4 >= counts[word.title()]
+            stem = plain_words(word)[0]
+            if word in self._names or stem in self._names:
+                name = word if word in self._names else stem
+                return regions[name] >= 2 and counts[name] * 4 >= counts[name.title()]
             return word in self._common or regions[word] >= 1
 
         words = sorted(filter(is_ordinary, self._entries))

@@ -27,9 +27,10 @@ WEIGHTS_FILE = "category_weights.tsv"
 PRIOR = "*"
 """The feature that every event has."""
 
-SURE_ENOUGH = 0.2
-"""The least probability of a guess."""
+SURE_ENOUGH = 0.3
+"""The least probability of a guess that the word lists do not confirm."""
 
+_CLEAR_CHOICE = 0.6
 _MOST_READ = 400  # characters; what follows in a description is mostly the venue's small print
 
 
@@ -58,13 +59,15 @@ class Model:
         self._written = {feature: weights for feature, _, weights in lines}
         self._read: dict[str, list[tuple[str, float]]] = {}
 
-    def likeliest(self, texts: Texts) -> tuple[str, float]:
+    def likeliest(self, texts: Texts, among: frozenset[str] | None = None) -> tuple[str, float]:
         """Return the likeliest category and its probability."""
         scores: dict[str, float] = defaultdict(float)
         for feature, value in features(texts).items():
             if feature in self._written:
                 for category, weight in self._weights(feature):
                     scores[category] += value * weight
+        if among:
+            scores = {category: scores[category] for category in sorted(among)}
         best = max(scores, key=scores.__getitem__)
         return best, 1 / sum(exp(score - scores[best]) for score in scores.values())
 
@@ -105,7 +108,17 @@ def guess_category(texts: Texts, model: Model | None = None) -> str | None:
         if category or local_languages(texts.country) != (ENGLISH,):
             return category
     category, probability = (model or _shipped_model()).likeliest(texts)
-    return category if probability >= SURE_ENOUGH else None
+    is_sure = probability >= SURE_ENOUGH or category == _by_word_lists(texts, (ENGLISH,))
+    return category if is_sure else None
+
+
+@lru_cache(maxsize=4096)
+def choose_category(texts: Texts, among: frozenset[str], model: Model | None = None) -> str | None:
+    """Return the one of several claimed categories that the texts favour, if they are English."""
+    if languages_of(f"{texts.title} {texts.description}", texts.country) != (ENGLISH,):
+        return None
+    category, probability = (model or _shipped_model()).likeliest(texts, among)
+    return category if probability >= _CLEAR_CHOICE else None
 
 
 def _by_word_lists(texts: Texts, languages: tuple[str, ...]) -> str | None:

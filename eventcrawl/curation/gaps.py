@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from eventcrawl.curation.categories import Model, Texts, guess_category
+from eventcrawl.curation.categories import Model, Texts, choose_category, guess_category
 from eventcrawl.curation.notices import is_notice
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
-from eventcrawl.parsing.categories import OTHER
+from eventcrawl.parsing.categories import OTHER, categories_of, category_of
 from eventcrawl.parsing.stated_prices import stated_price
 
 GUESSED = "guess"
@@ -27,6 +28,8 @@ def fill_gaps(event: Event, ranked: Sequence[Listing], model: Model | None = Non
         return
     if chosen.category in (None, OTHER):
         _guess_category(event, ranked, model)
+    elif not chosen.movie:
+        _narrow_category(event, ranked, model)
     if chosen.min_price is None and chosen.max_price is None and not chosen.is_free:
         _take_price(event, ranked)
 
@@ -38,6 +41,14 @@ def _guess_category(event: Event, ranked: Sequence[Listing], model: Model | None
     if category := next(filter(None, guesses), None):
         event.chosen.category = category
         event.provenance["category"] = GUESSED
+
+
+def _narrow_category(event: Event, ranked: Sequence[Listing], model: Model | None) -> None:
+    """Where a source's category stands for several of ours, take the one that the event shows."""
+    giver = next(x for x in ranked if category_of(x.category) == event.chosen.category)
+    if len(among := categories_of(giver.category)) > 1:
+        texts = Texts.of(replace(giver, category=None))
+        event.chosen.category = choose_category(texts, among, model) or event.chosen.category
 
 
 def _take_price(event: Event, ranked: Sequence[Listing]) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 
-from eventcrawl.parsing.names import word_classes, words
+from eventcrawl.parsing.names import any_spelling, word_classes, words
 
 OTHER = "other"
 
@@ -25,6 +26,15 @@ def category_of(text: str | None) -> str | None:
     spellings = [*named, *words(" ".join(named)), "".join(named)]
     found = filter(None, map(_category_by_word().get, spellings))
     return min(found, key=CATEGORIES.index, default=None)
+
+
+@lru_cache(maxsize=2048)
+def categories_of(text: str | None) -> frozenset[str]:
+    """Return what "Talks, films and plays" or "Performances" leaves open. "Film festival" is one."""
+    parts = re.split(rf"[,;&/|+]| {any_spelling('titles', 'and')} ", (text or "").lower())
+    broad = word_classes("broad_categories")
+    also = (broad.get(" ".join(words(part))) for part in parts)
+    return frozenset(filter(None, (*map(category_of, parts), *also)))
 
 
 @cache

@@ -78,3 +78,20 @@ def test_a_command_that_derives_nothing_does_not_load_the_model(commands, tmp_pa
         "sys.exit(model.cache_info().misses)"
     )
     assert subprocess.run([sys.executable, "-c", script, f"sqlite:///{database}"]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("claim", "title", "category"),
+    [
+        ("Concerts, talks and films", "Copper Owls Jazz Quartet", "concerts"),
+        ("Concerts, talks and films", "Movie Screening: Paper Kites", "film"),
+        ("Performances", "Senior Piano Recital", "concerts"),
+        ("Performances", "Hamlet, a play", "theatre"),
+        ("Film Festival", "Movie Screening: Paper Kites", "festivals"),
+    ],
+)
+def test_a_claim_that_leaves_several_open_is_narrowed_by_the_event(
+    commands, claim, title, category
+):
+    event = merged(commands, {"category": claim, "venue": {"country": "US"}}, title=title)
+    assert (event["category"], event["provenance"]["category"]) == (category, "s0")
