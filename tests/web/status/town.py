@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from eventcrawl.extensions.heartbeat import DUE_JOB
+from eventcrawl.model.run import DUE_JOB
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Performer
 from eventcrawl.model.run import FailedResponse, Rejection, RunReport
