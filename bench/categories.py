@@ -80,8 +80,8 @@ class Vocabulary:
     def ordinary(self, cases):
         """Return the words that may be features when fitting to these events, and their vectors.
 
-        A word that is also a name, such as "smith", or whose stem is one, must be in lower case in the
-        descriptions of two regions, and there at least a fifth of the time.
+        A word that is also a name, such as "smith", or whose stem is one, must be in lower case
+        in the descriptions of two regions, and there at least a fifth of the time.
         """
         texts = {(case["set"], case["description"] or "") for case in cases}
         uses = [(region, word) for region, text in texts for word in re.findall("[A-Za-z]+", text)]

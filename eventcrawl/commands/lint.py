@@ -12,7 +12,6 @@ from eventcrawl.console.output import say
 from eventcrawl.model.failures import Cause, CrawlError
 
 if TYPE_CHECKING:
-    from eventcrawl.curation.calendar_file import CalendarFile
     from eventcrawl.recipe.document import Document
     from eventcrawl.recipe.loading import Loaded
 
@@ -26,9 +25,10 @@ class Command(BaseCommand):
         parser.add_argument("--schema", action="store_true", help="print the JSON Schema instead")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
-        from eventcrawl.curation.calendar_file import is_calendar
+        from eventcrawl.curation.calendar_file import is_calendar, read_document
         from eventcrawl.engine.lint import lint, lint_calendar
         from eventcrawl.recipe.catalog import Catalog, recipes_in
+        from eventcrawl.recipe.loading import load_recipe
         from eventcrawl.recipe.schema import json_schema
 
         if opts.schema:
@@ -41,26 +41,29 @@ class Command(BaseCommand):
         ]
         names = [name for name in args if name not in files]
         locations = [at for name in names for at in recipes_in(Path(name)) or [catalog.find(name)]]
-        recipes = [lint(at, catalog) for at in (locations if args else catalog.recipes().values())]
-        calendars = [lint_calendar(Path(name).expanduser()) for name in files]
-        findings = [*recipes, *calendars]
+        locations = locations if args else list(catalog.recipes().values())
+        paths = [Path(name).expanduser() for name in files]
+        recipes = [(at, lint(at, catalog)) for at in locations]
+        calendars = [(path, lint_calendar(path)) for path in paths]
+        findings = [found for _, found in (*recipes, *calendars)]
         for each in findings:
             for line in (*each.errors, *(f"{warning} (warning)" for warning in each.warnings)):
                 say(line)
         try:
-            loaded = [x.loaded for x in recipes if x.loaded and x.loaded.recipe.rules]
-            self._count(loaded, [x.calendar for x in calendars if x.calendar])
+            sound = (load_recipe(at, catalog) for at, found in recipes if not found.errors)
+            documents = [read_document(path) for path, found in calendars if not found.errors]
+            self._count([each for each in sound if each.recipe.rules], documents)
         except CrawlError as error:
             say(f"what the rules catch was not counted: {error} (warning)")
         broken = sum(bool(each.errors) for each in findings)
         print(f"{len(findings)} checked, {broken} with errors")
         self.exitcode = int(broken > 0)
 
-    def _count(self, recipes: list[Loaded], files: list[tuple[CalendarFile, Document]]) -> None:
+    def _count(self, recipes: list[Loaded], files: list[Document]) -> None:
         if not (recipes or files):
             return
         from eventcrawl.console.rules import say_calendar, say_rules
-        from eventcrawl.curation.calendar_file import source_rules
+        from eventcrawl.curation.calendar_file import load_calendar, source_rules
         from eventcrawl.operations.curation import tally
         from eventcrawl.storage.sql.database import Database
         from eventcrawl.storage.store import Store
@@ -75,5 +78,6 @@ class Command(BaseCommand):
                 found = tally(store, None, own, self.now())
                 for each in recipes:
                     say_rules(each.recipe.slug, own[each.recipe.slug].rules, each.documents, found)
-            for calendar, document in files:
+            for document in files:
+                calendar = load_calendar(document)
                 say_calendar(calendar, document, tally(store, calendar, own, self.now()))

@@ -11,20 +11,19 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from eventcrawl.curation.filter_values import Setting, texts_of
 from eventcrawl.curation.filters import Line
 from eventcrawl.curation.geography import (
+    Boundary,
     Circle,
     Distances,
-    Outline,
     Outlines,
     Towns,
     circle_of,
     find_town,
-    is_approximate,
     is_in_towns,
     lacks_centre,
     point_of,
 )
 from eventcrawl.matching.positions import Position, metres_between
-from eventcrawl.model.listing import ASSUMED, UNNAMED
+from eventcrawl.model.listing import ASSUMED, UNNAMED, is_approximate
 from eventcrawl.parsing.locations.gazetteer import Town
 from eventcrawl.recipe.block import Block, spell_keys
 
@@ -110,7 +109,7 @@ class Area(Block):
         return False
 
     @cached_property
-    def _shapes(self) -> list[Circle | Outline]:
+    def _shapes(self) -> list[Circle | Boundary]:
         return [*map(circle_of, self.within), *self.boundary]
 
 

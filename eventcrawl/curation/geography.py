@@ -11,7 +11,6 @@ from pydantic import BeforeValidator, ValidationInfo
 
 from eventcrawl.curation.filter_values import Setting, setting_of, texts_of
 from eventcrawl.matching.positions import Position, metres_between
-from eventcrawl.model.listing import APPROXIMATE
 from eventcrawl.parsing.countries import country_code
 from eventcrawl.parsing.locations.gazetteer import Town, find_city, is_region
 from eventcrawl.parsing.locations.localities import outstanding
@@ -42,7 +41,7 @@ class Circle(NamedTuple):
         return max(0, metres_between(self.centre, point) - self.metres)
 
 
-class Outline(NamedTuple):
+class Boundary(NamedTuple):
     """A GeoJSON feature: its name, if it has one, and its geometry as JSON."""
 
     name: str
@@ -61,10 +60,6 @@ def point_of(venue: dict[str, Any]) -> Position | None:
     """Return where an export line's venue is, which may be only the centre of its town."""
     latitude, longitude = venue["latitude"], venue["longitude"]
     return Position(latitude, longitude) if latitude or longitude else None
-
-
-def is_approximate(venue: dict[str, Any]) -> bool:
-    return bool(venue["metadata"].get(APPROXIMATE))
 
 
 def is_in_towns(towns: tuple[str, ...], venue: dict[str, Any]) -> bool:
@@ -159,7 +154,7 @@ def _outlines(given: Any, info: ValidationInfo) -> Any:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _read_geojson(content: bytes) -> list[Outline]:
+def _read_geojson(content: bytes) -> list[Boundary]:
     if len(content) > MAX_GEOJSON_BYTES:
         raise ValueError(f"it is over {MAX_GEOJSON_BYTES >> 20} MB; simplify its outlines")
     from shapely.errors import ShapelyError
@@ -175,7 +170,7 @@ def _read_geojson(content: bytes) -> list[Outline]:
             west, south, east, north = area.bounds
             if not (-180 <= west <= east <= 180 and -90 <= south <= north <= 90):
                 raise ValueError("its coordinates are not degrees; save it as WGS 84 (EPSG:4326)")
-            outlines.append(Outline(_name_in(feature.get("properties")), json.dumps(geometry)))
+            outlines.append(Boundary(_name_in(feature.get("properties")), json.dumps(geometry)))
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno} is not JSON: {error.msg}") from None
     except (ShapelyError, AttributeError, LookupError, TypeError, RecursionError):
@@ -213,4 +208,4 @@ def _shape(geometry: str) -> BaseGeometry:
 
 Towns = Annotated[tuple[str, ...], BeforeValidator(_towns)]
 Distances = Annotated[tuple[str, ...], BeforeValidator(_distances)]
-Outlines = Annotated[tuple[Outline, ...], BeforeValidator(_outlines)]
+Outlines = Annotated[tuple[Boundary, ...], BeforeValidator(_outlines)]

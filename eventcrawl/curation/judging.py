@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from eventcrawl.curation.calendar_file import CalendarRules
 from eventcrawl.curation.filters import Line
-from eventcrawl.curation.geography import is_approximate, point_of
+from eventcrawl.curation.geography import point_of
 from eventcrawl.curation.rules import Rule, SourceRules
 from eventcrawl.model.event import BY_HAND, BY_RULE, OUTSIDE
+from eventcrawl.model.listing import is_approximate
 from eventcrawl.parsing.tags import distinct_tags
 
 

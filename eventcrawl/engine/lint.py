@@ -18,16 +18,15 @@ from eventcrawl.engine.checks import rule_errors, selector_problems
 from eventcrawl.model.failures import CrawlError
 from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.recipe.catalog import Catalog, RecipeFile
-from eventcrawl.recipe.document import Document, RecipeProblem, describe_problems
+from eventcrawl.recipe.document import RecipeProblem, describe_problems
 from eventcrawl.recipe.loading import Loaded, RecipeError, load_recipe
 from eventcrawl.recipe.plan import gives_listings, make_plan
+from eventcrawl.recipe.window import WINDOW_NAMES
 
 
 class Findings(NamedTuple):
     errors: list[str]
     warnings: list[str]
-    loaded: Loaded | None = None  # if it is a recipe with no errors
-    calendar: tuple[CalendarFile, Document] | None = None
 
 
 def lint(location: RecipeFile, catalog: Catalog) -> Findings:
@@ -38,7 +37,7 @@ def lint(location: RecipeFile, catalog: Catalog) -> Findings:
         return Findings(error.lines if isinstance(error, RecipeError) else [error.message], [])
     errors = loaded.describe([*selector_problems(loaded), *_schedule_problems(loaded)])
     errors += rule_errors(loaded)
-    return Findings(errors, loaded.describe(_doubts(loaded, location)), None if errors else loaded)
+    return Findings(errors, loaded.describe(_doubts(loaded, location)))
 
 
 def lint_calendar(path: Path) -> Findings:
@@ -46,8 +45,7 @@ def lint_calendar(path: Path) -> Findings:
         calendar = load_calendar(document := read_document(path))
     except CalendarError as error:
         return Findings(error.lines, [])
-    warnings = describe_problems(_calendar_doubts(calendar), [document])
-    return Findings([], warnings, calendar=(calendar, document))
+    return Findings([], describe_problems(_calendar_doubts(calendar), [document]))
 
 
 def _calendar_doubts(calendar: CalendarFile) -> Iterator[RecipeProblem]:
@@ -80,6 +78,8 @@ def _doubts(loaded: Loaded, location: RecipeFile) -> Iterator[RecipeProblem]:
     for name, endpoint in recipe.endpoints.items():
         pagination = endpoint.pagination
         if name in loaded.methods or pagination is None:
+            continue
+        if pagination.limit and endpoint.request_names & WINDOW_NAMES:  # it is split by days
             continue
         lacking = {"cursor": "cursor" not in endpoint.request_names, "next_link": False}
         if lacking.get(pagination.type, not endpoint.is_numbered):

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from eventcrawl.model.listing import APPROXIMATE
+from eventcrawl.model.listing import is_approximate
 from eventcrawl.parsing.links import web_url
 
 GONE = frozenset(("withdrawn", "merged"))
@@ -26,10 +26,6 @@ def local_text(event: dict[str, Any], key: str) -> str | None:
     if (instant := local_time(event, key)) is None:
         return None
     return (instant.date() if event.get("all_day") else instant).isoformat()
-
-
-def is_approximate(venue: Mapping[str, Any]) -> bool:
-    return bool((venue.get("metadata") or {}).get(APPROXIMATE))
 
 
 def exact_position(venue: Mapping[str, Any]) -> tuple[float, float] | None:

@@ -12,8 +12,9 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
 
-from eventcrawl.exporters.fields import is_approximate, local_text
+from eventcrawl.exporters.fields import local_text
 from eventcrawl.exporters.json_text import dumps
+from eventcrawl.model.listing import is_approximate
 from eventcrawl.parsing.text import printable
 
 COLUMNS = (

@@ -12,7 +12,16 @@ from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft
 from eventcrawl.model.failures import Rejected
 from eventcrawl.model.instants import format_instant
-from eventcrawl.model.listing import HYBRID, Listing, Movie, Performer, Status, VenueData, gravest
+from eventcrawl.model.listing import (
+    APPROXIMATE,
+    HYBRID,
+    Listing,
+    Movie,
+    Performer,
+    Status,
+    VenueData,
+    gravest,
+)
 from eventcrawl.parsing.countries import country_code
 from eventcrawl.parsing.locations.venues import Locale, Settled, name_venue, settle_venue
 from eventcrawl.parsing.locations.wording import cut_once, earlier_wording
@@ -100,8 +109,10 @@ def _venue_fields(place: dict[str, Any]) -> VenueData:
         draft_values.number(place.get("latitude")),
         draft_values.number(place.get("longitude")),
     )
+    metadata = draft_values.metadata(place.get("metadata"))
     if (
-        latitude is None
+        metadata.pop(APPROXIMATE, False)  # an export's, for a place known only by its town
+        or latitude is None
         or longitude is None
         or latitude == longitude == 0
         or abs(latitude) > 90
@@ -120,7 +131,7 @@ def _venue_fields(place: dict[str, Any]) -> VenueData:
         longitude=longitude,
         external_id=draft_values.line(place.get("external_id"), "venue_data.external_id"),
         place_id=draft_values.line(place.get("place_id"), "venue_data.place_id"),
-        metadata=draft_values.metadata(place.get("metadata")),
+        metadata=metadata,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, Literal
@@ -31,6 +32,11 @@ IDENTIFYING = ("name", "room", "address", "city", "latitude", "longitude")
 
 HYBRID = "hybrid"
 """The key of a listing's metadata which says that it can be attended both there and online."""
+
+
+def is_approximate(venue: Mapping[str, Any]) -> bool:
+    """Whether the coordinates in a line's `venue_data` are only its town's."""
+    return bool((venue.get("metadata") or {}).get(APPROXIMATE))
 
 
 @dataclass(slots=True, kw_only=True)

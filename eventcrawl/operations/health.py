@@ -85,7 +85,7 @@ class SeriesHealth:
     runs: list[StoredRun] = field(default_factory=list)
 
 
-class Assessment:
+class Examination:
     """The costly part of a source's health, which does not depend on the time. `at` adds that."""
 
     def __init__(

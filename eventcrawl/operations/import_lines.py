@@ -12,6 +12,7 @@ from typing import Any, TextIO
 
 from w3lib.encoding import html_to_unicode
 
+from eventcrawl.curation.gaps import GUESSED
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing, Movie, Performer, VenueData
 from eventcrawl.parsing.text import shorten
@@ -61,7 +62,7 @@ _DERIVED = (
     "tags"
 )
 _LISTING = _Keys(Listing, f"when price {_DERIVED}")
-_VENUE = _Keys(VenueData, "id neighbourhood")
+_VENUE = _Keys(VenueData, "id neighbourhood written")
 _PERFORMER = _Keys(Performer, "id")
 _MOVIE = _Keys(Movie, "id")
 
@@ -115,6 +116,8 @@ def read_draft(line: str, ignored: set[str]) -> dict[str, Any]:
     for key, keys in (("venue_data", _VENUE), ("movie", _MOVIE)):
         if key in draft:
             draft[key] = keys.respell(draft[key], ignored, f"{key}.")
+    if isinstance(origins := draft.get("provenance"), dict) and origins.get("category") == GUESSED:
+        draft.pop("category", None)  # an export's guess does not become a source's claim
     if acts := draft.get("performers"):
         draft["performers"] = [
             _PERFORMER.respell(act, ignored, "performers.")

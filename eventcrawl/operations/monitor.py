@@ -15,7 +15,7 @@ from scrapy.settings import BaseSettings
 from eventcrawl.extensions.heartbeat import lease_seconds
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.run import DUE_JOB
-from eventcrawl.operations.health import STATES, Assessment, SourceHealth
+from eventcrawl.operations.health import STATES, Examination, SourceHealth
 from eventcrawl.operations.schedule.sources import RESCAN_SECONDS, Source, SourceFinder
 from eventcrawl.operations.schedule.timetable import backoff_of, history_depth
 from eventcrawl.parsing.text import shorten
@@ -38,9 +38,9 @@ class _State(NamedTuple):
     running: set[str]
     held: set[str]
 
-    def health(self, slug: str, assessment: Assessment, now: datetime) -> SourceHealth:
+    def health(self, slug: str, examination: Examination, now: datetime) -> SourceHealth:
         until, running = self.snoozes.get(slug), slug in self.running
-        return assessment.at(now, snoozed_until=until, running=running, held=self.held)
+        return examination.at(now, snoozed_until=until, running=running, held=self.held)
 
 
 class _Answer(NamedTuple):
@@ -66,7 +66,7 @@ class Monitor:
         self.backoff = backoff_of(settings)
         self._settings = settings
         self._lock = threading.RLock()
-        self._assessments: dict[str, Assessment] = {}
+        self._examinations: dict[str, Examination] = {}
         self._last: _Answer | None = None
         self._repairs: dict[str, tuple[object, Repair | None]] = {}
         self._by_path: dict[str, Source] = {}
@@ -95,10 +95,10 @@ class Monitor:
             recent = last and 0 <= (now - last.at).total_seconds() < RESCAN_SECONDS
             if last and stands and recent and last.state == self._state(last.holding, now):
                 return list(last.rows)
-            self._assessments = {slug: self._assess(slug) for slug in own.keys() | runs.keys()}
-            holding = [scope for each in self._assessments.values() for scope in each.holding]
+            self._examinations = {slug: self._examine(slug) for slug in own.keys() | runs.keys()}
+            holding = [scope for each in self._examinations.values() for scope in each.holding]
             state = self._state(holding, now)
-            rows = [state.health(slug, each, now) for slug, each in self._assessments.items()]
+            rows = [state.health(slug, each, now) for slug, each in self._examinations.items()]
             rows.sort(key=lambda r: (STATES.index(r.state if r.needs_attention else "ok"), r.slug))
             self._last = _Answer(now, own, runs, holding, state, rows)
             return list(rows)
@@ -108,8 +108,8 @@ class Monitor:
             self.refresh(now)
             if slug not in self.finder.own and slug not in self.history.runs:
                 return None
-            assessment = self._assessments[slug] = self._assess(slug)
-            return self._state(assessment.holding, now).health(slug, assessment, now)
+            examination = self._examinations[slug] = self._examine(slug)
+            return self._state(examination.holding, now).health(slug, examination, now)
 
     def named(self, name: str, now: datetime) -> SourceHealth:
         """Find a source by what a person typed, or raise CrawlError."""
@@ -212,14 +212,14 @@ class Monitor:
     def _recipe_of(self, slug: str) -> Source | None:
         return self.finder.own.get(slug) or self.finder.shipped(slug)
 
-    def _assess(self, slug: str) -> Assessment:
+    def _examine(self, slug: str) -> Examination:
         runs = self.history.runs.get(slug, _NO_RUNS)
-        known = self._assessments.get(slug)
+        known = self._examinations.get(slug)
         own = self.finder.own.get(slug)
         if known and known.runs is runs and (known.source is own or (not own and _shipped(known))):
             return known
         source = own or self._enrolled(slug, runs)
-        return Assessment(slug, self.history.names.get(slug, slug), source, runs, self.backoff)
+        return Examination(slug, self.history.names.get(slug, slug), source, runs, self.backoff)
 
     def _enrolled(self, slug: str, runs: list[StoredRun]) -> Source | None:
         """Return a shipped source if the schedule has ever run it, else None."""
@@ -230,5 +230,5 @@ class Monitor:
 _NO_RUNS: list[StoredRun] = []
 
 
-def _shipped(assessment: Assessment) -> bool:
-    return assessment.source is not None and assessment.source.location.shipped
+def _shipped(examination: Examination) -> bool:
+    return examination.source is not None and examination.source.location.shipped

@@ -46,7 +46,7 @@ class Digest:
 
 
 @dataclass(frozen=True)
-class Webhook:
+class WebhookRecipient:
     url: str = field(repr=False)
     key: str = ""  # under which it is stored what the recipient has been told
 
@@ -96,7 +96,7 @@ class AppriseAddress:
         raise CrawlError(Cause.CONNECTION, message)
 
 
-Recipient = Webhook | AppriseAddress
+Recipient = WebhookRecipient | AppriseAddress
 
 
 def recipients_of(settings: BaseSettings) -> list[Recipient]:
@@ -106,7 +106,7 @@ def recipients_of(settings: BaseSettings) -> list[Recipient]:
         if not (hook.lower().startswith(("http://", "https://")) and web_url(hook)):
             message = f"{WEBHOOK_SETTING} must start with https:// or http://"
             raise CrawlError(Cause.BAD_INPUT, message)
-        recipients.append(Webhook(hook))
+        recipients.append(WebhookRecipient(hook))
     urls = filter(None, _BETWEEN_ADDRESSES.split(str(settings.get(APPRISE_SETTING) or "")))
     return recipients + [AppriseAddress(number, url) for number, url in enumerate(urls, 1)]
 

@@ -30,7 +30,7 @@ def category_of(text: str | None) -> str | None:
 
 @lru_cache(maxsize=2048)
 def categories_of(text: str | None) -> frozenset[str]:
-    """Return what "Talks, films and plays" or "Performances" leaves open. "Film festival" is one."""
+    """Return what "Talks and films" or "Performances" leaves open. "Film festival" is one."""
     parts = re.split(rf"[,;&/|+]| {any_spelling('titles', 'and')} ", (text or "").lower())
     broad = word_classes("broad_categories")
     also = (broad.get(" ".join(words(part))) for part in parts)

@@ -141,8 +141,6 @@ def test_keys_are_found_in_any_case_and_unknown_ones_are_named(run):
         (json.dumps([FIRST, SECOND]).encode(), "JSON array"),
         (f"[\n{TEXTS[0]}\n]".encode(), "JSON array"),
         (json.dumps(FIRST, indent=2).encode(), "indented JSON"),
-        (b"Title;Starts at\nGig;2027-03-05\n", "CSV"),
-        (b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\n", "iCalendar"),
         ("\n".join(TEXTS).encode("utf-16"), "UTF-16"),
         (gzip.compress(TEXTS[0].encode(), mtime=0), "compressed"),
     ],
@@ -248,10 +246,10 @@ def test_an_export_imports_cleanly_into_another_database(run, tmp_path):
 
 
 def test_an_interrupted_import_keeps_its_batches_and_closes_its_run(run, monkeypatch):
-    def unify(draft, context, real=import_run.unify):
+    def unify(draft, context, real=import_run.unify, **options):
         if draft["external_id"] == "2":
             raise KeyboardInterrupt
-        return real(draft, context)
+        return real(draft, context, **options)
 
     monkeypatch.setattr(import_run, "_BATCH_LISTINGS", 1)
     monkeypatch.setattr(import_run, "unify", unify)

@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.spiders.trial import Trial
+from tests.support.cli import ROOT
 from tests.support.pages import json_ld
 from tests.support.scheduling import Sources, later
 from tests.support.site import Reply
@@ -113,8 +116,10 @@ def test_lint_keeps_a_subscription_to_one_plain_request(cli, site, text, fix):
 
 
 @pytest.mark.parametrize("own", ["", json_ld("Chess", "2027-03-05T18:00")], ids=["bare", "events"])
-async def test_a_refused_embedded_calendar_is_reported(crawls, site, monkeypatch, caplog, own):
-    monkeypatch.setattr("eventcrawl.extract.discovery.GOOGLE_FEEDS", f"{site.url}/ical/")
+async def test_a_refused_embedded_calendar_is_reported(crawls, site, caplog, own):
+    name = "_platforms/google_calendar"
+    signs = shutil.copytree(ROOT / "recipes" / name, crawls.folder.parent / name) / "signs.toml"
+    signs.write_text(signs.read_text().replace("https://calendar.google.com/calendar", site.url))
     site["/"] = f"<html><body>{FRAME}{own}</body></html>"
     result = await crawls.url("/")
     assert result.cause == (None if own else Cause.ROBOTS)

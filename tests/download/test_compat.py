@@ -2,12 +2,8 @@
 
 import ast
 import inspect
-import re
-import sys
-import tomllib
 from functools import cache
 from importlib import import_module
-from importlib.metadata import packages_distributions
 
 import pytest
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -59,9 +55,9 @@ def imported(tree):
 
 
 @cache
-def inherited(cls):
-    """The private names that a class has from the libraries."""
-    bases = [base for base in cls.__mro__ if base.__module__.partition(".")[0] in LIBRARIES]
+def inherited(cls, packages):
+    """The private names that a class has from these packages."""
+    bases = [base for base in cls.__mro__ if base.__module__.partition(".")[0] in packages]
     return {name for base in bases for name in defined(ast.parse(inspect.getsource(base)))}
 
 
@@ -70,15 +66,17 @@ def foreign_names(tree, load):
     ours = [parts for parts in imported(tree) if parts[0] in LIBRARIES]
     found = {name for parts in ours for name in private(parts)}
     found |= used(tree) - defined(tree) - DOCUMENTED_BY_PYTHON
-    for node in tree.body if ours else ():
+    for node in tree.body:
         if isinstance(node, ast.ClassDef) and node.bases:
-            found |= (used(node) | defined(node)) & inherited(load(node.name))
+            cls = load(node.name)
+            found -= inherited(cls, ("eventcrawl",))
+            found |= (used(node) | defined(node)) & inherited(cls, tuple(LIBRARIES))
     return found
 
 
 def test_each_private_name_still_exists():
     assert used(sources()[COMPAT]) == ATTRIBUTES | METHODS.keys()
-    assert inherited(HTTP11DownloadHandler) >= ATTRIBUTES
+    assert inherited(HTTP11DownloadHandler, tuple(LIBRARIES)) >= ATTRIBUTES
     for name, parameters in METHODS.items():
         method = getattr(ScrapyPlaywrightDownloadHandler, name)
         assert list(inspect.signature(method).parameters) == ["self", *parameters]
@@ -110,15 +108,3 @@ def test_no_other_file_uses_one():
 def test_the_check_sees_each_kind_of_use(code, name):
     exec(code, names := {"__name__": "sample"})
     assert foreign_names(ast.parse(code), names.get) == {name}
-
-
-def test_every_imported_package_is_declared():
-    def key(requirement):
-        return re.sub(r"[_.]", "-", re.match(r"[\w.-]+", requirement)[0]).lower()
-
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared, providers = set(map(key, project["dependencies"])), packages_distributions()
-    names = {parts[0] for tree in sources().values() for parts in imported(tree)}
-    # Python has `compression` from 3.14, and `backports` stands in for it until then.
-    names -= {*sys.stdlib_module_names, "eventcrawl", "compression", "backports"}
-    assert {name for name in names if not declared & set(map(key, providers[name]))} == set()

@@ -235,7 +235,7 @@ def test_a_merged_event_is_not_read_back_as_a_cancelled_one():
 
 
 def test_an_online_event_is_at_a_virtual_location():
-    found = node(venue={"name": "Online"}, source_url="https://a.example/talk")
+    found = node(online=True, source_url="https://a.example/talk")
     place = {"@type": "VirtualLocation", "name": "Online", "url": "https://a.example/talk"}
     assert found["location"] == place
     assert found["eventAttendanceMode"] == "https://schema.org/OnlineEventAttendanceMode"

@@ -8,6 +8,7 @@ import pytest
 from scrapy.settings import Settings
 
 from eventcrawl.lookups.config import choose_geocoder
+from eventcrawl.model.listing import is_approximate
 from eventcrawl.storage.lookups.cache import take_turn
 from eventcrawl.storage.store import Store
 from eventcrawl.storage.tables import all_tables
@@ -26,7 +27,9 @@ MANY = [line(name, title=name, venue={"name": name}) for name in NAMES]
 
 
 def latitudes(run, **settings):
-    return [event["venue_data"]["latitude"] for event in run.events(**settings)]
+    """Each event's own latitude, which its town's is not."""
+    venues = [event["venue_data"] for event in run.events(**settings)]
+    return [None if is_approximate(venue) else venue["latitude"] for venue in venues]
 
 
 def on(day):

@@ -10,6 +10,7 @@ from eventcrawl.engine.lint import lint
 from eventcrawl.extract.sightings import find_sightings
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.recipe.catalog import Catalog, at_path
+from eventcrawl.recipe.loading import load_recipe
 from eventcrawl.recipe.platforms import known_platforms
 from eventcrawl.spiders.trial import FIRST_LOOK, Trial
 from tests.support.cli import ROOT
@@ -88,9 +89,9 @@ async def test_the_proposed_recipe_is_short_and_gives_the_same_listings(crawls, 
     assert f"\nextends: {name}\n" in text and "subscription" not in text
     assert len(text.splitlines()) <= 12
     (file := crawls.folder.parent / "proposed.yaml").write_text(text)
-    found = lint(at_path(file), Catalog())
-    assert (found.errors, found.warnings) == ([], []) and found.loaded.recipe.terms
-    assert all(secret in text for secret in found.loaded.recipe.secrets)
+    assert lint(at_path(file), Catalog()) == ([], [])
+    recipe = load_recipe(at_path(file), Catalog()).recipe
+    assert recipe.terms and all(secret in text for secret in recipe.secrets)
 
     index = json.loads((ROOT / "fixtures" / name / "fixture.json").read_bytes())
     copy = shutil.copytree(replay, crawls.folder / "fixture")
@@ -100,6 +101,7 @@ async def test_the_proposed_recipe_is_short_and_gives_the_same_listings(crawls, 
     assert sorted(map(repr, again.lines)) == sorted(map(repr, first.lines))
 
 
+@pytest.mark.slow
 async def test_a_widgets_key_is_left_alone_and_the_users_is_asked_for(crawls, site, monkeypatch):
     monkeypatch.delenv("DICE_KEY", raising=False)
     site["/"] = f"<title>Hall</title>{DICE}"
@@ -140,7 +142,7 @@ def own_platform(crawls, recipe, signs):
 
 
 async def test_a_feed_that_robots_txt_forbids_is_not_subscribed_to(crawls, site):
-    recipe = f"base_url: {site.url}\nendpoints: {{events: {{url: '/feeds/ics/town'}}}}"
+    recipe = f"base_url: {site.url}\nendpoints: {{events: {{url: '/feeds/town.ics'}}}}"
     own_platform(crawls, recipe, "address = '/owls$'")
     site["/robots.txt"] = "User-agent: *\nDisallow: /feeds"
     result = await crawls.run(FIRST_LOOK, url=f"{site.url}/owls")

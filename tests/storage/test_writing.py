@@ -125,7 +125,7 @@ def test_metadata_in_another_order_is_no_change(store):
 )
 def test_any_text_in_any_field_is_stored(store, text):
     odd = listing(
-        text,
+        text[:100],  # a source's name has a limit
         text,
         text,
         venue_data=venue(text, city=text, external_id=text, place_id=text),
@@ -136,7 +136,7 @@ def test_any_text_in_any_field_is_stored(store, text):
     crawl(store, [odd, listing()])
     assert [x.change for x in write(store, odd)] == ["unchanged"]
     assert len(events(store)) == 2
-    assert store.listings(text, [text])[0].title.encode()
+    assert store.listings(text[:100], [text])[0].title.encode()
     assert store.rebuild(now=NOW) == 0
 
 

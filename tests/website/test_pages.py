@@ -127,7 +127,7 @@ def test_a_moved_show_keeps_its_address_and_names_its_old_date(website):
     path = website.path_of("Amber Foxes")
     website.publish(show("Amber Foxes", 5, starts_at="2027-03-12T20:00:00+01:00"))
     assert "Moved from Friday, 5 March 2027, 20:00." in website.texts(path, ".alert")[0]
-    assert website.texts("index.html", ".day h3") == ["New date Amber Foxes"]
+    assert website.texts("index.html", ".day h3") == ["Amber Foxes"]
     assert "days/2027-03-05.html" not in website.files()
 
 
@@ -144,7 +144,7 @@ def test_old_addresses_survive_merges_and_their_undoing(website):
         assert refresh.attributes["content"] == f"0; url=../{paths[0]}"
     assert website.texts(paths[0], ".sources li") == ["S0", "S1", "S2"]
 
-    assert website("undo", "1").returncode == 0
+    assert website("undo", "dec_1").returncode == 0
     website.publish()
     assert website.texts(paths[2], "article h1") == [titles[2]]
 

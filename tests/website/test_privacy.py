@@ -95,7 +95,7 @@ def test_what_a_source_wrote_stays_text_in_every_kind_of_file(website):
     [line] = website.lines()
     assert line["title"] == line["venue_data"]["name"] == f"A {MARKUP}"
     for path, body in website.files().items():
-        assert b"<img" not in body, path
+        assert path.endswith(".ics") or b"<img" not in body, path  # iCalendar has no markup
         if path.endswith(".xml"):
             ElementTree.fromstring(body)
     path = website.path_of(line["title"])

@@ -28,6 +28,14 @@ from eventcrawl.model.failures import Cause, CrawlError
 _PACKAGE = "eventcrawl.exporters.website"
 
 
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A key comes before a method, so that `words.clear` is a word."""
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
 class Theme:
     """Raises CrawlError, with the file and line, for a fault in one of the operator's files."""
 
@@ -49,7 +57,7 @@ class Theme:
         loaders: list[BaseLoader] = [shipped, PrefixLoader({"shipped": shipped})]
         if self._folder:
             loaders.insert(0, FileSystemLoader(self._folder, encoding="utf-8-sig"))
-        self._environment = Environment(
+        self._environment = _Environment(
             loader=ChoiceLoader(loaders),
             autoescape=True,
             undefined=StrictUndefined,

@@ -38,7 +38,7 @@ _DESCRIPTIVE = ("SUMMARY", "DESCRIPTION", "LOCATION", "URL", "X-ALT-DESC", "CLAS
 
 
 @dataclass(slots=True)
-class Entry:
+class FileEntry:
     """A row or a calendar entry: one listing, a series with its dates, or why it gave neither."""
 
     place: str
@@ -53,7 +53,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class EventFile:
     kind: Literal["row", "event"]  # what its entries are called
-    entries: list[Entry]
+    entries: list[FileEntry]
     ignored: list[str]  # the headings that mean nothing
 
 
@@ -85,7 +85,7 @@ def read_file(content: bytes, name: str, context: Context, encoding: str = "utf-
     )
 
 
-def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
+def _within_limits(entries: Iterator[FileEntry], name: str) -> list[FileEntry]:
     found, series, dates = [], 0, 0
     for entry in entries:
         found.append(entry)
@@ -97,15 +97,15 @@ def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
     return found
 
 
-def _series_entry(place: str, series: KeptSeries, context: Context) -> Entry:
+def _series_entry(place: str, series: KeptSeries, context: Context) -> FileEntry:
     try:
         dates = dates_of(series, context.now)
     except Rejected as rejected:
-        return Entry(place, series.source, rejected=rejected)
-    return Entry(place, series.source, dates.listings, series, dates.is_over)
+        return FileEntry(place, series.source, rejected=rejected)
+    return FileEntry(place, series.source, dates.listings, series, dates.is_over)
 
 
-def _sheet_entries(rows: list[SheetRow], name: str, context: Context) -> Iterator[Entry]:
+def _sheet_entries(rows: list[SheetRow], name: str, context: Context) -> Iterator[FileEntry]:
     shown = cells.order_shown(row.cells for row in rows)
     groups: dict[tuple[str, str], list[SheetRow]] = defaultdict(list)
     for row in rows:
@@ -149,8 +149,8 @@ def _read_row(row: SheetRow, context: Context, shown: set[Order]) -> dict[str, A
         return rejected
 
 
-def _single_entry(row: SheetRow, read: dict[str, Any] | Rejected, context: Context) -> Entry:
-    entry = Entry(f"line {row.line}", context.source, has_id=bool(_own_id(row)))
+def _single_entry(row: SheetRow, read: dict[str, Any] | Rejected, context: Context) -> FileEntry:
+    entry = FileEntry(f"line {row.line}", context.source, has_id=bool(_own_id(row)))
     try:
         if isinstance(read, Rejected):
             raise read
@@ -161,7 +161,7 @@ def _single_entry(row: SheetRow, read: dict[str, Any] | Rejected, context: Conte
     return replace(entry, listings=[listing])
 
 
-def _calendar_entries(text: str, name: str, context: Context) -> Iterator[Entry]:
+def _calendar_entries(text: str, name: str, context: Context) -> Iterator[FileEntry]:
     """Each series is cut out as a calendar of its own, which is what rolls forward."""
     calendar = read_calendar(calendar_page(text).text)
     events = [each for each in calendar.children if each.name == "VEVENT"]
@@ -187,14 +187,14 @@ def _calendar_entries(text: str, name: str, context: Context) -> Iterator[Entry]
             series = define(clean(uid), title, context, calendar=text_of(group), file=name)
             yield _series_entry(repr(title), series, context)
         elif any(each.text("RRULE") for each in group):
-            yield Entry("", context.source, rejected=Rejected("private"))
+            yield FileEntry("", context.source, rejected=Rejected("private"))
         else:
             single += group
     reading = read_page(calendar_page(text_of(single)), context)
-    yield from (Entry("", context.source, [each]) for each in reading.listings)
+    yield from (FileEntry("", context.source, [each]) for each in reading.listings)
     for each in reading.rejections:
         place = repr(shorten(str(each.row.get("title") or each.row.get("external_id") or "")))
-        yield Entry(place, context.source, rejected=Rejected(each.reason, each.detail))
+        yield FileEntry(place, context.source, rejected=Rejected(each.reason, each.detail))
 
 
 def _lines(component: Component) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from eventcrawl.identity.ids import line_id
 from eventcrawl.model.failures import Rejected
 from eventcrawl.operations.import_run import Importer
-from eventcrawl.operations.imports.reading import Entry, EventFile
+from eventcrawl.operations.imports.reading import EventFile, FileEntry
 from eventcrawl.storage.listings.series import KeptSeries, series_of, store_series, withdraw_others
 
 _FIXES = {
@@ -34,7 +34,7 @@ class FileImporter(Importer):
             self._write()
             self._end_missing(file.entries, replace, on_note)
 
-    def _take_entry(self, entry: Entry, on_note: Callable[[str], None]) -> None:
+    def _take_entry(self, entry: FileEntry, on_note: Callable[[str], None]) -> None:
         self.counts["rows"] += 1
         try:
             if entry.rejected:
@@ -70,7 +70,7 @@ class FileImporter(Importer):
             on_note(f"{entry.series.title}: {_coming(entry)}")
 
     def _end_missing(
-        self, entries: list[Entry], replace: bool, on_note: Callable[[str], None]
+        self, entries: list[FileEntry], replace: bool, on_note: Callable[[str], None]
     ) -> None:
         held: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
@@ -96,7 +96,7 @@ class FileImporter(Importer):
             self.counts["withdrawn"] += withdraw_others(self._store, source, ids, now)
 
 
-def _coming(entry: Entry) -> str:
+def _coming(entry: FileEntry) -> str:
     """Say enough of a series' dates for a person to see whether its rule was read as meant."""
     dates = sorted(entry.listings, key=lambda listing: listing.starts_at)
     if not dates:

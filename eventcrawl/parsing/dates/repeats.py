@@ -209,7 +209,9 @@ class _Reader:
             if not (weekday := _weekday_before(found)):
                 return s.PAUSE
             if text[: found.start()].rstrip().endswith("e"):  # not "Mondays in August"
-                return weekday + s.PAUSE if found[0][1:].lstrip()[0] == s.PAUSE else s.UNKNOWN
+                # In "except Mondays, 1 to 9 May" the range may be the series' own.
+                is_listed = found[0][1:].lstrip()[0] == s.PAUSE and not found[3]
+                return weekday + s.PAUSE if is_listed else s.UNKNOWN
             is_its_own = (
                 len(span[0]) > 5 and _DAYS[date.fromisoformat(span[0]).weekday()] == weekday
             )

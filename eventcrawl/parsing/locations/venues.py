@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from eventcrawl.model.listing import APPROXIMATE, ASSUMED, ONLINE, TOWN_CENTRE, UNNAMED, VenueData
+from eventcrawl.model.listing import ASSUMED, ONLINE, TOWN_CENTRE, UNNAMED, VenueData
 from eventcrawl.parsing.locations.attendance import mentions_online
 from eventcrawl.parsing.locations.gazetteer import Town, towns_named
 from eventcrawl.parsing.locations.localities import outstanding
@@ -50,13 +50,13 @@ def settle_venue(
     `name_venue`. Settling the result again changes nothing.
     """
     locale = locale._replace(country=given.country or locale.country)
-    is_located = given.latitude is not None and not given.metadata.get(APPROXIMATE)
+    is_located = given.latitude is not None
     fields = (given.name, given.address, given.city)
     place = _read_fields(*fields, is_located, locale)
     if written:
         place = _filled(place, read_place(written, locale.country, locale.homes))
     online = online or place.attendance == "online"
-    metadata = {key: value for key, value in given.metadata.items() if key != APPROXIMATE}
+    metadata = dict(given.metadata)
     venue = replace(
         given,
         name=place.name or (UNNAMED if place.attendance == "unknown" else ""),

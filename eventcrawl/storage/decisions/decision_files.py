@@ -13,7 +13,7 @@ from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.storage.decisions.corrections import save
-from eventcrawl.storage.decisions.in_force import Decision, Kind, Series
+from eventcrawl.storage.decisions.in_force import Decision, Kind, SeriesTarget
 from eventcrawl.storage.decisions.overrides import read_fields
 from eventcrawl.storage.sql.encoding import EVENT_PREFIX
 
@@ -84,7 +84,7 @@ def _from_json(line: Any) -> Decision:
     )
 
 
-def _series(given: Any) -> Series:
+def _series(given: Any) -> SeriesTarget:
     _require(isinstance(given, dict), "series must be an object")
     titles = given.get("titles")
     _require(

@@ -19,7 +19,7 @@ Kind = Literal["same", "different", "override", "hide"]
 _VERSION = select(func.count(), func.count(decisions.c.revoked_at)).select_from(decisions)
 
 
-class Series(TypedDict):
+class SeriesTarget(TypedDict):
     """Every date of any of the titles at any of the venues."""
 
     venues: list[str]
@@ -43,7 +43,7 @@ class Decision:
     reason: str = ""
     made_at: datetime
     revoked_at: datetime | None = None
-    series: Series | None = None
+    series: SeriesTarget | None = None
 
     @property
     def ids(self) -> list[str]:

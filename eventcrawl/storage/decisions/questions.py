@@ -24,7 +24,7 @@ _Doubts = list[Row[Any]]  # the doubtful pairs between two groups, likeliest fir
 
 
 @dataclass(frozen=True, slots=True)
-class Question(Link):
+class OpenPair(Link):
     """`events` counts the upcoming dates of a series, or the events at the less used venue."""
 
     events: int
@@ -32,7 +32,7 @@ class Question(Link):
 
 def open_questions(
     graph: Graph[Any], subject: Subject, now: datetime, limit: int
-) -> list[Question]:
+) -> list[OpenPair]:
     doubts = _undecided(graph, subject, now)
     if subject == "event":
         asked = _by_series(graph.connection, doubts)
@@ -41,7 +41,7 @@ def open_questions(
     asked = sorted(asked, key=lambda each: (-each[1], -each[0].score))[:limit]
     members = members_of(graph, graph.load({n for r, _ in asked for n in (r.a, r.b)}).values())
     return [
-        Question(members[r.b], members[r.a], Verdict.DOUBTFUL, r.score, tuple(r.reasons), events)
+        OpenPair(members[r.b], members[r.a], Verdict.DOUBTFUL, r.score, tuple(r.reasons), events)
         for r, events in asked
     ]
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, func, select
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.decisions.in_force import Decision
-from eventcrawl.storage.decisions.questions import Question, open_questions
+from eventcrawl.storage.decisions.questions import OpenPair, open_questions
 from eventcrawl.storage.events.finder import Finder, Subject
 from eventcrawl.storage.listings.lifecycle import HOLD_TIME, held_listings, release_held
 from eventcrawl.storage.tables.claims import decisions
@@ -33,13 +33,13 @@ class Hold:
 
 def doubtful_pairs(
     store: Store, subject: Subject, now: datetime, *, limit: int = 50
-) -> list[Question]:
+) -> list[OpenPair]:
     """Return the likely duplicates that nobody has decided on, those that settle most first.
 
     Answer one with `merge` or `split` on `a.group` and `b.group`.
     """
 
-    def read(connection: Connection) -> list[Question]:
+    def read(connection: Connection) -> list[OpenPair]:
         graph = Finder(connection, store.rulebook(connection)).graphs[subject]
         return open_questions(graph, subject, now, limit)
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from eventcrawl.matching import prepare_venue, series_id
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import Listing
-from eventcrawl.storage.decisions.in_force import Decision, Series
+from eventcrawl.storage.decisions.in_force import Decision, SeriesTarget
 from eventcrawl.storage.sql.bulk import among
 from eventcrawl.storage.tables.claims import venue_listings
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _field = venue_listings.c
 
 
-def series_of(connection: Connection, group: Sequence[ListingNode]) -> Series:
+def series_of(connection: Connection, group: Sequence[ListingNode]) -> SeriesTarget:
     """Name an event's series by the titles and the venue listings that its sources give it.
 
     Unlike a `series_id`, these last when venues are merged or another source becomes the first.

@@ -7,10 +7,9 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from eventcrawl.model.run import DUE_JOB
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Performer
-from eventcrawl.model.run import FailedResponse, Rejection, RunReport
+from eventcrawl.model.run import DUE_JOB, FailedResponse, Rejection, RunReport
 from eventcrawl.operations.schedule.sources import SourceFinder
 from eventcrawl.operations.schedule.timetable import new_job_id
 from eventcrawl.storage.sql.encoding import listing_id
