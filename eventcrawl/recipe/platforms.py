@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Self
 
@@ -58,7 +57,7 @@ class Platform(Block):
 def known_platforms(catalog: Catalog) -> list[Platform]:
     """Return the platforms that have signs. Raise CrawlError for a file that is not valid."""
     places = sorted(catalog.platforms().items())
-    found = ((_read_once if at.shipped else _read)(at) for _, at in places)
+    found = (_shipped(slug) if at.shipped else _read(at) for slug, at in places)
     return [platform for platform in found if platform]
 
 
@@ -76,4 +75,6 @@ def _read(location: RecipeFile) -> Platform | None:
     raise CrawlError(Cause.BAD_RECIPE, f"{file}: {problem}")
 
 
-_read_once: Callable[[RecipeFile], Platform | None] = cache(_read)
+@cache
+def _shipped(slug: str) -> Platform | None:
+    return _read(Catalog().platforms()[slug])
