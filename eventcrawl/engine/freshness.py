@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from datetime import datetime, timedelta
+from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
 from eventcrawl.engine.requests import pagination_of
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 IMMINENT = timedelta(hours=72)
 """Cancellations come late, so a page is read again when its event is this near."""
+_STAMP = re.compile(rb"\nDTSTAMP:\w+")
 
 
 def stands_alone(plan: Plan, step: Step, url: str) -> bool:
@@ -47,6 +50,16 @@ def can_skip(plan: Plan, step: Step, stored: list[Listing], now: datetime) -> bo
     )
 
 
+def calendar_digest(body: bytes) -> str | None:
+    """Return a digest of an iCalendar feed, which means the same on whatever day it is read.
+
+    Many servers stamp each entry with the time of the request, so DTSTAMP is left out.
+    """
+    if b"BEGIN:VCALENDAR" not in body[:20]:
+        return None
+    return blake2b(_STAMP.sub(b"", body), digest_size=16).hexdigest()
+
+
 class KnownFetch(NamedTuple):
     """An earlier fetch of a request, and the stored listings that it gave."""
 
@@ -57,6 +70,9 @@ class KnownFetch(NamedTuple):
     def validators(self) -> dict[str, str]:
         headers = {"If-None-Match": self.fetch.etag, "If-Modified-Since": self.fetch.last_modified}
         return {name: value for name, value in headers.items() if value}
+
+    def is_repeated_by(self, status: int, digest: str | None) -> bool:
+        return status == 304 or (status == 200 and bool(digest) and digest == self.fetch.digest)
 
 
 class FetchHistory:
@@ -120,13 +136,18 @@ class FetchHistory:
         etag: str | None = None,
         modified: str | None = None,
         *,
+        digest: str | None = None,
         detail: bool,
     ) -> None:
         """Have the pipelines list what a response gave, if a later run could use that."""
         steps = [output for output in outputs if isinstance(output, Step)]
-        if not (detail or etag or modified) or not all(detail and x.receipt for x in steps):
+        if not (detail or etag or modified or digest) or not all(
+            detail and x.receipt for x in steps
+        ):
             return
-        fetch = Fetch(key=key, fetched_at=self._run.clock, etag=etag, last_modified=modified)
+        fetch = Fetch(
+            key=key, fetched_at=self._run.clock, etag=etag, last_modified=modified, digest=digest
+        )
         self._run.reporter.fetches[key] = fetch
         for output in outputs:
             if isinstance(output, Entry):

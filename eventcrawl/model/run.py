@@ -61,6 +61,7 @@ class Fetch:
     external_ids: list[str] = field(default_factory=list)
     etag: str | None = None
     last_modified: str | None = None
+    digest: str | None = None  # of the reply, if it was a calendar
 
 
 @dataclass(slots=True, kw_only=True)

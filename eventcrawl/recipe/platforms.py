@@ -57,7 +57,7 @@ class Platform(Block):
 def known_platforms(catalog: Catalog) -> list[Platform]:
     """Return the platforms that have signs. Raise CrawlError for a file that is not valid."""
     places = sorted(catalog.platforms().items())
-    found = (_shipped(slug) if at.shipped else _read(at) for slug, at in places)
+    found = (_shipped().get(slug) if at.shipped else _read(at) for slug, at in places)
     return [platform for platform in found if platform]
 
 
@@ -76,5 +76,5 @@ def _read(location: RecipeFile) -> Platform | None:
 
 
 @cache
-def _shipped(slug: str) -> Platform | None:
-    return _read(Catalog().platforms()[slug])
+def _shipped() -> dict[str, Platform | None]:
+    return {slug: _read(at) for slug, at in Catalog().platforms().items()}

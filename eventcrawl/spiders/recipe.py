@@ -135,10 +135,11 @@ class RecipeSpider(ProjectSpider):
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Any]:
         meta = response.meta
         self.run.reporter.report.counts["requests"] += 1
-        if response.status == 304 and "known" in meta:
+        digest = freshness.calendar_digest(response.body) if "key" in meta else None
+        if "known" in meta and meta["known"].is_repeated_by(response.status, digest):
             outputs: Iterable[Output] = self._history.replay(meta["known"], "not_modified")
         else:
-            outputs = await self._read(meta["step"], response)
+            outputs = await self._read(meta["step"], response, digest)
         async for output in self._send(outputs):
             yield output
 
@@ -146,7 +147,7 @@ class RecipeSpider(ProjectSpider):
         if not self.run.reporter.report.failed and (block := self.walk.refusals.block()):
             self.run.reporter.fail(block, self._refused_page)
 
-    async def _read(self, step: Step, response: Response) -> list[Output]:
+    async def _read(self, step: Step, response: Response, digest: str | None) -> list[Output]:
         page, rejected = None, self.run.reporter.report.rejected
         try:
             page = page_of(response)
@@ -169,7 +170,8 @@ class RecipeSpider(ProjectSpider):
                 await self._joined.keep(step)
         if "key" in response.meta and rejected.total() == rejected_before:
             detail = freshness.is_detail(self.plan, step)
-            self._history.note(response.meta["key"], outputs, *_validators(response), detail=detail)
+            key, validators = response.meta["key"], _validators(response)
+            self._history.note(key, outputs, *validators, digest=digest, detail=detail)
         return outputs
 
     async def _failed(self, failure: Failure) -> AsyncIterator[Any]:

@@ -101,6 +101,20 @@ async def test_an_unchanged_feed_costs_a_conditional_request(crawls, site):
     )
 
 
+async def test_a_calendar_that_differs_only_in_its_stamps_is_not_read_again(crawls, site):
+    async def crawl(stamp, title):
+        entry = f"UID:1\r\nDTSTAMP:{stamp}\r\nSUMMARY:{title}\r\nDTSTART:20270305T190000Z"
+        site["/a.ics"] = (
+            f"BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\n{entry}\r\nEND:VEVENT\r\nEND:VCALENDAR"
+        )
+        result = await crawls("extends: icalendar\nvenue: Hall\nparams: {path: /a.ics}")
+        return result.titles, result.report.counts["not_modified"]
+
+    assert await crawl("20270301T080000Z", "Chess") == (["Chess"], 0)
+    assert await crawl("20270301T090000Z", "Chess") == (["Chess"], 1)
+    assert await crawl("20270301T090000Z", "Draughts") == (["Draughts"], 0)
+
+
 async def test_missing_from_two_healthy_runs_is_withdrawn_and_can_return(crawls, site):
     site["/"] = shows(range(10))
     first = await crawls(list_recipe())

@@ -28,6 +28,9 @@ MAX_ONWARD_CHANGES = 50  # of one series
 MAX_RENEWALS = 50  # series under one UID that a change is looked for in
 
 _OWN_STATUS = "X-EVENTCRAWL-STATUS"
+_ARCHIVED_AFTER = timedelta(days=90)
+_PLACEHOLDERS = "19800101"  # an earlier day may stand for a date that a show has lost
+_DEPENDENT = ("RRULE", "RDATE", "RECURRENCE-ID", "DURATION")  # DTSTART and DTEND do not tell all
 
 
 def read(page: Page, context: Context) -> list[Draft]:
@@ -71,9 +74,13 @@ class _Feed:
         self._expander = expander
         self._times = times
         self._cancelled = calendar.text("METHOD").upper() == "CANCEL"
+        self._long_ago = f"{context.now - _ARCHIVED_AFTER:%Y%m%d}"
 
     def drafts(self, events: list[Component]) -> Iterator[Draft]:
         """Yield the occurrences of the entries that share a UID."""
+        if len(events) == 1 and self._is_archived(events[0]):
+            yield {"refused": ("past", "it ended months ago")}
+            return
         masters = standing([event for event in events if not event.first("RECURRENCE-ID")])
         changes = sorted((event for event in events if event.first("RECURRENCE-ID")), key=age)
         own_changes: dict[Series, list[Component]] = {}
@@ -101,6 +108,15 @@ class _Feed:
                 is_past = all(draft["refused"][0] == "past" for draft in drafts)
                 drafts = [base | {"refused": drafts[0]["refused"]} if is_past else base]
             yield from drafts
+
+    def _is_archived(self, event: Component) -> bool:
+        """Whether a single entry ended long ago, as most of a long-kept calendar's did."""
+        if not event.first("UID") or any(map(event.first, _DEPENDENT)):
+            return False
+        days = [found.value[:8] for found in event.all("DTSTART") + event.all("DTEND")]
+        return bool(days) and all(
+            x.isdecimal() and _PLACEHOLDERS < x < self._long_ago for x in days
+        )
 
     def _changes_alone(self, changes: list[Component], base: Draft) -> Iterator[Draft]:
         """Yield the changed dates of a series that is missing or unreadable."""

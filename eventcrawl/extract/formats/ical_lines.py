@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from icalendar.parser import Contentline, Contentlines, Parameters, unescape_backslash
+from icalendar.parser import Contentline, Parameters, unescape_backslash
 
 MAX_LINE = 50_000
 
@@ -21,6 +21,13 @@ _NAME = re.compile(r"[A-Za-z][\w-]*+(?=[;:])")
 # Outlook and others leave zone names such as (UTC+01:00) Berlin unquoted, colon and all.
 _UNQUOTED_ZONE = re.compile(r'(;TZID=)([^";:]*+:\d\d(?!\d)[^";:]*+)(?=[;:])', re.IGNORECASE)
 _TOP_LEVEL = ("VEVENT", "VTIMEZONE", "VTODO", "VJOURNAL", "VFREEBUSY", "VVENUE")
+_PLAIN_HEAD = re.compile(r"[A-Za-z_/;=-]{1,100}")
+_NO_PARAMETERS = Parameters()
+
+
+@lru_cache(maxsize=256)  # a feed repeats a few, such as DTSTART;TZID=Europe/London
+def _parameters(head: str) -> Parameters:
+    return Contentline(f"{head}:").raw_parts()[1]
 
 
 class Property:
@@ -31,11 +38,14 @@ class Property:
 
     @cached_property
     def _parts(self) -> tuple[Parameters, str]:
-        if ";" in self.line.partition(":")[0] and len(self.line) <= MAX_LINE:
-            line = _UNQUOTED_ZONE.sub(r'\1"\2"', self.line, count=1)
+        head, _, value = self.line.partition(":")
+        if ";" in head and len(self.line) <= MAX_LINE:
             with suppress(ValueError):
+                if _PLAIN_HEAD.fullmatch(head):
+                    return _parameters(head), value
+                line = _UNQUOTED_ZONE.sub(r'\1"\2"', self.line, count=1)
                 return Contentline(line).raw_parts()[1:]
-        return Parameters(), self.line.partition(":")[2]
+        return _NO_PARAMETERS, value
 
     @property
     def value(self) -> str:
@@ -95,6 +105,7 @@ def read_calendar(text: str) -> Component:
 
 
 def _lines(text: str) -> Iterator[tuple[str, Property]]:
-    for line in Contentlines.from_ical(_BREAK.sub("\n", text)):  # type: ignore[no-untyped-call]
+    unfolded = _BREAK.sub("\n", text).replace("\n ", "").replace("\n\t", "")
+    for line in unfolded.split("\n"):
         if name := _NAME.match(line):
             yield name[0].upper(), Property(line)

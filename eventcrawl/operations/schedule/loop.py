@@ -53,7 +53,7 @@ class SchedulerLoop:
         self._website = Republisher(monitor.store, Path(folder)) if folder else None
         self._stopping = False
         self._said: set[str] = set()
-        self._digest_at = self._quiet_until = self._learn_at = monotonic()
+        self._digest_at = self._quiet_until = self._learn_at = self._rules_at = monotonic()
 
     def work(self) -> bool:
         """Run until stopped, or until one pass is over. Return whether all went well."""
@@ -99,7 +99,9 @@ class SchedulerLoop:
         scheduler, finder = self._scheduler, self._monitor.finder
         problems, is_rolling = [], False
         try:
-            self._monitor.store.curator.keep_up(scheduler.now)
+            if monotonic() >= self._rules_at:  # a step also follows each run's end
+                self._rules_at = monotonic() + TICK_SECONDS
+                self._monitor.store.curator.keep_up(scheduler.now)
             is_rolling = roll_forward(self._monitor.store, scheduler.now)
             scheduler.step()
             problems += [str(each.problem) for each in scheduler.sources() if each.problem]

@@ -57,6 +57,7 @@ fetches = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("external_ids", JsonText, nullable=False),
+    Column("digest", Text),
 )
 
 hosts = Table(
