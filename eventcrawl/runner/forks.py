@@ -8,6 +8,7 @@ import os
 import signal
 from collections.abc import Mapping
 from contextlib import suppress
+from multiprocessing import forkserver
 from multiprocessing.connection import wait
 from multiprocessing.context import ForkServerContext
 from multiprocessing.process import BaseProcess
@@ -44,6 +45,9 @@ class ForkRunner:
         typed = SETTINGS_PRIORITIES["cmdline"]
         self._options = {k: v for k, v in settings.items() if settings.getpriority(k) == typed}
         self._processes: dict[str, BaseProcess] = {}
+        fork_server()
+        with suppress(OSError):  # `start` meets the same trouble, and reports it
+            forkserver.ensure_running()  # it does its importing while the recipes are read
 
     def start(self, job_id: str, spider: str, arguments: Mapping[str, str]) -> str:
         given = {**arguments, "_job": job_id}
@@ -90,7 +94,7 @@ def _crawl(spider: str, arguments: dict[str, str], options: dict[Any, Any]) -> N
 
     os.setsid()  # Ctrl-C must reach a run once, through the scheduler: twice is an unclean stop
     settings = get_project_settings()
-    settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR"})
+    settings.setdict({"LOG_INSTALL_ROOT_HANDLER": False, "LOG_LEVEL": "ERROR", "LOG_VERSIONS": []})
     settings.setdict(options, "cmdline")
     process = AsyncCrawlerProcess(settings)
     lifecycle.logger.disabled = True  # the scheduler reports each run from the database
