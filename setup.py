@@ -26,7 +26,16 @@ setup(
     packages=[*find_packages(include=["eventcrawl", "eventcrawl.*"]), "eventcrawl.recipes"],
     package_dir={"eventcrawl.recipes": "recipes"},
     package_data={
-        "": ["py.typed", "*.json", "*.toml", "*.zip", "words/*.toml", "templates/*", "static/*"],
+        "": [
+            "py.typed",
+            "*.json",
+            "*.toml",
+            "*.tsv",
+            "*.zip",
+            "words/*.toml",
+            "templates/*",
+            "static/*",
+        ],
         "eventcrawl.recipes": ["*/*.yaml", "*/*.py", "_platforms/*/*.yaml", "_platforms/*/*.toml"],
     },
 )

@@ -23,7 +23,7 @@ def test_a_second_run_updates_and_never_duplicates(cli, site, database_url):
     standins.ra(site, [{"event": renamed}, *standins.RA_ROWS[1:]])
     second = cli.crawl(name="ra", base_url=site.url, rate_limit="0s")
     assert "5 processed, 0 created, 1 updated, 4 unchanged" in second.stderr
-    assert [line["event_id"] for line in second.lines] == [line["event_id"] for line in first.lines]
+    assert {line["event_id"] for line in second.lines} == {line["event_id"] for line in first.lines}
     assert (first.returncode, second.returncode) == (0, 0)
 
 

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from eventcrawl.model.listing import is_approximate
 from tests.support.commands import Commands
 from tests.support.lookups import film, nominatim, place, tmdb
 from tests.support.site import Reply
@@ -63,8 +64,9 @@ def test_a_crawl_ends_with_its_venues_located_and_its_films_matched(crawl, cli, 
     assert "nominatim: 1 found, 1 not found" in result.stderr
     assert KEY not in result.stderr
     run = Commands(cli.folder)
-    found = [(x["venue_data"]["latitude"], x["movie"]["tmdb_id"]) for x in run.events()]
-    assert found == [(50.06891, 9), (None, None)]
+    found = [(is_approximate(x["venue_data"]), x["movie"]["tmdb_id"]) for x in run.events()]
+    assert found == [(False, 9), (True, None)]
+    assert run.events()[0]["venue_data"]["latitude"] == 50.06891
     with (cli.folder / "feed.csv").open(encoding="utf-8", newline="") as file:
         assert {row["title"] for row in csv.DictReader(file)} == {"Zimowy ogród", "'=Lato"}
     imported = run("import", "feed.jsonl", "--strict")

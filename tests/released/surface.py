@@ -170,7 +170,10 @@ def of_server(commands):
             yield f"{name} is in the API", True
             yield f"{name} requires", [each["name"] for each in query if each["required"]]
             for each in query:
-                yield from of_schema(f"{name} ?{each['name']}", each["schema"], api, is_input=True)
+                schema = each["schema"]
+                if schema.get("type") == "array":  # it may be given once, or left out
+                    schema = {"anyOf": [schema["items"], {"type": "null"}]}
+                yield from of_schema(f"{name} ?{each['name']}", schema, api, is_input=True)
             for body in operation.get("requestBody", {}).get("content", {}).values():
                 yield from of_schema(f"{name} body", body["schema"], api, is_input=True)
             for kind, body in operation["responses"]["200"].get("content", {}).items():

@@ -68,7 +68,8 @@ def test_venues_and_flyers(nights):
     ],
 )
 async def test_choosing_the_area(crawls, site, arguments, area, city):
-    standins.ra(site)
+    event = standins.RA_ROWS[0]["event"]
+    standins.ra(site, [{"event": event | {"venue": {"id": "1", "name": "Owl Hall"}}}])
     result = await crawls.shipped("ra", **arguments)
     assert site.pages[0].json["variables"]["filters"]["areas"] == {"eq": area}
     assert result.lines[0]["venue_data"]["city"] == city

@@ -35,6 +35,7 @@ def test_four_processes_on_a_new_database_end_with_the_groups_of_one(database_ur
         alone.write(overlapping_listings(), run_id=None, now=NOW)
         assert max(map(len, groups(alone))) > 2
         assert (groups(shared), venues(shared)) == (groups(alone), venues(alone))
+        shared.learn(now=NOW)
         assert shared.rebuild(now=NOW) == 0
 
 

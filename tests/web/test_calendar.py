@@ -50,7 +50,7 @@ def test_events_are_filtered_and_paged(api, store):
         "events?from=2027-03-05&to=2027-03-01",
         "events?cursor=zz",
         "events?limit=5000",
-        "events?town=x",
+        "events?village=x",
         "changes?since=-1",
         "changes?since=99999999999999999999",
         "calendar.ics?to=soon",

@@ -49,7 +49,7 @@ class SchedulerLoop:
         self._recipients = recipients_of(settings)
         self._runner: Runner = nodes or ForkRunner(settings)
         self._scheduler = Scheduler(monitor, self._runner, settings, names, mode)
-        folder = settings["EVENTCRAWL_PUBLISH"]
+        folder = settings.get("EVENTCRAWL_PUBLISH")
         self._website = Republisher(monitor.store, Path(folder)) if folder else None
         self._stopping = False
         self._said: set[str] = set()
