@@ -31,7 +31,7 @@ from eventcrawl.model.run import Fold, Rejection
 from eventcrawl.parsing.countries import zone_name
 from eventcrawl.parsing.links import web_url
 from eventcrawl.parsing.locations.organisers import home_town, lists_many_places, organisation
-from eventcrawl.parsing.locations.venues import name_venue
+from eventcrawl.parsing.locations.venues import name_venue, take_town_of_name
 
 if TYPE_CHECKING:
     from eventcrawl.extract.plain import Induced
@@ -343,6 +343,8 @@ class _PageReader:
             is_recipes = is_one and bool(self._context.venue)
             is_away = not self._context.venue and venue.city not in towns
             name_venue(venue, None if is_away else own, at_any_address=is_recipes, worded=worded)
+            if not self._context.venue and venue.assumed >= {"name", "city"}:
+                take_town_of_name(venue, locale_of(self._context))
 
     def _validate(self, listing: Listing) -> None:
         venue = listing.venue_data

@@ -10,7 +10,7 @@ from eventcrawl.matching.venue_records import VenueRecord, prepare_venue, venue_
 from eventcrawl.matching.venues import compare_venues, group_venues
 from eventcrawl.matching.verdicts import Comparison, Verdict
 
-KEYS_VERSION = 8
+KEYS_VERSION = 9
 """Raise it when keys, verdicts, guesses or `names.words` change: all is then derived again."""
 
 __all__ = [

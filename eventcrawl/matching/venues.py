@@ -36,6 +36,8 @@ from eventcrawl.parsing.names import words
 _BEYOND_LESSONS = 0.9
 _NAMESAKES = "they may be namesakes in two towns"
 
+_MISPLACED_METRES = 300_000
+
 
 class Relation(StrEnum):
     """What two venues say about whether events held at them can be one."""
@@ -124,6 +126,8 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     """Grade two venues more finely than a verdict does, for the comparison of events."""
     if a.placeholder or b.placeholder:
         return Relation.UNKNOWN
+    if _is_one_misplaced(a, b):
+        return Relation.UNKNOWN
     here, there = in_one_town(a, b)
     relation = _relate(here, there)
     if relation in (Relation.SAME, Relation.RELATED):
@@ -132,6 +136,12 @@ def relate_venues(a: VenueRecord, b: VenueRecord) -> Relation:
     if "name" in a.assumed ^ b.assumed and not far_apart(here, there):
         return Relation.UNKNOWN
     return relation
+
+
+def _is_one_misplaced(a: VenueRecord, b: VenueRecord) -> bool:
+    """Whether a source's geocoder has found a namesake, far from the town that both are in."""
+    is_one_name = a.words == b.words and a.city == b.city and not COMMON.issuperset(a.words)
+    return is_one_name and (least_metres(a, b) or 0) > _MISPLACED_METRES
 
 
 def _relate(a: VenueRecord, b: VenueRecord) -> Relation:

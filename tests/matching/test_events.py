@@ -358,3 +358,12 @@ def test_a_crowd_of_one_title_is_matched_by_venue_in_few_comparisons(film):
 def test_a_source_may_state_its_previous_start_in_local_time():
     moved = listing("a", day=19, metadata={"previous_starts_at": "2027-03-05T20:00"})
     assert grouped(moved, listing("b")) == "a+b"
+
+
+@pytest.mark.parametrize(("latitude", "expected"), [(33.8, Verdict.SAME), (50.4, Verdict.DOUBTFUL)])
+def test_a_position_on_another_continent_does_not_part_one_show(latitude, expected):
+    def at_the_hall(key, latitude):
+        hall = place("Sowa Cultural Centre", latitude=latitude, longitude=19.9)
+        return listing(key, "Copper Owls: The Long Way Home", "19:00", hall)
+
+    assert compare(at_the_hall("a:1", 50.06), at_the_hall("b:1", latitude)).verdict is expected

@@ -94,6 +94,15 @@ def name_venue(
     venue.keep_written(written)
 
 
+def take_town_of_name(venue: VenueData, locale: Locale) -> None:
+    """Assume the town that a name such as "Otley Arts Society" gives, and not the source's."""
+    named, written = settle_venue(VenueData(name=venue.name), locale).venue, replace(venue.as_written)
+    if venue.latitude is None and not venue.address and named.city != venue.city:
+        venue.city = named.city
+        venue.metadata |= {key: x for key, x in named.metadata.items() if key == TOWN_CENTRE}
+        venue.keep_written(written)
+
+
 def _name(venue: VenueData, own: str | None, at_any_address: bool) -> None:
     street = venue.address and read_place(venue.address, venue.country).street
     if own and (at_any_address or not street):

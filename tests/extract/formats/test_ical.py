@@ -335,3 +335,9 @@ def test_a_teams_name_is_not_the_venue_of_its_away_games():
         ("Hamburg", "TBA"),
         ("Leipzig", "TBA"),
     ]
+
+
+def test_an_organisation_named_after_a_near_town_is_taken_to_be_there():
+    [found] = listings(calendar("X-WR-CALNAME:Potsdam Arts Society", vevent(FRIDAY)))
+    venue = found.venue_data
+    assert (venue.city, venue.as_written.city) == ("Potsdam", "Berlin")
