@@ -37,7 +37,9 @@ _NEVER_OPEN = _names(
     " meta param source track wbr"
 )
 _FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
-_COPIED = re.compile(rf"<(?:{'|'.join(_FORMATTING - {'a'})})[\s/>]", re.I | re.ASCII)
+_COPIED = re.compile(  # the lookahead passes quickly over most tags
+    rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(_FORMATTING - {'a'})})[\s/>]", re.ASCII
+)
 _TABLE_PARTS = _names("caption colgroup tbody td tr")
 _BLOCKS = _names(
     "address article aside blockquote center dd details dir div dl fieldset figcaption figure"

@@ -14,12 +14,14 @@ _NEIGHBOURING_KM = 50
 _LENGTHS = (3, 2, 1)  # of a town's name or a phrase, in words
 
 
-def town_in_name(name: str, conventions: Conventions, homes: tuple[Town, ...]) -> Town | None:
+def town_in_name(
+    name: str, conventions: Conventions, homes: tuple[Town, ...], *, of_organiser: bool = False
+) -> Town | None:
     """Return the town of "Otley Library" or "Owl Tavern Otley", if it is near the source's own."""
     for piece in cut(name) if homes else ():
         if not conventions.words("counties").isdisjoint(piece.keys):
             continue
-        for part in _candidates(piece):
+        for part in _candidates(piece, of_organiser):
             for town in towns_named(part.text, conventions.country, own_name=True):
                 if min(map(town.km_from, homes)) < _NEIGHBOURING_KM and not is_generic(part):
                     is_apart = all(town.km_from(home) > radius(home) for home in homes)
@@ -27,10 +29,11 @@ def town_in_name(name: str, conventions: Conventions, homes: tuple[Town, ...]) -
     return None
 
 
-def _candidates(name: Piece) -> Iterator[Piece]:
+def _candidates(name: Piece, of_organiser: bool) -> Iterator[Piece]:
     """Yield the words that could be a town's name. A pub or park may be named after anything."""
     lengths = [length for length in _LENGTHS if length < len(name.words)]
-    if any(" ".join(name.keys[-length:]) in folded("venues", "civic") for length in lengths):
+    endings = (" ".join(name.keys[-length:]) for length in lengths)
+    if of_organiser or not folded("venues", "civic").isdisjoint(endings):
         yield from (name.part(0, length) for length in lengths)
     for length in lengths:
         before = name.keys[-length - 1]

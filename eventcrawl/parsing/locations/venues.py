@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from eventcrawl.model.listing import ASSUMED, ONLINE, TOWN_CENTRE, UNNAMED, VenueData
 from eventcrawl.parsing.locations.attendance import mentions_online
+from eventcrawl.parsing.locations.conventions import conventions_of
 from eventcrawl.parsing.locations.gazetteer import Town, towns_named
 from eventcrawl.parsing.locations.localities import outstanding
+from eventcrawl.parsing.locations.namesakes import town_in_name
 from eventcrawl.parsing.locations.organisers import organisation
 from eventcrawl.parsing.locations.pieces import Piece, plain_text
 from eventcrawl.parsing.locations.placeholders import is_blank
@@ -96,10 +98,11 @@ def name_venue(
 
 def take_town_of_name(venue: VenueData, locale: Locale) -> None:
     """Assume the town that a name such as "Otley Arts Society" gives, and not the source's."""
-    named, written = settle_venue(VenueData(name=venue.name), locale).venue, replace(venue.as_written)
-    if venue.latitude is None and not venue.address and named.city != venue.city:
-        venue.city = named.city
-        venue.metadata |= {key: x for key, x in named.metadata.items() if key == TOWN_CENTRE}
+    town = town_in_name(venue.name, conventions_of(venue.country), locale.homes, of_organiser=True)
+    if town and venue.latitude is None and not venue.address:
+        written, venue.city = replace(venue.as_written), town.name
+        if town != _town_of(venue, locale.zone):
+            venue.metadata[TOWN_CENTRE] = [town.latitude, town.longitude]
         venue.keep_written(written)
 
 
