@@ -89,7 +89,8 @@ class Command(BaseCommand):
         print(_summary(counts, kind))
         bad, rows = counts["bad"], counts["rows"]
         if is_mostly_bad(bad, rows) or (bad and opts.strict):
-            problem = f"{bad:,} of {rows:,} {kind}s are bad; any others loaded"
+            noun = "CSV row" if kind == "row" else kind
+            problem = f"{bad:,} of {rows:,} {noun}s are bad; any others loaded"
             raise CrawlError(Cause.ROWS_REJECTED, f"{Cause.ROWS_REJECTED}: {problem}")
 
     def _load_lines(

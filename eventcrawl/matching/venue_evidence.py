@@ -16,8 +16,10 @@ from eventcrawl.matching.venue_names import (
     CAMPUS,
     COMMON,
     HOUSES,
+    INNER_ROOMS,
     KINDS,
     LANDMARKS,
+    PARTS,
     ROOM_LABELS,
     ROOMS,
     TRADES,
@@ -109,6 +111,9 @@ def _doubt(
         return "the source gives them different ids"
     if names.only_a and names.only_b and (a.kinds ^ b.kinds) & LANDMARKS:
         return "they may be two parts of one complex"
+    parts = [(PARTS | INNER_ROOMS).intersection(own) for own in (names.only_a, names.only_b)]
+    if all(parts) and not INNER_ROOMS.isdisjoint(parts[0] | parts[1]):
+        return "they may be two rooms of one building"
     if "more words" in measures and other_landmark(a, b, names):
         return "they may be two houses of one name"
     two_houses = other_house(a, b) and not (misnumbered(a, b) and _is_well_known(a, b))

@@ -164,6 +164,12 @@ def test_a_room_and_its_building_go_to_review():
     assert "one is a room of the other" in comparison.reasons
 
 
+@pytest.mark.parametrize("other", ["Owlworks Cellar", "Owlworks Ballroom"])
+def test_two_rooms_at_one_address_are_not_one_venue(other):
+    a, b = (place(name, address="4 Mill Lane") for name in ("Owlworks Main Hall", other))
+    assert compare(a, b).verdict is not Verdict.SAME
+
+
 def test_a_source_that_gives_two_ids_means_two_places_unless_the_names_are_equal():
     def verdict(name):
         first = prepare_venue("a", place("Klub Lampa", 0, external_id="1"))
