@@ -59,7 +59,9 @@ class Command(BaseCommand):
         # Each trial's cause is in the report. This priority still gives way to -L.
         self.settings.set("LOG_LEVEL", "CRITICAL", priority="spider")
         with self.open_store() as store:
-            adder = SourceAdder(Monitor(store, self.settings), pause_doubtful=opts.pause_doubtful)
+            adder = SourceAdder(
+                Monitor(store, self.settings), self.now(), pause_doubtful=opts.pause_doubtful
+            )
             counts = asyncio.run(self._add(adder, prospects))
         totals = [f"{counts[key]:,} {words}" for key, words in _OUTCOMES.items() if counts[key]]
         say(f"{', '.join(totals) or 'The list is empty'}.")

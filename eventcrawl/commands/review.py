@@ -11,14 +11,15 @@ from eventcrawl.console.output import say, say_json, say_link
 
 
 class Command(BaseCommand):
-    usage = "[--limit N] [--json] | --release SOURCE"
-    summary = "List doubtful pairs and held listings"
+    usage = "[--limit N] [--json] | --release SOURCE | --keep SOURCE"
+    summary = "List doubtful pairs, outdated corrections and held listings"
 
     def add_own_options(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--limit", type=int, default=20, metavar="N", help="pairs of each kind (default: 20)")
         add("--json", action="store_true", help="print JSON")
         add("--release", metavar="SOURCE", help="withdraw the listings held for this source")
+        add("--keep", metavar="SOURCE", help="leave them on the calendar until they are over")
 
     def execute(self, args: list[str], opts: Namespace) -> None:
         from eventcrawl.storage.decisions import review
@@ -30,13 +31,18 @@ class Command(BaseCommand):
             if opts.release is not None:
                 say(f"Listings withdrawn: {review.release(store, opts.release, now=now):,}")
                 return
+            if opts.keep is not None:
+                kept = review.answer_hold(store, opts.keep, keep=True, now=now)
+                say(f"Listings kept: {kept.count:,}")
+                return
+            outdated = review.outdated_corrections(store, now)
             holds = review.holds(store, now)
             pairs = {
                 "venues": review.doubtful_pairs(store, "venue", now, limit=opts.limit),
                 "events": review.doubtful_pairs(store, "event", now, limit=opts.limit),
             }
         if opts.json:
-            say_json({"held": holds, **pairs})
+            say_json({"held": holds, "outdated": outdated, **pairs})
             return
         for hold in holds:
             say(
@@ -44,6 +50,9 @@ class Command(BaseCommand):
                 f" and are held until {hold.until:%Y-%m-%d}."
             )
             say(f"If they are really gone: eventcrawl review --release {hold.source}", 1)
+        for line in outdated:
+            say(f"{line['id']}  {line['title']}: a source has changed what was set by hand.")
+            say("`explain` shows how; answer with `undo ID`, or with a new `override`.", 1)
         for name, links in pairs.items():
             if links:
                 say(f"Doubtful {name}; answer with `merge ID ID` or `split ID ID`:")
@@ -51,5 +60,5 @@ class Command(BaseCommand):
                 say_link(link)
                 if link.events > 1:
                     say(f"The answer settles {link.events:,} events.", 2)
-        if not holds and not any(pairs.values()):
+        if not (holds or outdated or any(pairs.values())):
             say("Nothing to review.")

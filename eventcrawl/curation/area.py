@@ -11,9 +11,9 @@ from pydantic import ValidationInfo, field_validator, model_validator
 from eventcrawl.curation.filter_values import Setting, texts_of
 from eventcrawl.curation.filters import Line
 from eventcrawl.curation.geography import (
-    Boundary,
     Circle,
     Distances,
+    District,
     Outlines,
     Towns,
     circle_of,
@@ -109,7 +109,7 @@ class Area(Block):
         return False
 
     @cached_property
-    def _shapes(self) -> list[Circle | Boundary]:
+    def _shapes(self) -> list[Circle | District]:
         return [*map(circle_of, self.within), *self.boundary]
 
 

@@ -15,7 +15,7 @@ from eventcrawl.curation.appearance import Appearance
 from eventcrawl.curation.area import Area
 from eventcrawl.curation.filter_values import Setting
 from eventcrawl.curation.filters import Filter
-from eventcrawl.curation.geography import Boundary, Outlines
+from eventcrawl.curation.geography import District, Outlines
 from eventcrawl.curation.rules import Rule, SourceRules
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.countries import country_code, country_of_zone, zone_name
@@ -46,7 +46,7 @@ def _site_url(text: str) -> str:
     return url.rstrip("/")
 
 
-def _all_named(outlines: tuple[Boundary, ...]) -> tuple[Boundary, ...]:
+def _all_named(outlines: tuple[District, ...]) -> tuple[District, ...]:
     for number, outline in enumerate(outlines, 1):
         if not outline.name:
             raise ValueError(f"outline {number} has no name; give it the property `name`")

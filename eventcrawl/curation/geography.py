@@ -41,7 +41,7 @@ class Circle(NamedTuple):
         return max(0, metres_between(self.centre, point) - self.metres)
 
 
-class Boundary(NamedTuple):
+class District(NamedTuple):
     """A GeoJSON feature: its name, if it has one, and its geometry as JSON."""
 
     name: str
@@ -154,7 +154,7 @@ def _outlines(given: Any, info: ValidationInfo) -> Any:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _read_geojson(content: bytes) -> list[Boundary]:
+def _read_geojson(content: bytes) -> list[District]:
     if len(content) > MAX_GEOJSON_BYTES:
         raise ValueError(f"it is over {MAX_GEOJSON_BYTES >> 20} MB; simplify its outlines")
     from shapely.errors import ShapelyError
@@ -170,7 +170,7 @@ def _read_geojson(content: bytes) -> list[Boundary]:
             west, south, east, north = area.bounds
             if not (-180 <= west <= east <= 180 and -90 <= south <= north <= 90):
                 raise ValueError("its coordinates are not degrees; save it as WGS 84 (EPSG:4326)")
-            outlines.append(Boundary(_name_in(feature.get("properties")), json.dumps(geometry)))
+            outlines.append(District(_name_in(feature.get("properties")), json.dumps(geometry)))
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno} is not JSON: {error.msg}") from None
     except (ShapelyError, AttributeError, LookupError, TypeError, RecursionError):
@@ -208,4 +208,4 @@ def _shape(geometry: str) -> BaseGeometry:
 
 Towns = Annotated[tuple[str, ...], BeforeValidator(_towns)]
 Distances = Annotated[tuple[str, ...], BeforeValidator(_distances)]
-Outlines = Annotated[tuple[Boundary, ...], BeforeValidator(_outlines)]
+Outlines = Annotated[tuple[District, ...], BeforeValidator(_outlines)]

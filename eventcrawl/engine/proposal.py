@@ -112,14 +112,16 @@ def _selectors(found: Found, listings: list[Listing]) -> dict[str, Any] | None:
         draft.get("venue_data") for draft in induced.drafts
     ):
         return None
-    if following := find_next(found.page):
-        selector = next(_link_selectors(found.page, following), None)
-        return (
-            blocks | {"pagination": {"type": "next_link", "selector": selector}}
-            if selector
-            else None
-        )
-    return blocks
+    paging = paging_for(found.page)
+    return None if paging is None else blocks | paging
+
+
+def paging_for(page: Page) -> dict[str, Any] | None:
+    """Return the `pagination` key, if the page needs one; None if no selector finds its link."""
+    if not (following := find_next(page)):
+        return {}
+    selector = next(_link_selectors(page, following), None)
+    return {"pagination": {"type": "next_link", "selector": selector}} if selector else None
 
 
 def _link_selectors(page: Page, url: str) -> Iterator[str]:

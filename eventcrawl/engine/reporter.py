@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 KEPT_REJECTIONS = 50
 KEPT_WARNINGS = 5
 EVIDENCE_LENGTH = 200_000
+DETAIL_PAGES_KEPT = 3
 LEFT_OUT = ("past", "private")
 """Rows that were read correctly, and are not for the calendar."""
 
@@ -50,7 +51,9 @@ class Reporter:
         self.fetches: dict[str, Fetch] = {}
         self.gaps: Counter[str] = Counter()  # why the run is not complete
         self.nothing: CrawlError | None = None  # why the first page without rows had none
+        self.read_keys: set[str] = set()  # of the replies that were read, and not replayed
         self.first_page: FailedResponse | None = None
+        self.detail_pages: list[FailedResponse] = []  # the first few
         self.mentions: list[Mention] = []
         self.series: set[tuple[str, str]] = set()  # the id and title of each that was read whole
         self._rejected_news: dict[Mention, list[tuple[str, Rejection | None]]] = defaultdict(list)
@@ -179,12 +182,13 @@ class Reporter:
         """Hand the fetches to the report, unless their listings may not all have been stored."""
         if self.report.cause not in (Cause.DATABASE, Cause.INTERNAL):
             self.report.fetches = [fetch for fetch in self.fetches.values() if fetch.external_ids]
+            self.report.stale_fetches = self.read_keys - {x.key for x in self.report.fetches}
         if (
             self.report.failed
             and self.report.evidence is None
             and self.report.counts["failures"] == 0
         ):
-            self.report.evidence = self.first_page
+            self.report.evidence, self.report.unread_pages = self.first_page, self.detail_pages
 
 
 def evidence_of(page: Page, status: int = 200) -> FailedResponse:

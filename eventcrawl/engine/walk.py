@@ -15,8 +15,8 @@ from eventcrawl.engine.follower import Follower
 from eventcrawl.engine.joins import Joins
 from eventcrawl.engine.refusals import REFUSALS, Refusals
 from eventcrawl.engine.rendering import Rendering
-from eventcrawl.engine.reporter import Reporter, evidence_of
-from eventcrawl.engine.requests import scope_of
+from eventcrawl.engine.reporter import DETAIL_PAGES_KEPT, Reporter, evidence_of
+from eventcrawl.engine.requests import build_request, scope_of
 from eventcrawl.engine.rows import (
     badge_for_children,
     entries_of,
@@ -31,6 +31,7 @@ from eventcrawl.extract.draft_values import storable
 from eventcrawl.extract.items import Item
 from eventcrawl.extract.page import Page
 from eventcrawl.model.failures import Cause, CrawlError, Rejected, TooSoon
+from eventcrawl.model.run import FailedResponse
 from eventcrawl.parsing.links import origin
 from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import mask
@@ -114,6 +115,8 @@ class Walk:
         found = found or self.read(step, page)
         if self._reporter.first_page is None:
             self._reporter.first_page = evidence_of(page)
+        elif step.came_from and len(kept := self._reporter.detail_pages) < DETAIL_PAGES_KEPT:
+            self._keep_if_detail(step, page, kept)
         if step.role == "join":
             with _walls_named(page):
                 return self.joins.answer(step, self.joins.read(step, page))
@@ -217,6 +220,11 @@ class Walk:
     def _platform_of(self, found: Found) -> Plan | None:
         is_first = found.step.role == "page" and found.step.number == 1
         return self._recogniser.by_page(found) if self._recogniser and is_first else None
+
+    def _keep_if_detail(self, step: Step, page: Page, kept: list[FailedResponse]) -> None:
+        """Keep a page for a repair, under the address by which a row leads to it."""
+        if step.role == "page" and self.plan.recipe.parents(step.endpoint):
+            kept.append(replace(evidence_of(page), url=mask(build_request(self.plan, step).url)))
 
     def _on_rows(self, step: Step, page: Page) -> Iterator[Output]:
         plan, reporter = self.plan, self._reporter

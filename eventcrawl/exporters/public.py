@@ -23,6 +23,7 @@ _VENUE_TEXTS = ("id", "name", "room", "address", "neighbourhood", "city", "count
 _MOVIE_FACTS = ("title", "original_title", "year", "runtime", "tmdb_id")
 
 _LINK_IN_TEXT = re.compile(r"(?:https?|webcals?)://[^\s<>\"]*[^\s<>\".,;:!?)]", re.I)
+_HOST = re.compile(r"(?<=://)[^/?#]*")
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
 # Whoever has a calendar feed's address can read all of it, private entries included.
 _FEED = re.compile(r"^webcal|\.ic(?:s|al)\b|[/?&=]ical(?:endar)?(?:[/?&=#]|$)", re.I)
@@ -31,6 +32,7 @@ _KEY_NAME = re.compile(
     r"|(?:^|[_.-])(?:auth|authorization|jwt|pass|pwd|sid|sig)$",
     re.I,
 )
+_NUMBERED = re.compile(r"(?:key|sid)=\d{1,8}$", re.I)  # a show's number, too short for a secret
 _PARAMETER = re.compile(r"([?&#;])([^?&#;=]*)=[^&#;]*")
 
 
@@ -72,7 +74,7 @@ def public_line(line: Mapping[str, Any], extent: Extent) -> Line:
 
 def public_link(link: str | None) -> str | None:
     """Return an http or https address without its login and keys. A calendar feed's is None."""
-    if not link or _FEED.search(link) or not (url := web_url(link)):
+    if not link or _FEED.search(_HOST.sub("", link, count=1)) or not (url := web_url(link)):
         return None
     if "@" in url:
         url = _LOGIN.sub("", url, count=1)
@@ -94,7 +96,8 @@ def cut(text: str, length: int) -> str:
 
 
 def _unless_key(parameter: re.Match[str]) -> str:
-    is_key = MASK in parameter[0] or _KEY_NAME.search(unquote(parameter[2]))
+    is_named_so = _KEY_NAME.search(unquote(parameter[2])) and not _NUMBERED.search(parameter[0])
+    is_key = MASK in parameter[0] or is_named_so
     return parameter[1] if is_key else parameter[0]
 
 

@@ -66,7 +66,7 @@ def replaces(new: Occurrence, old: Occurrence) -> bool:
     """Whether `new` says that it was moved from the date on which `old` still stands."""
     return (
         new.moved_from is not None
-        and new.status == "rescheduled"
+        and new.status != "scheduled"
         and old.status in ("scheduled", "rescheduled")
         and (old.day == new.moved_from.date() if old.day_only else old.starts_at == new.moved_from)
         and old.moved_from is None  # some templates name a series' previous date on every row

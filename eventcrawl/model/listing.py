@@ -17,7 +17,7 @@ _GRAVEST_FIRST: tuple[Status, ...] = ("cancelled", "postponed", "rescheduled")
 ASSUMED_LENGTH = timedelta(hours=3)
 """How long a timed listing with no end counts as running."""
 
-_NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
+NIGHT = timedelta(hours=6)  # an event that ends by 06:00 is not on that day's calendar
 
 ONLINE = "Online"
 UNNAMED = "TBA"
@@ -145,7 +145,7 @@ class Listing:
         if not self.ends_at:
             return first, first
         end = self.ends_at.astimezone(ZoneInfo(self.timezone))
-        return first, max(first, (end if self.all_day else end - _NIGHT).date())
+        return first, max(first, (end if self.all_day else end - NIGHT).date())
 
     @property
     def over_at(self) -> datetime:

@@ -86,7 +86,9 @@ class RunReport:
     not_before: datetime | None = None  # the source may not be asked again sooner
     warnings: list[str] = field(default_factory=list)  # what a healthy run could not read
     evidence: FailedResponse | None = None
+    unread_pages: list[FailedResponse] = field(default_factory=list)  # that its rows led to
     fetches: list[Fetch] = field(default_factory=list)
+    stale_fetches: set[str] = field(default_factory=set)  # keys whose listings have been replaced
 
     @property
     def failed(self) -> bool:

@@ -30,10 +30,15 @@ class Tally:
     outside: list[str] = field(default_factory=list)
     leaving: list[str] = field(default_factory=list)  # on the calendar now, and would be dropped
     returning: list[str] = field(default_factory=list)
+    relabelled: int = 0  # stay on, with other tags or another category
     rules: dict[tuple[str | None, int], list[str]] = field(
         default_factory=lambda: defaultdict(list)
     )
     feeds: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def changing(self) -> int:
+        return len(self.leaving) + len(self.returning) + self.relabelled
 
 
 def caught_by(
@@ -68,7 +73,7 @@ def tally(
     in_force = store.database.read(rules_in_force) or Curation()
     curation = Curation(calendar or in_force.calendar, {**in_force.sources, **sources})
     found = Tally()
-    for judged, is_dropped_now in _judged(store, curation, now):
+    for judged, (is_dropped_now, labels) in _judged(store, curation, now):
         line = judged.line
         found.events += 1
         found.outside += [line["title"]] * judged.is_outside
@@ -78,15 +83,23 @@ def tally(
             found.rules[catch.source, catch.position].append(line["title"])
         if not judged.dropped_because:
             found.kept += 1
+            found.relabelled += not is_dropped_now and labels != _labels(line)
             found.in_neighbourhoods += bool(line["venue_data"]["neighbourhood"])
             for name, feed in calendar.feeds.items() if calendar else ():
                 found.feeds[name] += [line["title"]] * feed.matches(line)
     return found
 
 
-def _judged(store: Store, curation: Curation, now: datetime) -> Iterator[tuple[Judgement, bool]]:
-    """Yield what these rules make of each event, and whether those in force drop it."""
+def _judged(
+    store: Store, curation: Curation, now: datetime
+) -> Iterator[tuple[Judgement, tuple[bool, object]]]:
+    """Yield what these rules make of each event, whether those in force drop it, and its labels."""
     with store.database.snapshot() as connection:
         for _, stored in stored_lines(connection, now):
             if is_left_to_rules(stored):
-                yield curation.judge(before_rules(stored)), bool(stored["withdrawn_because"])
+                in_force = bool(stored["withdrawn_because"]), _labels(stored)
+                yield curation.judge(before_rules(stored)), in_force
+
+
+def _labels(line: Line) -> object:
+    return line["category"], sorted(line.get("tags", ()))

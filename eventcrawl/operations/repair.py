@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 import shlex
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
 from typing import Any
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from eventcrawl.engine.checks import selector_problems
-from eventcrawl.engine.reporter import Reporter
-from eventcrawl.engine.steps import Entry, Step
-from eventcrawl.engine.walk import Walk
-from eventcrawl.extract.page import Page
-from eventcrawl.extract.unify import unify
-from eventcrawl.extract.validate import validate
-from eventcrawl.model.failures import Cause, CrawlError, Rejected
+from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.listing import Listing
+from eventcrawl.operations.kept_pages import KeptPages, as_page
 from eventcrawl.operations.repair_drafts import drafts_for
-from eventcrawl.operations.schedule.sources import Slot, Source
+from eventcrawl.operations.schedule.sources import Source
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.catalog import Catalog
-from eventcrawl.recipe.document import Document
 from eventcrawl.recipe.editing import diff_of, edited
-from eventcrawl.recipe.loading import load_document
-from eventcrawl.recipe.plan import make_plan
+from eventcrawl.recipe.loading import Loaded
 from eventcrawl.storage.crawls.monitoring import scope_listings
 from eventcrawl.storage.crawls.runs import StoredRun
+from eventcrawl.storage.sql.encoding import digest
 from eventcrawl.storage.store import Store
 
 MOST_KNOWN = 500
@@ -46,15 +38,25 @@ class Repair:
     found: int  # of those, by the repaired recipe on the kept page
     same_ids: int  # of those found
     lost: tuple[str, ...]  # fields that most of them had, and now lack
+    text: str  # of the repaired recipe
+    lines: list[dict[str, Any]]  # all that it finds on the kept pages
+    is_sample: bool  # it was tried on a few detail pages, and `known` counts only their listings
 
     @property
     def summary(self) -> str:
         text = f"A repaired recipe finds {self.found} of the {self.known} known listings."
+        if self.is_sample:
+            text = f"On a few event pages, a repaired recipe finds {self.found} known listings."
         if self.lost:
             text += f" It does not find their {', '.join(self.lost)}."
         if self.same_ids < self.found:
             text += " Their ids change, so the old listings stay until they are withdrawn."
         return text
+
+    @property
+    def key(self) -> str:
+        """What a form carries, so that only the repair that was shown is applied."""
+        return digest(self.diff)
 
     @property
     def command(self) -> str:
@@ -70,11 +72,14 @@ def offer_repair(store: Store, catalog: Catalog, source: Source, run: StoredRun)
         return None
     if not (known := scope_listings(store, run.scope, run.started_at, MOST_KNOWN)):
         return None
-    page = Page(evidence.body.encode(), evidence.url, "text/html; charset=utf-8")
-    trial = _Trial(catalog, source, slot, page, run.started_at, known)
-    context = replace(slot.plan.context, now=run.started_at, url=evidence.url)
+    details = list(map(as_page, run.report.unread_pages))
+    secrets, now = slot.plan.secrets, run.started_at
+    pages = KeptPages(
+        as_page(evidence), source.location, catalog, now, details, slot.arguments, secrets
+    )
+    trial = _Trial(loaded, pages, known)
     try:
-        offers = [trial.offer(data) for data in drafts_for(slot.plan, page, context, known)]
+        offers = [trial.offer(data) for data in drafts_for(slot.plan, pages, known)]
     except CrawlError:
         return None
     # Of equals, `max` gives the first, which is the smallest change.
@@ -85,20 +90,16 @@ def offer_repair(store: Store, catalog: Catalog, source: Source, run: StoredRun)
 
 @dataclass
 class _Trial:
-    catalog: Catalog
-    source: Source
-    slot: Slot
-    page: Page
-    now: datetime
+    loaded: Loaded
+    pages: KeptPages
     known: list[Listing]
 
     def offer(self, data: dict[str, Any]) -> Repair | None:
-        assert self.source.loaded
-        file = self.source.location.file
+        file = self.pages.location.file
         try:
             before = file.read_bytes().decode()
-            after = edited(before, self.source.loaded, data)
-            listings = self._read(after) if data != self.source.loaded.data else []
+            after = edited(before, self.loaded, data)
+            listings = self.pages.read_with(after) if data != self.loaded.data else []
         except (CrawlError, OSError, UnicodeError):
             return None
         pairs = [(old, new) for old in self.known if (new := _again(old, listings))]
@@ -112,31 +113,10 @@ class _Trial:
         )
         same_ids = sum(old.external_id == new.external_id for old, new in pairs)
         diff = diff_of(before, after, str(file))
-        return Repair(str(file), diff, len(self.known), len(pairs), same_ids, lost)
-
-    def _read(self, text: str) -> list[Listing]:
-        """Read the kept page as a run of the recipe `text` would."""
-        location, slot = self.source.location, self.slot
-        document = Document.parse(text.encode(), str(location.file))
-        loaded = load_document(document, location, self.catalog)
-        loaded.refuse(selector_problems(loaded))
-        plan = make_plan(loaded, slot.arguments, self.now, slot.plan.secrets)
-        walk = Walk(plan, Reporter())
-        first = next(walk.start())
-        outputs = walk.on_page(first, self.page) if isinstance(first, Step) else []
-        listings = []
-        for output in outputs:
-            if isinstance(output, Step) and output.role in ("feed", "time"):
-                outputs += walk.on_failure(output, CrawlError(Cause.NOT_FOUND, "not kept"), "")
-            elif isinstance(output, Entry):
-                try:
-                    validate(
-                        listing := output.listing or unify(output.draft, output.context), self.now
-                    )
-                except Rejected:
-                    continue
-                listings.append(listing)
-        return listings
+        lines = [listing.to_json() for listing in listings]
+        is_sample = len(data["endpoints"]) > 1
+        known = len(listings) if is_sample else len(self.known)
+        return Repair(str(file), diff, known, len(pairs), same_ids, lost, after, lines, is_sample)
 
 
 def _again(old: Listing, listings: list[Listing]) -> Listing | None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from eventcrawl.extract.discovery import find_next
@@ -12,8 +14,8 @@ from eventcrawl.extract.dom import select_in_page
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain import Induced, induce
-from eventcrawl.model.context import Context
 from eventcrawl.model.listing import Listing
+from eventcrawl.operations.kept_pages import KeptPages
 from eventcrawl.recipe.block import spell_keys
 from eventcrawl.recipe.endpoint_schema import Items
 from eventcrawl.recipe.plan import Plan
@@ -25,16 +27,29 @@ _TIME_KEYS = frozenset(("when", "starts_at", "ends_at", "all_day"))
 _ROWS_SEARCHED = 20
 
 
-def drafts_for(plan: Plan, page: Page, context: Context, known: list[Listing]) -> Iterator[Data]:
-    """Yield whole recipes as data. `page` is the first that the plan fetched."""
-    recipe, data = plan.recipe, plan.loaded.data
+def drafts_for(plan: Plan, pages: KeptPages, known: list[Listing]) -> Iterator[Data]:
+    """Yield whole recipes as data."""
+    recipe = plan.recipe
     name, *others = sorted(plan.endpoints, key=lambda each: bool(recipe.parents(each)))
-    endpoint, written = recipe.endpoints[name], data["endpoints"][name]
+    endpoint = recipe.endpoints[name]
     if endpoint.is_json or not endpoint.items or not all(map(recipe.parents, others)):
         return
     # With detail pages, the list is to blame only if it gives no row; it then replaces them.
-    if others and not all(row.missing for row in extract_items(page, endpoint.items)):
+    if not others or all(row.missing for row in extract_items(pages.first, endpoint.items)):
+        yield from _drafts_of(plan, name, pages.first, others, known, pages.now)
+    elif pages.details and len(others) == 1:
+        yield from _drafts_of(plan, others[0], pages.details[0], (), known, pages.now)
+
+
+def _drafts_of(
+    plan: Plan, name: str, page: Page, others: Collection[str], known: list[Listing], now: datetime
+) -> Iterator[Data]:
+    """Yield recipes with the endpoint `name` mended for its page, and without the `others`."""
+    recipe, data = plan.recipe, plan.loaded.data
+    endpoint, written = recipe.endpoints[name], data["endpoints"][name]
+    if endpoint.is_json or not endpoint.items:
         return
+    context = replace(plan.context, now=now, url=page.url)
     paging = endpoint.pagination
     link = paging.selector if paging and paging.type == "next_link" else None
     link_broke = bool(link and not select_in_page(page.tree, link) and find_next(page))

@@ -23,7 +23,16 @@ from eventcrawl.recipe.scraper import Method, load_methods
 
 MAX_PARENTS = 3
 # These are never inherited.
-_OWN_KEYS = ("slug", "name", "description", "also_at", "enabled", "schedule", "subscription")
+_OWN_KEYS = (
+    "slug",
+    "name",
+    "description",
+    "also_at",
+    "offers",
+    "enabled",
+    "schedule",
+    "subscription",
+)
 
 
 class RecipeError(CrawlError):

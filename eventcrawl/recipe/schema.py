@@ -85,9 +85,11 @@ class Recipe(Block):
     base_url: Annotated[str, AfterValidator(_base_url)]
     description: str = ""
     also_at: list[str] = Field([], description="Other addresses by which `add` knows the source.")
+    offers: list[str] = Field([], description="Feeds that its page offers, for `add` to know.")
     terms: str | None = Field(None, description="A note on the site's terms, logged by each run.")
     extends: str | None = Field(None, description="The platform or recipe that this builds on.")
     enabled: bool = True
+    guarded: bool = Field(False, description="Reach only the addresses that the API's crawls may.")
     subscription: bool = Field(
         False, description="Fetch one iCalendar address, at most hourly, without robots.txt."
     )

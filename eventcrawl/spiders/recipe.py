@@ -148,7 +148,9 @@ class RecipeSpider(ProjectSpider):
             self.run.reporter.fail(block, self._refused_page)
 
     async def _read(self, step: Step, response: Response, digest: str | None) -> list[Output]:
-        page, rejected = None, self.run.reporter.report.rejected
+        page, reporter = None, self.run.reporter
+        if "key" in response.meta:
+            reporter.read_keys.add(response.meta["key"])
         try:
             page = page_of(response)
             if error := error_for_status(response):
@@ -160,7 +162,7 @@ class RecipeSpider(ProjectSpider):
                 is_auto(self.plan.loaded, step.endpoint),
             )
             found = await self.read_aside(page, read, finds_events=auto)
-            rejected_before = rejected.total()
+            rejected, mentioned = reporter.report.rejected.total(), len(reporter.mentions)
             outputs = self.walk.on_page(step, page, found)
         except CrawlError as error:
             evidence = evidence_of(page, response.status) if page else None
@@ -168,7 +170,11 @@ class RecipeSpider(ProjectSpider):
         finally:
             if step.join:
                 await self._joined.keep(step)
-        if "key" in response.meta and rejected.total() == rejected_before:
+        # A replay has only listings, and so would lose a show that is kept on by its mention.
+        is_whole = reporter.report.rejected.total() == rejected and not any(
+            mention.news == "postponed" for mention in reporter.mentions[mentioned:]
+        )
+        if "key" in response.meta and is_whole:
             detail = freshness.is_detail(self.plan, step)
             key, validators = response.meta["key"], _validators(response)
             self._history.note(key, outputs, *validators, digest=digest, detail=detail)

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
+from eventcrawl.download.guard import install_guard
 from eventcrawl.engine.checks import load_checked
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import current_time
@@ -174,3 +175,5 @@ def tune(settings: BaseSettings, plan: Plan, rate_limit: timedelta) -> None:
     if plan.recipe.subscription:
         tuned["METAREFRESH_ENABLED"] = False
     settings.setdict(tuned, priority="spider")
+    if plan.recipe.guarded:
+        install_guard(settings)

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 from scrapy.settings import BaseSettings
 from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
 
@@ -36,13 +37,14 @@ def create_app(settings: BaseSettings) -> FastAPI:
             supervising.cancel()
             await service.pool.close()
 
-    app = FastAPI(
+    app = FastAPIOffline(
         title="eventcrawl",
         version=__version__,
         lifespan=lifespan,
         default_response_class=Json,
         max_body_size=MAX_BODY_BYTES,
         redoc_url=None,
+        static_url="/docs/static",
     )
     app.state.service = service
     report_errors(app)

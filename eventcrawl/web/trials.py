@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from starlette.requests import Request
@@ -14,7 +15,7 @@ from eventcrawl.runner.worker import Task
 from eventcrawl.web.access import Caller, note
 from eventcrawl.web.disconnects import while_connected
 from eventcrawl.web.errors import Refusal
-from eventcrawl.web.service import service_of
+from eventcrawl.web.service import Service, service_of
 
 
 async def try_address(
@@ -32,24 +33,30 @@ async def ask_worker(
     request: Request, caller: Caller, seconds: float, task: Task, *arguments: Any
 ) -> Any:
     """Return a task's result. It counts as one page."""
-    service = service_of(request)
+    work = run_task(
+        service_of(request), caller, seconds, task, *arguments, begun=lambda: note(request, pages=1)
+    )
+    return await while_connected(request, work)
 
-    async def result() -> Any:
-        async with service.worker(task, *arguments, browser=True) as worker:
-            note(request, pages=1)
-            try:
+
+async def run_task(
+    service: Service,
+    caller: Caller,
+    seconds: float,
+    task: Task,
+    *arguments: Any,
+    begun: Callable[[], None] = lambda: None,
+) -> Any:
+    """As `ask_worker`, for work that goes on after its request has been answered."""
+    with service.quotas.crawling(caller):
+        await service.quotas.take_page(caller)
+        try:
+            async with service.worker(task, *arguments, browser=True) as worker:
+                begun()
                 async with asyncio.timeout(seconds):
                     return await worker.result()
-            except TimeoutError:
-                raise CrawlError(Cause.TIMEOUT, f"not done after {seconds:g}s") from None
-
-    async def ask() -> Any:
-        with service.quotas.crawling(caller):
-            await service.quotas.take_page(caller)
-            try:
-                return await result()
-            except Refusal:  # no worker came free
-                await service.quotas.give_back_page(caller)
-                raise
-
-    return await while_connected(request, ask())
+        except TimeoutError:
+            raise CrawlError(Cause.TIMEOUT, f"not done after {seconds:g}s") from None
+        except Refusal:  # no worker came free
+            await service.quotas.give_back_page(caller)
+            raise

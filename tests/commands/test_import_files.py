@@ -222,7 +222,7 @@ def test_a_calendar_file_rolls_forward(run):
         assert "guest@" not in str(kept.definition)
         roll_forward(store, NOW + timedelta(days=62))
     rolled = starts(run, "Quiz")
-    assert rolled.items() > first.items() and max(rolled.values()) == "2028-06-06T18:30:00Z"
+    assert rolled.items() > first.items() and max(rolled.values()) == "2028-05-02T18:30:00Z"
 
     load(run, CALENDAR.replace("BYDAY=1TU", "BYDAY=1TU;UNTIL=20270601"), name="club.ics")
     assert list(starts(run, "Quiz")) == list(first)[:3]
@@ -249,3 +249,39 @@ def test_an_entry_typed_by_hand_is_edited_and_ended(run):
             by_hand.save_entry(store, typed, here, walk.key)
         roll_forward(store, NOW + timedelta(days=90))
         assert by_hand.entries(store) == []
+
+
+def listed(run):
+    return [(x["title"], x["starts_at"][5:16], x["status"]) for x in run.events()]
+
+
+def test_what_turns_private_or_withdrawn_leaves_the_calendar(run):
+    rows = "id,title,date,venue,private,status\n1,Wedding,2027-04-03,Mill,{},\n2,Fair,2027-04-04,Mill,,{}\n"
+    for private, status, secret in (("", "", ""), ("yes", "withdrawn", "CLASS:PRIVATE\n")):
+        load(run, rows.format(private, status))
+        load(run, CALENDAR.replace("UID:fair\n", f"UID:fair\n{secret}"), name="club.ics")
+        assert len({x[0] for x in listed(run)} - {"Quiz"}) == (0 if private else 3)
+
+
+def test_rows_that_share_an_id_keep_all_their_dates(run):
+    load(run, "id,title,date,venue\n" + "".join(f"3,Hamlet,2027-03-1{n},Mill\n" for n in range(3)))
+    assert len(listed(run)) == 3
+
+
+def test_one_of_a_days_two_sessions_is_cancelled_alone(run):
+    tours = "".join(
+        f"Tour,,{x},every Saturday until 7 March 2027,,Mill,\n" for x in ("11:00", "14:00")
+    )
+    load(run, HEAD + tours)
+    ids = [event["id"] for event in run.events()]
+    load(run, HEAD + tours + "Tour,2027-03-06,14:00,,,Mill,cancelled\n")
+    assert [event["id"] for event in run.events()] == ids
+    assert [x[2] for x in listed(run)] == ["scheduled", "cancelled"]
+
+
+def test_a_series_of_listed_dates_is_replaced_when_it_moves(run):
+    for hour in (19, 20):
+        dates = f"DTSTART:20270305T{hour}0000Z\nRDATE:20270312T{hour}0000Z"
+        entry = f"BEGIN:VEVENT\nUID:1\nSUMMARY:Talk\nLOCATION:Mill\n{dates}\nEND:VEVENT"
+        load(run, f"BEGIN:VCALENDAR\n{entry}\nEND:VCALENDAR\n", name="talks.ics")
+    assert [x[1] for x in listed(run)] == ["03-05T20:00", "03-12T20:00"]

@@ -1,5 +1,7 @@
 import pytest
 
+from eventcrawl.storage.store import Store
+from tests.support.listings import events
 from tests.support.pages import BANDS, list_recipe, show, shows
 from tests.support.site import Reply
 
@@ -113,6 +115,30 @@ async def test_a_calendar_that_differs_only_in_its_stamps_is_not_read_again(craw
     assert await crawl("20270301T080000Z", "Chess") == (["Chess"], 0)
     assert await crawl("20270301T090000Z", "Chess") == (["Chess"], 1)
     assert await crawl("20270301T090000Z", "Draughts") == (["Draughts"], 0)
+
+
+def feed(*entries):
+    events = (f"BEGIN:VEVENT\nUID:{n}\n{x}\nEND:VEVENT\n" for n, x in enumerate(entries))
+    return f"BEGIN:VCALENDAR\n{''.join(events)}END:VCALENDAR"
+
+
+GIG, QUIZ = "SUMMARY:Gig\nDTSTART:20270305T190000Z", "SUMMARY:Quiz\nDTSTART:20270306T190000Z"
+
+
+@pytest.mark.parametrize(
+    ("feeds", "status"),
+    [
+        ([feed(f"{GIG}\nSTATUS:CANCELLED", QUIZ, "SUMMARY:No date"), feed(GIG, QUIZ)], "scheduled"),
+        ([feed("SUMMARY:Postponed: Gig\nDTSTART:19700101T000000Z", QUIZ)] * 3, "postponed"),
+        ([feed("SUMMARY:Postponed: Gig\nDTSTART:20000101T000000Z", QUIZ)] * 3, "postponed"),
+    ],
+    ids=["put back", "1970", "2000"],
+)
+async def test_a_calendar_that_comes_again_means_what_it_would_if_read(crawls, site, feeds, status):
+    for site["/a.ics"] in (feed(GIG, QUIZ), *feeds):
+        await crawls("extends: icalendar\nvenue: Hall\nparams: {path: /a.ics}")
+    with Store.open(crawls.settings["EVENTCRAWL_DATABASE_URL"]) as store:
+        assert [(x["title"], x["status"]) for x in events(store)][0] == ("Gig", status)
 
 
 async def test_missing_from_two_healthy_runs_is_withdrawn_and_can_return(crawls, site):

@@ -88,6 +88,14 @@ async def test_each_fold_is_counted_with_its_reason(day, site):
     assert (day.last.report.counts["repeated"], len(day.last.lines)) == (4, 3)
 
 
+async def test_a_moved_show_that_is_then_cancelled_does_not_return_to_its_old_date(day, site):
+    moved = show(
+        "Owl Trio", "04-02T20:00", previousStartDate="2027-03-12T20:00", status="Cancelled"
+    )
+    site["/a"], site["/b"] = page(show("Owl Trio", "03-12T20:00"), moved), page(*OTHERS)
+    assert dates(await day("03-01", recipe=TWO_PAGES)) == [("04-02", "cancelled")]
+
+
 async def test_two_accounts_of_a_show_give_one_result_in_any_order(day, site):
     brief = page(show("Owl Trio", "03-12T20:00", url="/owl", status="Cancelled"), *OTHERS)
     full = page(show("Owl Trio", "03-12T20:00", url="/owl", description="Three owls. " * 9))

@@ -76,6 +76,23 @@ async def test_a_list_that_now_has_the_dates_replaces_its_detail_pages(sources, 
     assert (counts["processed"], counts["created"], counts["requests"]) == (8, 0, 1)
 
 
+async def test_redesigned_detail_pages_are_repaired_and_their_list_is_kept(sources, site, crawl):
+    def page(hit):
+        number = int(hit.path[1:])
+        when = f"{number + 1} April 2027, 20:00"
+        return f'<main><h1>{BANDS[number]}</h1><p class="starts">{when}</p></main>'
+
+    site["*"] = lambda hit: shows([int(hit.path[1:])])
+    links = "".join(f'<a class="more" href="/{n}">More</a>' for n in range(8))
+    file = sources.add("hall", links, top="freshness: 0s", text=INDEXED_RECIPE)
+    await crawl("hall")
+    site["*"] = page
+    assert (await crawl("hall", 1)).report.failed
+    take_repair(sources, file)
+    run = await crawl("hall", 1)
+    assert (run.report.counts["processed"], run.report.counts["requests"]) == (8, 9)
+
+
 @pytest.mark.parametrize("saved", ["plain", "windows", "extending"])
 async def test_a_repair_keeps_the_listings_and_their_ids(sources, site, crawl, saved):
     file = sources.add("hall", USUAL)

@@ -172,7 +172,7 @@ def of_server(commands):
             for each in query:
                 schema = each["schema"]
                 if schema.get("type") == "array":  # it may be given once, or left out
-                    schema = {"anyOf": [schema["items"], {"type": "null"}]}
+                    schema = {"anyOf": [schema, schema["items"], {"type": "null"}]}
                 yield from of_schema(f"{name} ?{each['name']}", schema, api, is_input=True)
             for body in operation.get("requestBody", {}).get("content", {}).values():
                 yield from of_schema(f"{name} body", body["schema"], api, is_input=True)

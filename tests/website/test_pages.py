@@ -1,6 +1,7 @@
 """What the published pages say, read with no script."""
 
 import json
+import re
 from datetime import datetime
 from xml.etree import ElementTree
 
@@ -136,15 +137,15 @@ def test_old_addresses_survive_merges_and_their_undoing(website):
     website.publish(*(show(x, 5, source=f"s{n}", place=f"Hall {x}") for n, x in enumerate(titles)))
     paths = [website.path_of(title) for title in titles]
     ids = [path[7:-5] for path in paths]
-    for pair in (ids[1:], ids[:2]):
-        assert website("merge", *pair).returncode == 0
+    merged = [website("merge", *pair) for pair in (ids[1:], ids[:2])]
     website.publish()
     for path in paths[1:]:
         refresh = website.page(path).css_first("[http-equiv=refresh]")
         assert refresh.attributes["content"] == f"0; url=../{paths[0]}"
     assert website.texts(paths[0], ".sources li") == ["S0", "S1", "S2"]
 
-    assert website("undo", "dec_1").returncode == 0
+    first_merge = re.search(r"dec_\w+", merged[0].stdout)[0]
+    assert website("undo", first_merge).returncode == 0
     website.publish()
     assert website.texts(paths[2], "article h1") == [titles[2]]
 

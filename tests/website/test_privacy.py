@@ -19,6 +19,8 @@ MARKUP = "</script><img src=x onerror=alert(1)>]]>&amp;\"'{{7*7}}"
         ("https://a.example/e?id=5&lang=pl#top", "https://a.example/e?id=5&lang=pl#top"),
         ("https://a.example/e?keyword=x&design=y", "https://a.example/e?keyword=x&design=y"),
         ("https://a.example/@hall/musical", "https://a.example/@hall/musical"),
+        ("https://a.example/buy?eventKey=4411&sid=7", "https://a.example/buy?eventKey=4411&sid=7"),
+        ("https://www.ics.example/talk", "https://www.ics.example/talk"),
         ("https://ann:pw@a.example/e", "https://a.example/e"),
         ("https://a.example/e?apikey=k&id=5", "https://a.example/e?id=5"),
         ("https://a.example/e?id=5&access_token=k&b=1", "https://a.example/e?id=5&b=1"),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from babel import Locale
 
 from eventcrawl.exporters.website.shows import Show
+from eventcrawl.model.listing import NIGHT
 
 DAY = timedelta(days=1)
 EVENING = time(17)
@@ -112,7 +113,7 @@ def running_cards(shows: Iterable[Show], today: date) -> list[Card]:
     return sorted(cards, key=lambda card: card.last_day)
 
 
-def days_of_weekend(days: Iterable[AgendaDay], weekend: Weekend) -> list[AgendaDay]:
+def days_of_weekend(days: list[AgendaDay], weekend: Weekend) -> list[AgendaDay]:
     chosen = [day for day in days if weekend.eve <= day.day <= weekend.last]
     if chosen and chosen[0].day == weekend.eve:
         evening = [
@@ -122,7 +123,18 @@ def days_of_weekend(days: Iterable[AgendaDay], weekend: Weekend) -> list[AgendaD
             and (times := [show for show in card.times if show.start.time() >= EVENING])
         ]
         chosen[0] = replace(chosen[0], cards=evening)
+    for day in (day for day in days if day.day == weekend.last + DAY):
+        night = [
+            Card(card.day, times)
+            for card in day.cards
+            if not card.continues and (times := list(filter(_is_by_night, card.times)))
+        ]
+        chosen.append(replace(day, cards=night))
     return [day for day in chosen if day.cards]
+
+
+def _is_by_night(show: Show) -> bool:
+    return not show.all_day and (show.start - NIGHT).date() < show.start.date()
 
 
 def front_days(days: list[AgendaDay], today: date, room: int) -> list[AgendaDay]:

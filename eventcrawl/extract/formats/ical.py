@@ -29,7 +29,7 @@ MAX_RENEWALS = 50  # series under one UID that a change is looked for in
 
 _OWN_STATUS = "X-EVENTCRAWL-STATUS"
 _ARCHIVED_AFTER = timedelta(days=90)
-_PLACEHOLDERS = "19800101"  # an earlier day may stand for a date that a show has lost
+_PLACEHOLDERS = ("0101", "1230", "1231")  # such a day may stand for a date that a show has lost
 _DEPENDENT = ("RRULE", "RDATE", "RECURRENCE-ID", "DURATION")  # DTSTART and DTEND do not tell all
 
 
@@ -79,7 +79,13 @@ class _Feed:
     def drafts(self, events: list[Component]) -> Iterator[Draft]:
         """Yield the occurrences of the entries that share a UID."""
         if len(events) == 1 and self._is_archived(events[0]):
-            yield {"refused": ("past", "it ended months ago")}
+            # Its id and title tell a run that a series of that name has no more dates.
+            yield {
+                "external_id": events[0].text("UID"),
+                "title": events[0].text("SUMMARY"),
+                "metadata": {"reader": "icalendar"},
+                "refused": ("past", "it ended months ago"),
+            }
             return
         masters = standing([event for event in events if not event.first("RECURRENCE-ID")])
         changes = sorted((event for event in events if event.first("RECURRENCE-ID")), key=age)
@@ -111,11 +117,11 @@ class _Feed:
 
     def _is_archived(self, event: Component) -> bool:
         """Whether a single entry ended long ago, as most of a long-kept calendar's did."""
-        if not event.first("UID") or any(map(event.first, _DEPENDENT)):
+        if not event.first("UID") or any(map(event.first, _DEPENDENT)) or is_private(event):
             return False
         days = [found.value[:8] for found in event.all("DTSTART") + event.all("DTEND")]
         return bool(days) and all(
-            x.isdecimal() and _PLACEHOLDERS < x < self._long_ago for x in days
+            x.isdecimal() and x < self._long_ago and not x.endswith(_PLACEHOLDERS) for x in days
         )
 
     def _changes_alone(self, changes: list[Component], base: Draft) -> Iterator[Draft]:

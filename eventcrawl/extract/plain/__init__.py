@@ -5,10 +5,11 @@ docs/plain-html.md explains the steps, and which module does each.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.plain.columns import Column
 from eventcrawl.extract.plain.outline import Effort, Outline
 from eventcrawl.extract.plain.scanner import DateScanner
 from eventcrawl.extract.plain.search import best_extraction
@@ -28,6 +29,7 @@ class Induced:
     event: dict[str, Any]
     drafts: list[dict[str, Any]]
     quality: float  # 0 to 1
+    columns: list[Column] = field(default_factory=list, compare=False)  # all that its rows hold
 
 
 def induce(page: Page, context: Context) -> Induced | None:
@@ -43,4 +45,5 @@ def induce(page: Page, context: Context) -> Induced | None:
     if extraction is None:
         return None
     items, event = extraction.layout.items_block(), extraction.layout.event_block()
-    return Induced(items, event, extraction.drafts, extraction.quality)
+    columns = extraction.candidate.columns
+    return Induced(items, event, extraction.drafts, extraction.quality, columns)

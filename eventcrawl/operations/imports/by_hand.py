@@ -39,11 +39,10 @@ def preview_entry(cells: Mapping[str, str], context: Context) -> list[Listing]:
 def save_entry(
     store: Store, cells: Mapping[str, str], context: Context, key: str | None = None
 ) -> KeptEntry:
-    """Add an entry or, given its key, change one. Its dates keep their ids."""
-    if key:
-        _find(store, key, context.source)
+    """Add an entry or, given its key, change it or bring it back. Its dates keep their ids."""
     series, dates = _read(key or f"hand_{secrets.token_hex(8)}", cells, context)
     name, priority = name_and_priority(store, context.source)
+    name = "Added by hand" if name == BY_HAND else name
     # As with a file, a run is what brings a removed source back.
     start = RunStart(
         source=context.source,
@@ -60,6 +59,14 @@ def save_entry(
 def entries(store: Store, source: str | None = BY_HAND) -> list[KeptEntry]:
     """Return a source's entries by title. One leaves this list after its last date."""
     return list(map(_entry, series_of(store, source)))
+
+
+def entry(store: Store, key: str) -> KeptEntry:
+    return _entry(_find(store, key, BY_HAND))
+
+
+def coming_dates(store: Store, key: str, now: datetime) -> list[Listing]:
+    return _by_start(dates_of(_find(store, key, BY_HAND), now).listings)
 
 
 def end_entry(store: Store, key: str, now: datetime, source: str = BY_HAND) -> int:
@@ -81,7 +88,11 @@ def _read(key: str, typed: Mapping[str, str], context: Context) -> tuple[KeptSer
         raise CrawlError(Cause.BAD_INPUT, detail.replace(", or give --country", "")) from None
     if not dates:
         raise CrawlError(Cause.BAD_INPUT, "it has no date in the next 400 days")
-    return series, sorted(dates, key=lambda listing: listing.starts_at)
+    return series, _by_start(dates)
+
+
+def _by_start(dates: list[Listing]) -> list[Listing]:
+    return sorted(dates, key=lambda listing: listing.starts_at)
 
 
 def _find(store: Store, key: str, source: str) -> KeptSeries:

@@ -15,9 +15,9 @@ from eventcrawl.extract.formats.ical_lines import Component, Property, read_cale
 from eventcrawl.extract.formats.ical_revisions import is_private
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import read_page
-from eventcrawl.identity.ids import line_id, series_key
+from eventcrawl.identity.ids import line_id, separate_ids, series_key
 from eventcrawl.model.context import Context
-from eventcrawl.model.draft import as_draft
+from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.model.failures import Cause, CrawlError, Rejected
 from eventcrawl.model.listing import Listing
 from eventcrawl.operations.imports import cells
@@ -48,6 +48,7 @@ class FileEntry:
     is_over: bool = False
     rejected: Rejected | None = None
     has_id: bool = True
+    external_id: str | None = None  # of a rejected one, if it has its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +119,7 @@ def _sheet_entries(rows: list[SheetRow], name: str, context: Context) -> Iterato
         read = [(row, _read_row(row, own, shown)) for row in group]
         sound = [each for _, each in read if not isinstance(each, Rejected)]
         if not any("repeats" in each for each in sound):
-            yield from (_single_entry(row, each, own) for row, each in read)
+            yield from _dated_apart([_single_entry(row, each, own) for row, each in read])
         elif bad := [(row, each) for row, each in read if isinstance(each, Rejected)]:
             # Without its bad row the series would lose dates, so it stays as it was.
             waits = Rejected("bad_recurrence", f"line {bad[0][0].line} of the same series is bad")
@@ -128,6 +129,18 @@ def _sheet_entries(rows: list[SheetRow], name: str, context: Context) -> Iterato
             title = shorten(group[0].cells.get("title", ""), 200)
             series = define(key, title, own, rows=sound, file=name)
             yield _series_entry(f"line {group[0].line}", series, own)
+
+
+def _dated_apart(entries: list[FileEntry]) -> list[FileEntry]:
+    """Add its day to the id of each row, if rows on several dates share one."""
+    listings = [each for entry in entries if entry.has_id for each in entry.listings]
+    drafts: list[Draft] = [
+        {"external_id": x.external_id, "starts_at": x.local_start} for x in listings
+    ]
+    separate_ids(drafts)
+    for listing, draft in zip(listings, drafts, strict=True):
+        listing.external_id = str(draft["external_id"])
+    return entries
 
 
 def _own_id(row: SheetRow) -> str:
@@ -156,7 +169,7 @@ def _single_entry(row: SheetRow, read: dict[str, Any] | Rejected, context: Conte
             raise read
         listing = checked_listing(as_draft(read["draft"]), context)
     except Rejected as rejected:
-        return replace(entry, rejected=rejected)
+        return replace(entry, rejected=rejected, external_id=_own_id(row))
     listing.external_id = _own_id(row) or line_id(listing)
     return replace(entry, listings=[listing])
 
@@ -176,17 +189,17 @@ def _calendar_entries(text: str, name: str, context: Context) -> Iterator[FileEn
 
     groups: dict[str, list[Component]] = defaultdict(list)
     for event in events:
-        if not event.text("UID") and event.text("RRULE"):
+        if not event.text("UID") and _repeats(event):
             key = series_key(*map(event.text, ("SUMMARY", "LOCATION", "DTSTART")))
             event.properties["UID"] = [Property(f"UID:{key}")]
         groups[event.text("UID")].append(event)
     single = []
     for uid, group in groups.items():
-        if master := next((x for x in group if x.text("RRULE") and not is_private(x)), None):
+        if master := next((x for x in group if _repeats(x) and not is_private(x)), None):
             title = shorten(master.text("SUMMARY"), 200)
             series = define(clean(uid), title, context, calendar=text_of(group), file=name)
             yield _series_entry(repr(title), series, context)
-        elif any(each.text("RRULE") for each in group):
+        elif any(map(_repeats, group)):
             yield FileEntry("", context.source, rejected=Rejected("private"))
         else:
             single += group
@@ -194,7 +207,12 @@ def _calendar_entries(text: str, name: str, context: Context) -> Iterator[FileEn
     yield from (FileEntry("", context.source, [each]) for each in reading.listings)
     for each in reading.rejections:
         place = repr(shorten(str(each.row.get("title") or each.row.get("external_id") or "")))
-        yield FileEntry(place, context.source, rejected=Rejected(each.reason, each.detail))
+        rejected, key = Rejected(each.reason, each.detail), each.row.get("external_id")
+        yield FileEntry(place, context.source, rejected=rejected, external_id=key)
+
+
+def _repeats(event: Component) -> bool:
+    return bool(event.text("RRULE") or event.text("RDATE"))
 
 
 def _lines(component: Component) -> Iterator[str]:

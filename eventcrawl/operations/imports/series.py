@@ -8,7 +8,7 @@ repeats, its `repeats`. Words are read once, at import, so no word list can move
 from __future__ import annotations
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
@@ -106,16 +106,19 @@ def _calendar_dates(text: str, context: Context) -> Dates:
 
 
 def _row_dates(series_id: str, rows: list[dict[str, Any]], context: Context) -> Dates:
-    """A row with one date stands in for whatever the repeating rows give on that day."""
+    """A row with one date stands in for that day's nearest session, or with no time for all."""
     rules = [(row["draft"], Repeats(**row["repeats"])) for row in rows if "repeats" in row]
     single = [as_draft(row["draft"]) for row in rows if "repeats" not in row]
-    taken = set(map(_day_of, single))
-    drafts = single + [
-        draft
-        for details, repeats in rules
-        for draft in _occurrences(as_draft(details), repeats, context.now)
-        if _day_of(draft) not in taken
-    ]
+    by_day: defaultdict[date, list[Draft]] = defaultdict(list)
+    for details, repeats in rules:
+        for draft in _occurrences(as_draft(details), repeats, context.now):
+            by_day[_day_of(draft)].append(draft)
+    for draft in single:
+        if others := by_day[_day_of(draft)]:
+            minute = _minute_of(draft)
+            nearest = min(others, key=lambda x: abs((_minute_of(x) or 0) - (minute or 0)))
+            others[:] = [] if minute is None else [x for x in others if x != nearest]
+    drafts = single + [draft for drafts in by_day.values() for draft in drafts]
     drafts = list({repr(draft): draft for draft in drafts}.values())
     on_day = Counter(map(_day_of, drafts))
     listings = []
@@ -141,6 +144,11 @@ def _has_ended(repeats: Repeats, today: str) -> bool:
         return "YEARLY" not in repeats.rule
     lasts = [last if len(last) == len(today) else "9999" for _, last in repeats.seasons]
     return min(repeats.last or "9999", max(lasts, default="9999")) <= today
+
+
+def _minute_of(draft: Draft) -> int | None:
+    start = read_moment(draft["starts_at"])
+    return start.hour * 60 + start.minute if isinstance(start, datetime) else None
 
 
 def _day_of(draft: Draft) -> date:

@@ -9,7 +9,13 @@ from eventcrawl.identity.ids import line_id
 from eventcrawl.model.failures import Rejected
 from eventcrawl.operations.import_run import Importer
 from eventcrawl.operations.imports.reading import EventFile, FileEntry
-from eventcrawl.storage.listings.series import KeptSeries, series_of, store_series, withdraw_others
+from eventcrawl.storage.listings.series import (
+    KeptSeries,
+    series_of,
+    store_series,
+    withdraw_named,
+    withdraw_others,
+)
 
 _FIXES = {
     "no_city": "give its town, or --city for the whole file",
@@ -28,10 +34,16 @@ class FileImporter(Importer):
         bad, nothing is taken for missing.
         """
         self.ignored_keys.update(file.ignored)
+        self._unlisted: defaultdict[str, set[str]] = defaultdict(set)  # private or gone, by source
         with self._runs_closed():
             for entry in file.entries:
                 self._take_entry(entry, on_note)
             self._write()
+            for source, ids in self._unlisted.items():
+                ids -= {x.external_id for entry in file.entries for x in entry.listings}
+                self.counts["withdrawn"] += withdraw_named(
+                    self._store, source, ids, self._context.now
+                )
             self._end_missing(file.entries, replace, on_note)
 
     def _take_entry(self, entry: FileEntry, on_note: Callable[[str], None]) -> None:
@@ -43,6 +55,8 @@ class FileImporter(Importer):
         except Rejected as rejected:
             if skipped := _SKIPPED.get(rejected.reason):
                 self.counts[skipped] += 1
+                if entry.external_id:
+                    self._unlisted[entry.source].add(entry.external_id)
             else:
                 worded = Rejected(rejected.reason, _FIXES.get(rejected.reason, rejected.detail))
                 self._reject(entry.place, {"place": entry.place}, entry.source, worded)

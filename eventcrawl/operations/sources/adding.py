@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -16,7 +17,7 @@ from scrapy.settings import BaseSettings
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.monitor import Monitor
 from eventcrawl.operations.schedule.sources import Source
-from eventcrawl.operations.sources.first_look import FirstLook, first_look
+from eventcrawl.operations.sources.first_look import FirstLook, first_look, marks_of
 from eventcrawl.operations.sources.prospects import Prospect
 from eventcrawl.operations.sources.recipe_files import (
     NO_FOLDER,
@@ -31,6 +32,8 @@ from eventcrawl.recipe.schema import PLACE_NAMES
 from eventcrawl.recipe.templates import fill_url, placeholders_in
 from eventcrawl.runner import tasks
 from eventcrawl.runner.pool import Pool
+from eventcrawl.storage.crawls.monitoring import scope_listings
+from eventcrawl.storage.listings.removals import stored_sources
 
 SIDE_BY_SIDE = 8
 TRIAL_SECONDS = 120
@@ -38,8 +41,9 @@ TRIAL_SECONDS = 120
 Look = Callable[[dict[str, str]], Awaitable[FirstLook]]
 """Tries `url` with the other arguments of a crawl. It may raise CrawlError."""
 
-_SAME_SHARE = 0.8  # of the fewer events, for a page and a feed that it offers to be one source
+_SAME_SHARE = 0.8  # of their events, for a page and a feed that it offers to be one source
 _MAX_SLUG = 60
+_MOST_OFFERS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +63,19 @@ class Addition:
 class SourceAdder:
     """Saves sources in the first recipe folder. Use a new one for each list.
 
-    With `pause_doubtful`, a doubtful source waits for a person to resume it.
+    With `pause_doubtful`, a doubtful source waits for a person to resume it. With `guarded`, as
+    for addresses that come from a form, the sources stay behind the address guard.
     """
 
-    def __init__(self, monitor: Monitor, *, pause_doubtful: bool = False) -> None:
+    def __init__(
+        self,
+        monitor: Monitor,
+        now: datetime,
+        *,
+        pause_doubtful: bool = False,
+        guarded: bool = False,
+    ) -> None:
+        self._now, self._guarded = now, guarded
         self._monitor = monitor
         self._finder = monitor.finder
         self._pause_doubtful = pause_doubtful
@@ -111,19 +124,21 @@ class SourceAdder:
 
     def arguments(self, prospect: Prospect) -> dict[str, str]:
         """Return the arguments with which to try a prospect."""
-        place = {name: value for name, value in prospect.details.items() if name in PLACE_NAMES}
-        return {"url": prospect.url} | place
+        return {"url": prospect.url} | prospect.place
+
+    def source_like(self, look: FirstLook) -> Source | None:
+        """Return the source that a tried address is already: by address, or as a page's feed."""
+        return self.source_at(look.addresses) or self._source_with_events_of(look)
 
     def save(self, prospect: Prospect, look: FirstLook) -> Addition:
         """Save the recipe of a prospect that has been tried, unless it is a source already."""
         try:
-            if source := self.source_at(look.addresses) or self._source_with_events_of(look):
+            if source := self.source_like(look):
                 if source.slug in self._looks:
                     self._note_address(source, prospect.url)
                 return _already(prospect, source)
             if look.recipe is None:
-                message = look.message.replace("venue_data.city, or the source's city", "its city")
-                return _failed(prospect, look.cause, message or "no events were found")
+                return _failed(prospect, look.cause, look.message or "no events were found")
             return self._save(prospect, look, look.recipe)
         except CrawlError as error:
             return _failed(prospect, error.cause, error.message)
@@ -139,6 +154,8 @@ class SourceAdder:
             "slug": slug,
             "enabled": False if doubts and self._pause_doubtful else None,
             "also_at": look.addresses if look.addresses[1:] or "\nextends:" in proposed else None,
+            "offers": look.feeds[:_MOST_OFFERS] or None,
+            "guarded": self._guarded or None,
             "tags": prospect.tags or None,
             "rules": [{"category": category}] if category else None,
         }
@@ -152,17 +169,30 @@ class SourceAdder:
     def _free_slug(self, name: str) -> str:
         stem = fold(name).replace(" ", "_")[:_MAX_SLUG].strip("_") or "source"
         taken = self._finder.catalog.recipes().keys() | self._finder.own.keys()
+        stored = stored_sources(self._monitor.store).values()
+        taken |= {each.slug for each in stored if not each.removed_at}  # such as an imported one
         slugs = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         return next(slug for slug in slugs if slug not in taken)
 
     def _source_with_events_of(self, look: FirstLook) -> Source | None:
-        """Return a page's other feed, or a feed's page, among the sources saved here."""
-        for slug, other in self._looks.items():
-            fewer = min(len(look.marks), len(other.marks))
-            is_same = fewer and len(look.marks & other.marks) >= _SAME_SHARE * fewer
-            if is_same and (_offers(look, other) or _offers(other, look)):
-                return self._finder.own.get(slug)
+        """Return the page that offers this feed, or the feed that this page offers."""
+        for slug, source in self._finder.own.items():
+            offers = source.loaded.recipe.offers if source.loaded else []
+            is_feed = _share_one(offers, look.addresses)
+            if not (is_feed or _share_one(look.feeds, addresses_of(source))):
+                continue
+            marks = self._looks[slug].marks if slug in self._looks else self._stored_marks(source)
+            # A feed may go on past its page's end, but a page with more events is another source.
+            needed = min(len(look.marks), len(marks)) if is_feed else len(look.marks)
+            if needed and len(look.marks & marks) >= _SAME_SHARE * needed:
+                return source
+            if not marks and len(offers if is_feed else look.feeds) == 1:  # it has yet to run
+                return source
         return None
+
+    def _stored_marks(self, source: Source) -> frozenset[tuple[str, str]]:
+        store, scopes = self._monitor.store, (slot.scope for slot in source.slots)
+        return marks_of(x for each in scopes for x in scope_listings(store, each, self._now, 2000))
 
     def _note_address(self, source: Source, url: str) -> None:
         """Let the next list know this address without trying it."""
@@ -175,7 +205,7 @@ class SourceAdder:
     def _read_sources(self) -> None:
         self._monitor.reload()
         sources = self._finder.own.values()
-        self._slugs = {address_key(url): x.slug for x in sources for url in _addresses(x)}
+        self._slugs = {address_key(url): x.slug for x in sources for url in addresses_of(x)}
 
 
 @asynccontextmanager
@@ -198,7 +228,7 @@ async def operator_look(settings: BaseSettings) -> AsyncIterator[Look]:
         await pool.close()
 
 
-def _addresses(source: Source) -> Iterator[str]:
+def addresses_of(source: Source) -> Iterator[str]:
     """Yield the addresses that a source reads as they stand, and those that it is also at."""
     if source.loaded:
         recipe = source.loaded.recipe
@@ -214,8 +244,8 @@ def _trial_key(prospect: Prospect) -> tuple[str, ...]:
     return address_key(prospect.url), *(prospect.details.get(name, "") for name in PLACE_NAMES)
 
 
-def _offers(page: FirstLook, feed: FirstLook) -> bool:
-    return not set(map(address_key, page.feeds)).isdisjoint(map(address_key, feed.addresses))
+def _share_one(addresses: Iterable[str], others: Iterable[str]) -> bool:
+    return not set(map(address_key, addresses)).isdisjoint(map(address_key, others))
 
 
 def _already(prospect: Prospect, source: Source) -> Addition:

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from eventcrawl.engine.proposal import propose_empty
-from eventcrawl.extract.discovery import find_feeds
+from eventcrawl.engine.reporter import EVIDENCE_LENGTH, evidence_of
+from eventcrawl.extract.discovery import find_feeds, kind_of
+from eventcrawl.extract.doubts import assess_listings
+from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause
-from eventcrawl.model.run import Rejection
+from eventcrawl.model.listing import Listing
+from eventcrawl.model.run import FailedResponse, Rejection, RunReport
+from eventcrawl.parsing.countries import zone_of_country
+from eventcrawl.parsing.locations.reading import towns_meant
 from eventcrawl.parsing.text import fold
 from eventcrawl.recipe.document import Document
 
@@ -21,8 +30,12 @@ if TYPE_CHECKING:
 SHOWN = 100
 _SHOWN_FIELDS = (
     *("title", "starts_at", "ends_at", "all_day", "timezone", "status", "sold_out", "source_url"),
-    *("venue_data", "is_free", "min_price", "max_price", "currency"),
+    *("venue_data", "is_free", "min_price", "max_price", "currency", "description"),
 )
+_ASKED = {
+    "no_city": "give their city",
+    "no_timezone": "give their city and country, and a time zone if the country has several",
+}
 _DOUBTFUL_SHARE = 0.2  # of rows that were rejected
 
 
@@ -39,9 +52,12 @@ class FirstLook:
     rejections: list[Rejection]
     confidence: float
     doubts: list[str]  # why a person should check the events against the site
+    zone_doubts: list[str]  # those of them that no other recipe would mend
     addresses: list[str]  # as asked, as redirected, and the feed that was read instead
     feeds: list[str]  # all that the page offers
+    lacks_place: bool
     marks: frozenset[tuple[str, str]]  # each event's title and day
+    page: FailedResponse | None = None  # if the events were read from the address's own HTML
 
 
 def first_look(result: TrialResult) -> FirstLook:
@@ -52,7 +68,6 @@ def first_look(result: TrialResult) -> FirstLook:
     if report.cause is Cause.EMPTY:
         recipe = result.proposed_recipe() or propose_empty(plan)
     assessment = result.assessment()
-    soonest = sorted(listings, key=lambda listing: listing.starts_at)[:SHOWN]
     readings = [found.step.fallback, found] if found else []
     pages = [each.page for each in readings if each]
     asked = [
@@ -63,16 +78,55 @@ def first_look(result: TrialResult) -> FirstLook:
         name=_name(result, recipe),
         recipe=recipe,
         count=len(listings),
-        events=[{x: line[x] for x in _SHOWN_FIELDS} for line in (y.to_json() for y in soonest)],
+        events=_shown(listings),
         cause=report.cause and report.cause.value,
-        message=report.message,
+        message=_lack_of_place(report) or report.message,
         rejections=report.rejections,
         confidence=assessment.confidence,
         doubts=[each.message for each in assessment.warnings] + _doubts(result, found),
+        zone_doubts=_zone_doubts(plan.context),
         addresses=list(dict.fromkeys([*asked, *(page.url for page in pages)])),
         feeds=find_feeds(pages[0], plan.platforms) if pages else [],
-        marks=frozenset((fold(x.title), str(x.local_start.date())) for x in listings),
+        lacks_place=bool(_lack_of_place(report)),
+        marks=marks_of(listings),
+        page=evidence_of(found.page) if found and _is_own_html(found, recipe) else None,
     )
+
+
+def with_listings(look: FirstLook, recipe: str, listings: list[Listing]) -> FirstLook:
+    """Return the look as another recipe reads its page."""
+    assessment = assess_listings(listings)
+    return replace(
+        look,
+        recipe=recipe if listings else None,
+        count=len(listings),
+        events=_shown(listings),
+        message="" if listings else "with these choices, no event can be read",
+        rejections=[],
+        confidence=assessment.confidence,
+        doubts=[each.message for each in assessment.warnings] + look.zone_doubts,
+        marks=marks_of(listings),
+    )
+
+
+def _shown(listings: list[Listing]) -> list[dict[str, Any]]:
+    soonest = sorted(listings, key=lambda listing: listing.starts_at)[:SHOWN]
+    return [{x: line[x] for x in _SHOWN_FIELDS} for line in (y.to_json() for y in soonest)]
+
+
+def marks_of(listings: Iterable[Listing]) -> frozenset[tuple[str, str]]:
+    return frozenset((fold(x.title), str(x.local_start.date())) for x in listings)
+
+
+def _is_own_html(found: Found, recipe: str | None) -> bool:
+    is_whole = len(found.page.text) <= EVIDENCE_LENGTH and "\nextends:" not in (recipe or "")
+    return is_whole and found.step.role == "page" and kind_of(found.page) == "html"
+
+
+def _lack_of_place(report: RunReport) -> str | None:
+    if not report.failed or not (lacking := report.rejected.keys() & _ASKED.keys()):
+        return None
+    return f"events were found, but the page does not say where they are; {_ASKED[max(lacking)]}"
 
 
 def _name(result: TrialResult, recipe: str | None) -> str:
@@ -100,4 +154,17 @@ def _doubts(result: TrialResult, found: Found | None) -> list[str]:
         doubts.append("This looks like one event's page; the page that lists them all is better.")
     if not result.spider.plan.recipe.timezone and any(x.timezone == "UTC" for x in listings):
         doubts.append("No time zone is known, so times are shown in UTC; give its timezone.")
-    return doubts
+    return doubts + _zone_doubts(result.spider.plan.context)
+
+
+def _zone_doubts(given: Context) -> list[str]:
+    towns = towns_meant(given.city, given.country, given.timezone)
+    zones = [town.zone for town in towns] or list(filter(None, [zone_of_country(given.country)]))
+
+    def offsets(zone: str) -> list[object]:
+        return [ZoneInfo(zone).utcoffset(datetime(given.now.year, month, 15)) for month in (1, 7)]
+
+    if not (given.timezone and zones) or offsets(given.timezone) in map(offsets, zones):
+        return []
+    place = given.city if towns else given.country
+    return [f"The time zone is {given.timezone}, but {place} is in {zones[0]}. Times may be wrong."]

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from eventcrawl.model.failures import Cause, CrawlError
+from eventcrawl.parsing.countries import country_code, zone_name, zone_of_country
 from eventcrawl.parsing.links import web_url, without_tracking
+from eventcrawl.parsing.locations.reading import towns_meant
 from eventcrawl.parsing.spreadsheets import SheetRow, read_sheet, sheet_text
 from eventcrawl.parsing.text import clean, shorten
 from eventcrawl.recipe.schema import PLACE_NAMES
@@ -31,6 +33,20 @@ class Prospect:
     @property
     def tags(self) -> list[str]:
         return list(filter(None, map(clean, re.split("[,;|]", self.details.get("tags", "")))))
+
+    @property
+    def place(self) -> dict[str, str]:
+        """Its place, with the country and the zone that its town implies where they are needed."""
+        place = {name: value for name, value in self.details.items() if name in PLACE_NAMES}
+        country, zone = country_code(place.get("country")), zone_name(place.get("timezone"))
+        towns = towns_meant(place.get("city"), country, zone)
+        countries, zones = {town.country for town in towns}, {town.zone for town in towns}
+        if len(zones) == 1 and "timezone" not in place:
+            if "country" not in place:
+                place["country"] = country = countries.pop()
+            if not zone_of_country(country):
+                place["timezone"] = zones.pop()
+        return place
 
 
 def prospect_for(address: str, details: Mapping[str, str], line: int | None = None) -> Prospect:

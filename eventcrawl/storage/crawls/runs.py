@@ -17,7 +17,7 @@ from eventcrawl.storage.crawls import subscriptions
 from eventcrawl.storage.groups.derivation import Derivation
 from eventcrawl.storage.listings.lifecycle import settle
 from eventcrawl.storage.listings.sources import describe_source, slug_of
-from eventcrawl.storage.sql.bulk import upsert
+from eventcrawl.storage.sql.bulk import among, upsert
 from eventcrawl.storage.sql.encoding import digest, dump, scrub
 from eventcrawl.storage.tables.crawling import fetches, runs
 
@@ -95,11 +95,15 @@ def finish_run(
             "rejections": [_shallow(rejection) for rejection in report.rejections],
             "unreadable_ids": sorted(report.unreadable_ids),
             "evidence": report.evidence and _shallow(report.evidence),
+            "unread_pages": [_shallow(page) for page in report.unread_pages],
         },
     }
     connection.execute(runs.update().where(runs.c.id == run_id).values(values))
     if report.cause != Cause.DATABASE:  # their listings may not have been stored
         _store_fetches(connection, run.source, report.fetches, now)
+        if report.stale_fetches:
+            stale = among(connection, fetches.c.key, report.stale_fetches)
+            connection.execute(fetches.delete().where(fetches.c.source == run.source, stale))
     _prune(connection, run.source)
     subscriptions.forget_expired(connection, now)
     return settlement
@@ -125,6 +129,7 @@ def run_from_row(row: Row[Any]) -> StoredRun:
         rejections=[Rejection(**each) for each in detail.get("rejections", ())],
         unreadable_ids=set(detail.get("unreadable_ids", ())),
         evidence=detail.get("evidence") and FailedResponse(**detail["evidence"]),
+        unread_pages=[FailedResponse(**page) for page in detail.get("unread_pages", ())],
     )
     for name in _INSTANTS:
         setattr(report, name, figures.get(name) and datetime.fromisoformat(figures[name]))

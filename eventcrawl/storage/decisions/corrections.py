@@ -1,7 +1,7 @@
 """A person's corrections. Each is stored as a decision, applied at once, and can be undone.
 
 Events, venues and listings are named as `finder.Finder` reads them. A wrong request raises
-CrawlError(Cause.BAD_INPUT) and changes nothing.
+CrawlError(Cause.BAD_INPUT) and changes nothing. `check` is shown the effect before it is committed.
 """
 
 from __future__ import annotations
@@ -16,6 +16,8 @@ from sqlalchemy import Connection, func, select
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.parsing.text import clean, shorten
+from eventcrawl.storage.decisions.claims import claims_of
+from eventcrawl.storage.decisions.effects import Check, checked
 from eventcrawl.storage.decisions.in_force import Decision, Kind, Rulebook, stored_decisions
 from eventcrawl.storage.decisions.overrides import read_typed_fields
 from eventcrawl.storage.decisions.series import dates_of, series_of
@@ -33,10 +35,19 @@ if TYPE_CHECKING:
 
 DECISION_PREFIX = "dec_"
 
+_TIME_FIELDS = frozenset(("starts_at", "ends_at", "all_day"))
 _Proposal = tuple[list[Node], list[Node], dict[str, Any]]  # targets, others and fields
 
 
-def merge(store: Store, first: str, second: str, *, now: datetime, reason: str = "") -> Decision:
+def merge(
+    store: Store,
+    first: str,
+    second: str,
+    *,
+    now: datetime,
+    reason: str = "",
+    check: Check | None = None,
+) -> Decision:
     """Make two events, or two venues, one. The older id survives."""
 
     def propose(finder: Finder) -> _Proposal:
@@ -47,11 +58,17 @@ def merge(store: Store, first: str, second: str, *, now: datetime, reason: str =
             raise CrawlError(Cause.BAD_INPUT, f"both name the same {a.subject}, {a.id}")
         return [a.node], [b.node], {}  # joined already, and now for good
 
-    return _decide(store, "same", propose, now, reason)
+    return _decide(store, "same", propose, now, reason, check)
 
 
 def split(
-    store: Store, first: str, second: str | None = None, *, now: datetime, reason: str = ""
+    store: Store,
+    first: str,
+    second: str | None = None,
+    *,
+    now: datetime,
+    reason: str = "",
+    check: Check | None = None,
 ) -> Decision:
     """Keep two things apart, whether or not they are joined now.
 
@@ -76,7 +93,7 @@ def split(
             raise CrawlError(Cause.BAD_INPUT, f"both name the same {a.subject}, {a.id}")
         return [a.node], [b.node], {}
 
-    return _decide(store, "different", propose, now, reason)
+    return _decide(store, "different", propose, now, reason, check)
 
 
 def override(
@@ -87,6 +104,7 @@ def override(
     now: datetime,
     reason: str = "",
     series: bool = False,
+    check: Check | None = None,
 ) -> Decision:
     """Set fields of an event, its series or a venue, from text as typed. Times are local."""
 
@@ -98,11 +116,17 @@ def override(
             read["venue"] = _venue_meant(finder, read["venue"], line["venue_data"])
         return target.group, [], read
 
-    return _decide(store, "override", propose, now, reason, series=series)
+    return _decide(store, "override", propose, now, reason, check, series=series)
 
 
 def hide(
-    store: Store, reference: str, *, now: datetime, reason: str = "", series: bool = False
+    store: Store,
+    reference: str,
+    *,
+    now: datetime,
+    reason: str = "",
+    series: bool = False,
+    check: Check | None = None,
 ) -> Decision:
     """Take an event, its series, or every event at a venue, off the calendar."""
     return _decide(
@@ -111,11 +135,14 @@ def hide(
         lambda finder: (finder.find(reference).group, [], {}),
         now,
         reason,
+        check,
         series=series,
     )
 
 
-def undo(store: Store, reference: str | None = None, *, now: datetime) -> Decision:
+def undo(
+    store: Store, reference: str | None = None, *, now: datetime, check: Check | None = None
+) -> Decision:
     """Revoke a decision: by its id, the newest about an event or venue, or the newest of all."""
     chosen: list[Decision] = []  # so that a retried transaction does not revoke a second one
 
@@ -123,10 +150,30 @@ def undo(store: Store, reference: str | None = None, *, now: datetime) -> Decisi
         if not chosen:
             chosen.append(_to_undo(store, connection, reference))
         revoked = replace(chosen[0], revoked_at=now)
-        save(connection, [revoked], now)
+        with checked(connection, check, now):
+            save(connection, [revoked], now)
         return revoked
 
     return store.database.write(work)
+
+
+def follow_sources(store: Store, reference: str, name: str, *, now: datetime) -> None:
+    """Take one field out of an event's overrides, with those that go with it. The others stay."""
+    names = _TIME_FIELDS if name in _TIME_FIELDS else {name}
+
+    def work(connection: Connection) -> None:
+        target = Finder(connection, store.rulebook(connection)).find(reference)
+        changes = []
+        for each in decisions_about(connection, target.group):
+            if name in each.fields and not (each.revoked_at or each.series):
+                changes.append(replace(each, revoked_at=now))
+                if rest := {key: x for key, x in each.fields.items() if key not in names}:
+                    changes.append(replace(each, id=_new_id(), fields=rest))
+        if not changes:
+            raise CrawlError(Cause.BAD_INPUT, f"{shorten(name)} of {target.id} is not set by hand")
+        save(connection, changes, now)
+
+    store.database.write(work)
 
 
 def history(store: Store) -> list[Decision]:
@@ -175,10 +222,11 @@ def _decide(
     propose: Callable[[Finder], _Proposal],
     now: datetime,
     reason: str,
+    check: Check | None,
     *,
     series: bool = False,
 ) -> Decision:
-    decision_id = DECISION_PREFIX + secrets.token_hex(5)
+    decision_id = _new_id()
 
     def work(connection: Connection) -> Decision:
         # A commit whose reply was lost with the connection.
@@ -190,6 +238,7 @@ def _decide(
         dates = [node for node in targets if isinstance(node, ListingNode)]
         if series and not dates:
             raise CrawlError(Cause.BAD_INPUT, "a venue has no series; name one of its events")
+        speaking = [node.listing for node in dates if node.live]
         newest = connection.scalar(select(func.max(decisions.c.made_at)))
         decision = Decision(
             id=decision_id,
@@ -198,15 +247,21 @@ def _decide(
             others=[node.public_id for node in others],
             fields=fields,
             series=series_of(connection, dates) if series else None,
+            claims=None if series else claims_of(speaking, fields) or None,
             about="every date of " * series
             + " | ".join(describe(node) for node in targets[:1] + others[-1:]),
             reason=clean(reason),
             made_at=max(now, newest or now),  # the newest must win, even if a clock is behind
         )
-        save(connection, [decision], now)
+        with checked(connection, check, now):
+            save(connection, [decision], now)
         return decision
 
     return store.database.write(work)
+
+
+def _new_id() -> str:
+    return DECISION_PREFIX + secrets.token_hex(5)
 
 
 def _venue_meant(finder: Finder, typed: str, present: dict[str, Any]) -> str:

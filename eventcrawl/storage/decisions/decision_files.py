@@ -12,6 +12,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.text import clean, shorten
+from eventcrawl.storage.decisions.claims import TOPICS
 from eventcrawl.storage.decisions.corrections import save
 from eventcrawl.storage.decisions.in_force import Decision, Kind, SeriesTarget
 from eventcrawl.storage.decisions.overrides import read_fields
@@ -22,12 +23,13 @@ if TYPE_CHECKING:
 
 MAX_TARGETS = 1000
 
+_OPTIONAL = ("series", "claims")
 _DECISION_ID = re.compile("dec_[0-9a-z]{1,40}")
 _TARGET_ID = re.compile("(evt|ven)_[0-9a-f]{16}")
 
 
 def to_json(decision: Decision) -> dict[str, Any]:
-    line = {key: value for key, value in asdict(decision).items() if value or key != "series"}
+    line = {key: value for key, value in asdict(decision).items() if value or key not in _OPTIONAL}
     return line | {
         "made_at": format_instant(decision.made_at),
         "revoked_at": decision.revoked_at and format_instant(decision.revoked_at),
@@ -81,7 +83,14 @@ def _from_json(line: Any) -> Decision:
         made_at=_instant(line, "made_at"),
         revoked_at=_instant(line, "revoked_at") if line.get("revoked_at") else None,
         series=_series(line["series"]) if line.get("series") else None,
+        claims=_claims(line["claims"]) if line.get("claims") else None,
     )
+
+
+def _claims(given: Any) -> dict[str, list[str]]:
+    is_sound = isinstance(given, dict) and all(isinstance(x, list) for x in given.values())
+    _require(is_sound, "claims must give a list for each field")
+    return {name: [clean(str(x)) for x in given[name]] for name in TOPICS if name in given}
 
 
 def _series(given: Any) -> SeriesTarget:

@@ -44,6 +44,7 @@ class Decision:
     made_at: datetime
     revoked_at: datetime | None = None
     series: SeriesTarget | None = None
+    claims: dict[str, list[str]] | None = None  # what the sources then said of `fields`
 
     @property
     def ids(self) -> list[str]:
@@ -127,16 +128,21 @@ class Rulebook:
         return found
 
     def overrides(self, members: Collection[str], stored: Collection[str]) -> dict[str, Any]:
-        """Return the fields set by hand on a group.
+        """Return the fields set by hand on a group."""
+        made = self.overriding(members, stored)
+        return {name: value for decision in made for name, value in decision.fields.items()}
+
+    def overriding(self, members: Collection[str], stored: Collection[str]) -> list[Decision]:
+        """Return a group's overrides, oldest first.
 
         An override follows the first of its targets that is `stored`, so after a split it stays
         with the part that kept the id.
         """
-        fields: dict[str, Any] = {}
         if not self._overrides:
-            return fields
+            return []
         found = dict(entry for member in members for entry in self._overrides.get(member, ()))
-        for _, decision in sorted(found.items()):
-            if next(target for target in decision.targets if target in stored) in members:
-                fields |= decision.fields
-        return fields
+        return [
+            decision
+            for _, decision in sorted(found.items())
+            if next(target for target in decision.targets if target in stored) in members
+        ]

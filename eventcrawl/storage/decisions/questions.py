@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, select
 
@@ -30,20 +30,25 @@ class OpenPair(Link):
     events: int
 
 
-def open_questions(
-    graph: Graph[Any], subject: Subject, now: datetime, limit: int
-) -> list[OpenPair]:
+class Queue(NamedTuple):
+    pairs: list[OpenPair]  # the first ones
+    waiting: int
+
+
+def open_questions(graph: Graph[Any], subject: Subject, now: datetime, limit: int) -> Queue:
     doubts = _undecided(graph, subject, now)
     if subject == "event":
         asked = _by_series(graph.connection, doubts)
     else:
         asked = _by_venue(graph.connection, doubts, now)
+    waiting = len(asked)
     asked = sorted(asked, key=lambda each: (-each[1], -each[0].score))[:limit]
     members = members_of(graph, graph.load({n for r, _ in asked for n in (r.a, r.b)}).values())
-    return [
+    pairs = [
         OpenPair(members[r.b], members[r.a], Verdict.DOUBTFUL, r.score, tuple(r.reasons), events)
         for r, events in asked
     ]
+    return Queue(pairs, waiting)
 
 
 def _undecided(graph: Graph[Any], subject: Subject, now: datetime) -> list[_Doubts]:

@@ -10,15 +10,18 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, Row, func, select, text
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
+from eventcrawl.model.listing import NIGHT
 from eventcrawl.parsing.categories import category_of
 from eventcrawl.storage.events import sort_keys
 from eventcrawl.storage.events.histories import changes_since
 from eventcrawl.storage.events.search_terms import (
+    NOTHING,
     city_terms,
     name_term,
     pair_term,
@@ -43,7 +46,6 @@ _STEP = 500
 _DAY = 86400
 _MAX_OFFSET = 15 * 3600  # of any time zone from UTC
 _MAX_REVISION = 2**63 - 1
-_NOTHING = "_"  # a term that no event has
 _LINE = select(
     *(table.c[n] for n in ("id", "revision", "sequence", "updated_at", "located", "line"))
 )
@@ -64,6 +66,8 @@ class EventFilter:
     start: date | datetime | None = None
     end: date | datetime | None = None
     text: str | None = None  # whole words of the titles, the performers or the venue's name
+    terms: tuple[frozenset[str], ...] = ()  # from a Vocabulary; a match has one of each set
+    with_night: bool = False  # the day `end` goes on into the small hours
     include_ended: bool = False
     conditions: tuple[tuple[Filter, ...], ...] = ()  # a match passes one filter of each
 
@@ -208,7 +212,9 @@ class Snapshot:
             f" ORDER BY {position} LIMIT {limit:d}"
         )
         found: list[int] = []
-        for base, low, high in sort_keys.ranges(on_after, _second(wanted.end, _DAY + _MAX_OFFSET)):
+        for base, low, high in sort_keys.ranges(
+            on_after, _second(wanted.end, 2 * _DAY + _MAX_OFFSET)
+        ):
             last = found[-1] if len(found) == limit else high
             bounds = {"low": base + max(low, first), "high": base + last}
             rows = self._connection.scalars(query, values | bounds).all()
@@ -217,7 +223,7 @@ class Snapshot:
 
     def _plan(self, wanted: EventFilter) -> tuple[list[set[str]], Callable[[Line], bool] | None]:
         """Return sets of terms, of each of which a match has one, and a test of what is left."""
-        terms = [set(map(source_term, _each(wanted.source)))]
+        terms = [set(map(source_term, _each(wanted.source))), *map(set, wanted.terms)]
         conditions = list(wanted.conditions)
         if venues := _each(wanted.venue):
             known = {venue: self._venue_term(venue) for venue in venues}
@@ -226,7 +232,7 @@ class Snapshot:
             else:
                 conditions.append(_venue_filter(venues))
         if wanted.text and wanted.text.strip():
-            terms += [{term} for term in word_terms(wanted.text) or [_NOTHING]]
+            terms += [{term} for term in word_terms(wanted.text) or [NOTHING]]
         cities = {term for city in _each(wanted.city) for term in city_terms(city)}
         kinds = {name_term("k", category_of(each) or each) for each in _each(wanted.category)}
         terms.append(
@@ -234,9 +240,11 @@ class Snapshot:
         )
 
         def test(line: Line) -> bool:
+            if wanted.with_night and not _begins_by_night_of(line, wanted.end):
+                return False
             return all(any(each.matches(line) for each in choice) for choice in conditions)
 
-        return list(filter(None, terms)), test if conditions else None
+        return list(filter(None, terms)), test if conditions or wanted.with_night else None
 
     def _venue_term(self, venue: str) -> str | None:
         """Return the term for an id, or for a name that is some venue's whole name."""
@@ -250,7 +258,7 @@ class Snapshot:
             .join(venue_listings, venue_listings.c.venue_id == first.c.id)
             .where(venue_listings.c.public_id == venue.lower())
         )
-        unlisted = venue.lower() if re.fullmatch(r"ven_[0-9a-f]{16}", venue.lower()) else _NOTHING
+        unlisted = venue.lower() if re.fullmatch(r"ven_[0-9a-f]{16}", venue.lower()) else NOTHING
         return self._connection.scalar(query) or unlisted
 
 
@@ -269,6 +277,11 @@ def _venue_filter(venues: tuple[str, ...]) -> tuple[Filter, ...]:
         raise CrawlError(Cause.BAD_INPUT, message) from None
 
 
+def _begins_by_night_of(line: Line, day: date | None) -> bool:
+    start = datetime.fromisoformat(line["starts_at"]).astimezone(ZoneInfo(line["timezone"]))
+    return not day or (start if line["all_day"] else start - NIGHT).date() <= day
+
+
 def _time_conditions(wanted: EventFilter) -> tuple[list[str], dict[str, Any]]:
     conditions = []
     values: dict[str, Any] = {}
@@ -281,7 +294,7 @@ def _time_conditions(wanted: EventFilter) -> tuple[list[str], dict[str, Any]]:
             values[name] = bound.timestamp()
         elif bound:
             conditions.append(f"{by_day} :{name}")
-            values[name] = bound.toordinal()
+            values[name] = bound.toordinal() + (name == "end" and wanted.with_night)
     return conditions, values
 
 

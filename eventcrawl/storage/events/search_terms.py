@@ -21,6 +21,7 @@ from eventcrawl.storage.sql.encoding import digest
 
 MAX_TEXTS = 60
 MAX_WORD_LENGTH = 40
+NOTHING = "_"  # a term that no event has
 
 
 @lru_cache(maxsize=4096)

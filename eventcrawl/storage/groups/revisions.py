@@ -13,6 +13,7 @@ from eventcrawl.curation import fill_gaps
 from eventcrawl.matching import choose_event, series_id, venue_key
 from eventcrawl.model.event import Event
 from eventcrawl.model.listing import ASSUMED, ONLINE
+from eventcrawl.storage.decisions.claims import weigh_corrections
 from eventcrawl.storage.decisions.in_force import Rulebook
 from eventcrawl.storage.decisions.series import SeriesFinder
 from eventcrawl.storage.events.histories import note_changes
@@ -117,6 +118,8 @@ class Publisher:
         series = series_id(event, venue["id"])  # a corrected title keeps the event in its series
         fields, is_hidden = self._decided(group)
         set_fields(event, fields)
+        if fields:
+            weigh_corrections(event, ranked, self._rulebook.overriding(public_ids, self._nodes))
 
         # A stored line has `room` and `online` only where they say something; see `with_place`.
         if room := self._room(speaking, host):

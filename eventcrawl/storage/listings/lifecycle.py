@@ -98,13 +98,29 @@ def held_listings(connection: Connection, now: datetime) -> Sequence[Row[Any]]:
     return connection.execute(query).all()
 
 
-def release_held(derivation: Derivation, source: str) -> int:
-    """Withdraw a source's held listings now, and count them."""
+def end_hold(derivation: Derivation, rows: list[Row[Any]], *, keep: bool) -> None:
+    """Withdraw held listings or, with `keep`, leave them on the calendar until they are over."""
+    if not keep:
+        _withdraw(lambda: derivation, rows)
+    _forget(derivation.connection, rows)
+
+
+def hold_again(derivation: Derivation, rows: list[Row[Any]]) -> int:
+    """Undo `end_hold` for the listings that no run has seen since, and count them."""
     connection = derivation.connection
-    rows = [row for row in held_listings(connection, derivation.now) if row.source == source]
-    _withdraw(lambda: derivation, rows)
-    _forget(connection, rows)
-    return len({row.id for row in rows})
+    query = select(listings.c.id, listings.c.last_seen_at, listings.c.gone_at)
+    now = {x.id: x for x in run_among(connection, query, listings.c.id, {x.id for x in rows})}
+    rows = [row for row in rows if row.id in now and now[row.id].last_seen_at == row.last_seen_at]
+    ids = {row.id for row in rows}
+    connection.execute(
+        listings.update().where(among(connection, listings.c.id, ids)).values(gone_at=None)
+    )
+    upsert(
+        connection, sightings, [{x.name: getattr(row, x.name) for x in sightings.c} for row in rows]
+    )
+    derivation.listings.affected |= ids
+    derivation.run()
+    return len(ids)
 
 
 def _sighted() -> Select[Any]:

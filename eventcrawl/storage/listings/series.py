@@ -97,6 +97,13 @@ def withdraw_others(store: Store, source: str, kept: Collection[str], now: datet
     return store.database.write(work)
 
 
+def withdraw_named(store: Store, source: str, external_ids: Collection[str], now: datetime) -> int:
+    ids = {listing_id(source, each) for each in external_ids}
+    return store.database.write(
+        lambda db: _withdraw(store, db, now, among(db, listings.c.public_id, ids))
+    )
+
+
 def _withdraw(store: Store, db: Connection, now: datetime, which: ColumnElement[bool]) -> int:
     """What is over has taken place, and is left alone."""
     coming = listings.update().where(which, listings.c.gone_at.is_(None), listings.c.over_at > now)

@@ -106,5 +106,6 @@ decisions = Table(
     Column("made_at", Instant, nullable=False),
     Column("revoked_at", Instant),
     Column("series", JsonText),
+    Column("claims", JsonText),
     Index("decisions_by_id", "id", unique=True),
 )

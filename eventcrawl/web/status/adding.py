@@ -1,81 +1,171 @@
-"""Add a source: try an address, show its events, and save the recipe that the server proposed."""
+"""Add a source, or read one afresh: try an address, show its events, and save its recipe."""
 
 from __future__ import annotations
 
 import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
+from eventcrawl.extract.plain import induce
+from eventcrawl.model.context import Context
 from eventcrawl.model.failures import CrawlError
+from eventcrawl.operations.kept_pages import KeptPages, as_page
+from eventcrawl.operations.sources import changing
 from eventcrawl.operations.sources.adding import SourceAdder
-from eventcrawl.operations.sources.first_look import FirstLook, first_look
-from eventcrawl.operations.sources.prospects import prospect_for
+from eventcrawl.operations.sources.choosing import FieldChoices
+from eventcrawl.operations.sources.first_look import FirstLook, first_look, with_listings
+from eventcrawl.operations.sources.prospects import Prospect, prospect_for
 from eventcrawl.operations.sources.recipe_files import NO_FOLDER
+from eventcrawl.parsing.countries import country_code, zone_name
+from eventcrawl.recipe.catalog import RecipeFile
 from eventcrawl.recipe.schema import PLACE_NAMES
 from eventcrawl.web.errors import Refusal
 from eventcrawl.web.status.rendering import address
+from eventcrawl.web.status.source_changes import ask_if_many, replace_text, start
+from eventcrawl.web.status.sources import address_of
 from eventcrawl.web.status.visit import Visit, refusal
 from eventcrawl.web.trials import try_address
 
 _FIELDS = ("url", *PLACE_NAMES)
+_REMEMBERED = ("city", "country")  # the next source is most likely in the same city
+
+
+@dataclass(frozen=True, kw_only=True)
+class TriedAddress:
+    """What the server keeps of a look, so that a form only has to name it."""
+
+    asked: dict[str, str]
+    source: str  # the slug of the source that is being read afresh, if any
+    first: FirstLook
+    found: FirstLook  # with the `chosen` fields
+    choices: FieldChoices | None
+    chosen: dict[str, str] = field(default_factory=dict)
+    name: str = ""
 
 
 def show_form(visit: Visit) -> Response:
-    return _page(visit, dict.fromkeys(_FIELDS, "") | visit.state.place)
+    asked = dict.fromkeys(_FIELDS, "") | visit.state.place
+    if slug := visit.query("source"):
+        details = changing.details_of(changing.own_source(visit.monitor, slug))
+        asked = {name: details.get(name, "") for name in _FIELDS} | {"url": address_of(visit, slug)}
+    return _page(visit, asked, slug)
 
 
 async def try_it(visit: Visit) -> Response:
+    return await _look(visit, visit.field("source"), "")
+
+
+def show_trial(visit: Visit) -> Response:
+    tried = _tried(visit)
+    twin = SourceAdder(visit.monitor, visit.now).source_like(tried.found)
+    obstacle = None if visit.monitor.finder.catalog.folders else NO_FOLDER
+    twin_slug = twin.slug if twin and twin.slug != tried.source else None
+    return _page(visit, tried.asked, tried.source, tried=tried, twin=twin_slug, obstacle=obstacle)
+
+
+async def save(visit: Visit) -> Response:
+    """Save what is on the screen. If that is not what was looked at, look again first."""
+    tried = _tried(visit)
+    unsaved = (
+        ""
+        if visit.field("look")
+        else "You changed something, so this is a new look. Check it, and save."
+    )
+    if any(visit.fields(name) and visit.field(name) != tried.asked[name] for name in _FIELDS):
+        return await _look(visit, tried.source, unsaved)
+    if not unsaved and tried.first.recipe is None:
+        return await _look(visit, tried.source, "")
+    now = await run_in_threadpool(_with_choices, visit, tried)
+    if not unsaved or now.chosen != tried.chosen:
+        return visit.redirect(address("add", visit.state.trials.put(now)), unsaved)
+    return await run_in_threadpool(_save, visit, now)
+
+
+def _save(visit: Visit, tried: TriedAddress) -> Response:
+    if tried.found.recipe is None:
+        raise refusal(400, tried.found.message or "No events were found, so nothing was saved.")
+    if tried.source:
+        source = changing.own_source(visit.monitor, tried.source)
+        text = changing.with_reading(source, tried.found.recipe, tried.name)
+        ask_if_many(visit, source, "Save the source")
+        return replace_text(visit, source, text, "Saved.", run=bool(visit.field("run")))
+    prospect = prospect_for(tried.asked["url"], tried.asked | {"name": tried.name})
+    added = SourceAdder(visit.monitor, visit.now, guarded=True).save(prospect, tried.found)
+    if added.outcome == "failed":
+        raise refusal(400, added.reasons[0])
+    if added.outcome == "already":
+        notice = "That address is this source already, so nothing was saved."
+    else:
+        notice = f"Saved. {start(visit, added.slug)}" if visit.field("run") else "Saved."
+        visit.state.place = {name: tried.asked[name] for name in _REMEMBERED}
+    return visit.redirect(address("sources", added.slug), notice)
+
+
+async def _look(visit: Visit, source: str, notice: str) -> Response:
     asked = {name: visit.field(name) for name in _FIELDS}
-    if not asked["url"]:
-        return _page(visit, asked, status=400, problem="Paste an address first.")
     prospect = prospect_for(asked["url"], asked)
-    if prospect.problem:
-        return _page(visit, asked, status=400, problem=prospect.problem)
+    if problem := prospect.problem if asked["url"] else "Paste an address first.":
+        return await run_in_threadpool(_page, visit, asked, source, problem=problem)
     assert visit.caller
-    given = await asyncio.to_thread(lambda: SourceAdder(visit.monitor).arguments(prospect))
+    given = {"url": prospect.url} | await asyncio.to_thread(lambda: prospect.place)
     try:
         found = await try_address(visit.request, visit.caller, given, first_look)
     except (CrawlError, Refusal) as error:
         status = error.status if isinstance(error, Refusal) else 400
-        return _page(visit, asked, status=status, problem=error.message)
-    return visit.redirect(address("add", visit.state.trials.put({"found": found, "asked": asked})))
+        return await run_in_threadpool(
+            _page, visit, asked, source, status=status, problem=error.message
+        )
+    choices = await run_in_threadpool(_choices, visit, prospect, found)
+    tried = TriedAddress(asked=asked, source=source, first=found, found=found, choices=choices)
+    tried = await run_in_threadpool(_with_choices, visit, tried)
+    return visit.redirect(address("add", visit.state.trials.put(tried)), notice)
 
 
-def show_trial(visit: Visit) -> Response:
-    asked, found = _trial(visit)
-    obstacle = None if visit.monitor.finder.catalog.folders else NO_FOLDER
-    if source := SourceAdder(visit.monitor).source_at(found.addresses):
-        obstacle = f"This address is a source already, in {source.location.file}."
-    return _page(visit, asked, found=found, obstacle=obstacle)
+def _choices(visit: Visit, prospect: Prospect, found: FirstLook) -> FieldChoices | None:
+    if not (found.page and found.recipe):
+        return None
+    place, page = prospect.place, as_page(found.page)
+    zone, country = zone_name(place.get("timezone")), country_code(place.get("country"))
+    language = place.get("language")
+    context = Context(
+        source="", now=visit.now, url=page.url, timezone=zone, country=country, language=language
+    )
+    with suppress(CrawlError):  # too large to search
+        if induced := induce(page, context):
+            return FieldChoices(found.recipe, page, induced, language)
+    return None
 
 
-def save(visit: Visit) -> Response:
-    asked, found = _trial(visit)
-    prospect = prospect_for(asked["url"], asked | {"name": visit.field("name")})
-    added = SourceAdder(visit.monitor).save(prospect, found)
-    if added.outcome == "failed":
-        raise refusal(400, added.reasons[0])
-    if added.outcome == "already":
-        raise refusal(400, f"This address is a source already, in {added.file}.")
-    visit.monitor.reload()
-    notice = f"Saved as {added.file}."
-    if visit.field("run"):
-        try:
-            visit.monitor.run_now(added.slug, visit.now)
-        except CrawlError as error:
-            notice += f" It was not started: {error}."
-    # The next source is most likely in the same city.
-    visit.state.place = {name: asked[name] for name in PLACE_NAMES}
-    return visit.redirect(address("sources", added.slug), notice)
+def _with_choices(visit: Visit, tried: TriedAddress) -> TriedAddress:
+    """Return the look with the name and the fields that the form gives."""
+    first, choices = tried.first, tried.choices
+    name = visit.field("name") or (tried.source and visit.name_of(tried.source)) or first.name
+    chosen = (
+        choices.known({x: visit.field(f"choose_{x}") for x in choices.candidates})
+        if choices
+        else {}
+    )
+    found = first
+    if choices and chosen and first.page:
+        recipe = choices.recipe_with(chosen, tried.asked["venue"] or name)
+        location = RecipeFile("proposal", Path("proposal.yaml"))
+        pages = KeptPages(as_page(first.page), location, visit.monitor.finder.catalog, visit.now)
+        found = with_listings(first, recipe, pages.read_with(recipe))
+    return replace(tried, found=found, chosen=chosen, name=name)
 
 
-def _trial(visit: Visit) -> tuple[dict[str, str], FirstLook]:
+def _tried(visit: Visit) -> TriedAddress:
     if kept := visit.state.trials.get(visit.path("trial")):
-        return kept["asked"], kept["found"]
+        return kept
     raise refusal(404, "This preview is no longer kept. Go to Add a source and try it again.")
 
 
-def _page(visit: Visit, asked: dict[str, str], *, status: int = 200, **values: Any) -> Response:
-    values = {"problem": "", "found": None} | values
-    return visit.page("add.html", status=status, asked=asked, **values)
+def _page(visit: Visit, asked: dict[str, str], source: str, **values: Any) -> Response:
+    status = values.pop("status", 400 if values.get("problem") else 200)
+    values = {"problem": "", "tried": None} | values
+    return visit.page("add.html", status=status, asked=asked, source=source, **values)

@@ -100,14 +100,14 @@ def compare(found: Explanation) -> list[FieldRow]:
     return rows
 
 
-def column_names(members: list[Member]) -> dict[str, str]:
+def column_names(members: list[Member], name_of: Callable[[str], str]) -> dict[str, str]:
     """Name each member after its source, with a number where a source has several."""
     seen: Counter[str] = Counter()
     names = {}
     for member in members:
         seen[member.source] += 1
         number = f" ({seen[member.source]})" if seen[member.source] > 1 else ""
-        names[member.reference] = member.source + number
+        names[member.reference] = name_of(member.source) + number
     return names
 
 

@@ -13,13 +13,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.links import host_name, web_url
 from eventcrawl.parsing.text import printable, shorten
+from eventcrawl.storage.decisions.claims import outdated_fields
 from eventcrawl.web.status import wording
 
 _PACKAGE = "eventcrawl.web.status"
 _MEDIA_TYPES = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
 _WORDING = (
-    "assignments clock counted day duration label moment place price relative sentence until"
-    " utc when"
+    "advice assignments clock corrected counted day duration label moment place price relative"
+    " sentence until utc when"
 ).split()
 
 
@@ -68,5 +69,10 @@ def _environment() -> Environment:
         "shorten": shorten,
         "web_url": web_url,
     }
-    environment.globals |= {"address": address, "assets": assets()}
+    environment.globals |= {
+        "address": address,
+        "assets": assets(),
+        "outdated_fields": outdated_fields,
+        "labelled": lambda keys: {key: wording.label(key) for key in keys},
+    }
     return environment

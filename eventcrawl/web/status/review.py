@@ -1,72 +1,96 @@
-"""The review queue, and the forms that make and undo decisions."""
+"""What waits for an editor: doubtful pairs, outdated corrections and held listings."""
 
 from __future__ import annotations
 
-import re
+from datetime import datetime
 
 from starlette.responses import Response
 
 from eventcrawl.storage.decisions import corrections, review
-from eventcrawl.storage.decisions.in_force import Decision
+from eventcrawl.storage.decisions.claims import TOPICS
+from eventcrawl.storage.events.finder import Subject
 from eventcrawl.web.status import wording
-from eventcrawl.web.status.visit import Visit
+from eventcrawl.web.status.calendar import explained, zones_of
+from eventcrawl.web.status.deciding import reason
+from eventcrawl.web.status.visit import Visit, refusal
 
 PAIRS_SHOWN = 10
 DECISIONS_SHOWN = 25
+HELD_SHOWN = 1000
 
 
 def show_review(visit: Visit) -> Response:
-    # One more than is shown tells whether more are waiting.
-    venues = review.doubtful_pairs(visit.store, "venue", visit.now, limit=PAIRS_SHOWN + 1)
-    events = review.doubtful_pairs(visit.store, "event", visit.now, limit=PAIRS_SHOWN + 1)
-    holds = review.holds(visit.store, visit.now)
-    return visit.page("review.html", venues=venues, events=events, holds=holds, shown=PAIRS_SHOWN)
+    subjects: tuple[Subject, ...] = ("venue", "event")
+    queues = {x: review.queue(visit.store, x, visit.now, limit=PAIRS_SHOWN) for x in subjects}
+    # The question that has taken the answered one's place, or else the nearest.
+    places = [f"{x}-{n}" for x, each in queues.items() for n in range(len(each.pairs))]
+    asked = visit.query("at")
+    order = [(place.startswith("event"), place) for place in places]
+    later = [place for key, place in order if (key, place) >= (asked.startswith("event"), asked)]
+    return visit.page(
+        "review.html",
+        queues=queues,
+        focus=asked and next(iter(later or places[-1:]), ""),
+        holds=review.holds(visit.store, visit.now),
+        outdated=review.outdated_corrections(visit.store, visit.now),
+    )
 
 
 def show_decisions(visit: Visit) -> Response:
     total = review.count_decisions(visit.store)
     paging = visit.paging(DECISIONS_SHOWN, total)
     decisions = review.latest_decisions(visit.store, limit=paging.size, offset=paging.offset)
-    return visit.page("decisions.html", decisions=decisions, paging=paging, total=total)
+    zones = zones_of(visit, decisions)
+    return visit.page(
+        "decisions.html", decisions=decisions, zones=zones, paging=paging, total=total
+    )
 
 
-def merge(visit: Visit) -> Response:
-    first, second = visit.required("a"), _reference(visit.required("b"))
-    decision = corrections.merge(visit.store, first, second, now=visit.now, reason=_reason(visit))
-    return _done(visit, "Joined", decision)
-
-
-def split(visit: Visit) -> Response:
-    first, second = visit.required("a"), visit.field("b") or None
-    decision = corrections.split(visit.store, first, second, now=visit.now, reason=_reason(visit))
-    return _done(visit, "Kept apart" if second else "Split", decision)
-
-
-def hide(visit: Visit) -> Response:
-    reference = visit.required("a")
-    decision = corrections.hide(visit.store, reference, now=visit.now, reason=_reason(visit))
-    return _done(visit, "Hidden", decision)
-
-
-def undo(visit: Visit) -> Response:
-    decision = corrections.undo(visit.store, visit.required("decision"), now=visit.now)
-    return visit.redirect(visit.back, f"Undone: {decision.about}")
+def show_held(visit: Visit) -> Response:
+    source = visit.path("source")
+    held = review.held(visit.store, source, visit.now)
+    hold = next((x for x in review.holds(visit.store, visit.now) if x.source == source), None)
+    shown = dict(list(held.items())[:HELD_SHOWN])
+    return visit.page("held.html", source=source, hold=hold, held=shown)
 
 
 def release(visit: Visit) -> Response:
-    count = review.release(visit.store, visit.required("source"), now=visit.now)
-    return visit.redirect(visit.back, f"Withdrew {wording.counted(count, 'listing')}.")
+    return _answer_hold(visit, keep=False)
 
 
-def _reference(typed: str) -> str:
-    """Return the id in the address of an event's or a venue's page, or else the text as typed."""
-    page = re.search(r"/site/(?:events|venues)/(\w+)", typed)
-    return page[1] if page else typed
+def keep(visit: Visit) -> Response:
+    return _answer_hold(visit, keep=True)
 
 
-def _reason(visit: Visit) -> str:
-    return f"by {visit.user} on the status site" if visit.user else "on the status site"
+def answer_outdated(visit: Visit) -> Response:
+    """Keep a field as it was set by hand, or let it follow the sources again."""
+    line, name = explained(visit, visit.required("a")).line, visit.required("name")
+    if name not in TOPICS or name not in line:
+        raise refusal(400, "Only an event's start or status can be answered for.")
+    topic = TOPICS[name]
+    if visit.field("follow"):
+        corrections.follow_sources(visit.store, line["id"], name, now=visit.now)
+        return visit.redirect(
+            visit.back, f"The {topic} of {line['title']} follows its sources again."
+        )
+    value = line[name]
+    if name == "starts_at" and line["all_day"]:
+        value = f"{wording.local(line):%Y-%m-%d}"
+    kept = corrections.override(
+        visit.store, line["id"], {name: value}, now=visit.now, reason=reason(visit)
+    )
+    return visit.redirect(visit.back, f"Your {topic} for {line['title']} stays.", undo=kept.id)
 
 
-def _done(visit: Visit, verb: str, decision: Decision) -> Response:
-    return visit.redirect(visit.back, f"{verb}: {decision.about}", undo=decision.id)
+def _answer_hold(visit: Visit, *, keep: bool) -> Response:
+    store, source = visit.store, visit.required("source")
+    ticked = set(visit.fields("listing")) if visit.field("ticked") else None
+    if ticked == set():
+        raise refusal(400, "Tick at least one listing.")
+    ended = review.answer_hold(store, source, keep=keep, now=visit.now, only=ticked)
+
+    def hold_again(now: datetime) -> str:
+        return f"Held again: {wording.counted(review.undo_hold(store, ended, now=now), 'listing')}."
+
+    notice = f"{'Kept' if keep else 'Withdrew'} {wording.counted(ended.count, 'listing')}."
+    return visit.redirect(visit.back, notice, undo=hold_again)

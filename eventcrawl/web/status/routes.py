@@ -14,11 +14,25 @@ from starlette.responses import Response
 
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations import metrics
+from eventcrawl.storage.sql.encoding import digest
 from eventcrawl.web.access import token_in
 from eventcrawl.web.errors import Refusal
-from eventcrawl.web.status import adding, calendar, review, sign_in, sources
+from eventcrawl.web.status import (
+    adding,
+    adding_many,
+    calendar,
+    confirming,
+    deciding,
+    editing,
+    own_events,
+    review,
+    rules,
+    sign_in,
+    source_changes,
+    sources,
+)
 from eventcrawl.web.status.rendering import assets
-from eventcrawl.web.status.state import StatusState
+from eventcrawl.web.status.state import SentForm, StatusState
 from eventcrawl.web.status.visit import Visit, refusal
 
 logger = logging.getLogger(__name__)
@@ -47,27 +61,57 @@ ROUTES: tuple[tuple[str, str, View], ...] = (
     ("POST", "/site/sources/{slug}/run", sources.run_now),
     ("POST", "/site/sources/{slug}/snooze", sources.snooze),
     ("POST", "/site/sources/{slug}/wake", sources.wake),
+    ("GET", "/site/sources/{slug}/edit", source_changes.show_form),
+    ("POST", "/site/sources/{slug}/edit", source_changes.edit),
+    ("POST", "/site/sources/{slug}/repair", source_changes.apply_repair),
+    ("POST", "/site/sources/{slug}/version", source_changes.restore_version),
+    ("POST", "/site/sources/{slug}/pause", source_changes.pause),
+    ("POST", "/site/sources/{slug}/resume", source_changes.resume),
+    ("POST", "/site/sources/{slug}/remove", source_changes.remove),
+    ("POST", "/site/sources/{slug}/restore", source_changes.restore),
     ("GET", "/site/runs/{id}", sources.show_run),
     ("GET", "/site/runs/{id}/response", sources.download_response),
     ("GET", "/site/calendar", calendar.show_calendar),
     ("GET", "/site/events/{id}", calendar.show_group),
     ("GET", "/site/venues/{id}", calendar.show_group),
+    ("GET", "/site/edit/{id}", editing.show_form),
+    ("POST", "/site/edit/{id}", editing.save),
+    ("GET", "/site/join/{id}", deciding.find_other),
     ("GET", "/site/review", review.show_review),
     ("GET", "/site/decisions", review.show_decisions),
-    ("POST", "/site/merge", review.merge),
-    ("POST", "/site/split", review.split),
-    ("POST", "/site/hide", review.hide),
-    ("POST", "/site/undo", review.undo),
+    ("GET", "/site/held/{source}", review.show_held),
     ("POST", "/site/release", review.release),
+    ("POST", "/site/keep", review.keep),
+    ("POST", "/site/outdated", review.answer_outdated),
+    ("POST", "/site/merge", deciding.merge),
+    ("POST", "/site/split", deciding.split),
+    ("POST", "/site/hide", deciding.hide),
+    ("POST", "/site/undo", deciding.undo),
+    ("POST", "/site/take-back", confirming.take_back),
+    ("GET", "/site/own", own_events.show_entries),
+    ("GET", "/site/own/{key}", own_events.show_form),
+    ("POST", "/site/own/{key}", own_events.save),
+    ("POST", "/site/own/{key}/end", own_events.end),
+    ("GET", "/site/rules", rules.show_calendar_file),
+    ("GET", "/site/rules/{part}/{key}", rules.show_form),
+    ("POST", "/site/rules/{part}/{key}", rules.save),
     ("GET", "/site/add", adding.show_form),
     ("POST", "/site/add", adding.try_it),
     ("GET", "/site/add/{trial}", adding.show_trial),
     ("POST", "/site/add/{trial}", adding.save),
+    ("GET", "/site/add-many", adding_many.show_form),
+    ("POST", "/site/add-many", adding_many.begin),
+    ("GET", "/site/add-many/{key}", adding_many.show_progress),
+    ("GET", "/site/sign-in", sign_in.show_form),
     ("POST", "/site/sign-in", sign_in.sign_in),
     ("POST", "/site/sign-out", sign_in.sign_out),
     ("GET", "/site/{rest:path}", _no_such_page),
 )
-_OPEN = (sign_in.sign_in, sign_in.sign_out)
+_OPEN = (sign_in.show_form, sign_in.sign_in, sign_in.sign_out)
+_FORMS = (
+    *(adding.show_form, adding.show_trial, adding_many.show_form, source_changes.show_form),
+    *(editing.show_form, deciding.find_other, own_events.show_form, rules.show_form),
+)
 
 
 def add_status_routes(app: FastAPI) -> None:
@@ -84,6 +128,8 @@ def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
         visit = Visit(request, request.app.state.status)
         try:
             response = await _answer(visit, view)
+        except confirming.Unconfirmed as asked:
+            response = await run_in_threadpool(asked.page, visit)
         except Refusal as error:
             response = _explain(visit, error.status, error.message)
         except CrawlError as error:
@@ -93,6 +139,8 @@ def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
         except Exception:
             logger.exception("The page %r failed", request.url.path)
             response = _explain(visit, 500, "The server failed. Its log has the details.")
+        finally:
+            await visit.form.close()
         response.headers.update(HEADERS)
         return response
 
@@ -100,12 +148,37 @@ def _endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
 
 
 async def _answer(visit: Visit, view: View) -> Response:
-    if visit.request.method == "POST":
+    is_post = visit.request.method == "POST"
+    if is_post:
         await visit.read_form()
-    if view not in _OPEN:
-        visit.admit()
+    if view in _OPEN:
+        return await _call(visit, view)
+    visit.admit()
+    if view in _FORMS and not visit.can_act:
+        raise refusal(403, f"The token {visit.user} may only read.")
+    return await (_once if is_post and visit.field("page_key") else _call)(visit, view)
+
+
+async def _call(visit: Visit, view: View) -> Response:
     is_async = inspect.iscoroutinefunction(view)
     response: Response = await (view(visit) if is_async else run_in_threadpool(view, visit))
+    return response
+
+
+async def _once(visit: Visit, view: View) -> Response:
+    """Answer a form that is sent again as it was answered before, without acting again."""
+    key = digest(visit.request.url.path, repr(visit.typed))
+    if (sent := visit.state.sent.get(key)) is None:
+        visit.state.sent.put(sent := SentForm(), key)
+    async with sent.turn:
+        if sent.led_to is None:
+            response = await _call(visit, view)
+            sent.led_to, sent.notice = response.headers.get("Location"), visit.notice_key
+            return response
+    if sent.notice and visit.state.notices.get(sent.notice) is None:
+        return visit.redirect(sent.led_to, "That was done already, so nothing has changed.")
+    response = visit.redirect(sent.led_to)
+    visit.set_cookie(response, "notice", sent.notice)
     return response
 
 

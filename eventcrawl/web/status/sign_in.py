@@ -16,6 +16,12 @@ def ask_for_token(visit: Visit, problem: str = "") -> Response:
     return response
 
 
+def show_form(visit: Visit) -> Response:
+    if not visit.state.service.access.has_tokens:
+        return visit.redirect("/")
+    return visit.page("sign_in.html", problem="", back="/")
+
+
 def sign_in(visit: Visit) -> Response:
     token = visit.field("token")
     # Judged as a GET, so that a token which may only read can sign in too.

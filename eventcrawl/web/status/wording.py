@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from eventcrawl.model.failures import Cause
+from eventcrawl.model.listing import NIGHT
+from eventcrawl.storage.decisions.effects import Effect
 
 Line = Mapping[str, Any]
 
@@ -23,12 +26,69 @@ _NAMES: dict[str, str] = {
     Cause.DEADLINE: "Deadline passed",
     Cause.DATABASE: "Database failure",
     Cause.FEED: "Feed failure",
+    Cause.NO_MATCH: "The page has changed",
+}
+_FIELD_LABELS = {
+    "starts_at": "start", "ends_at": "end", "start_time": "start", "end_time": "end",
+    "min_price": "lowest price", "max_price": "highest price", "is_free": "free",
+    "source_url": "page", "ticket_url": "tickets", "image_url": "image", "sold_out": "sold out",
+}  # fmt: skip
+_FIELD_NAME = re.compile(rf"\b(?:{'|'.join(_FIELD_LABELS)})\b")
+# For the causes whose own message speaks of selectors or commands.
+_ADVICE: dict[str, str] = {
+    Cause.NO_MATCH: "Its events are no longer where they were on the page.",
+    Cause.DATES_UNREADABLE: "The dates on its page can no longer be read.",
+    Cause.ROWS_REJECTED: "Most of its events cannot be read.",
+    Cause.EXPECTATION: "It gave fewer events, or less about them, than it should.",
+    "listings_held": "Many of its events vanished at once. They stay on until you say otherwise.",
 }
 
 
 def label(key: str) -> str:
     """Write a stored key, such as a cause or a rejection's reason, as words."""
     return _NAMES.get(key) or key.replace("_", " ").capitalize()
+
+
+def advice(cause: str | None) -> str:
+    """Say what a cause means to an editor, unless its own message does."""
+    return _ADVICE.get(cause or "", "")
+
+
+def in_labels(message: str) -> str:
+    """Name the fields in a message as their forms do."""
+    return _FIELD_NAME.sub(lambda found: _FIELD_LABELS[found[0]], message)
+
+
+def corrected(fields: Line, zone: str | None) -> str:
+    """Write the fields of an override, with its times on the event's own clock."""
+    line, parts = {"all_day": False, **fields, "timezone": zone or "UTC"}, []
+    for name, value in fields.items():
+        if name in ("starts_at", "ends_at") and value:
+            value = moment(line, name) + " UTC" * (not zone)
+        elif isinstance(value, bool | list):
+            value = ", ".join(value) if isinstance(value, list) else "yes" if value else "no"
+        if name != "all_day":
+            parts.append(f"{in_labels(name).capitalize()}: {'none' if value is None else value}")
+    return "; ".join(parts)
+
+
+def foretold(effect: Effect) -> str:
+    return _effect(effect, "would be")
+
+
+def told(effect: Effect) -> str:
+    return _effect(effect, "")
+
+
+def _effect(effect: Effect, verb: str) -> str:
+    counts = {
+        "added to the calendar": len(effect.added),
+        "joined to another": len(effect.joined),
+        "taken off the calendar": len(effect.removed),
+        "changed": len(effect.changed),
+    }
+    parts = [f"{counted(n, 'event')} {verb} {words}" for words, n in counts.items() if n]
+    return " ".join((", ".join(parts) or f"No coming event {verb} changed").split()) + "."
 
 
 def counted(count: int, noun: str) -> str:
@@ -87,13 +147,16 @@ def moment(line: Line, field: str = "starts_at") -> str:
 
 
 def until(line: Line) -> str:
-    """Return the end as briefly as the start allows: a time, a day, or nothing."""
+    """Return the end as briefly as the start allows: a time, a day, both, or nothing."""
     if not line["ends_at"]:
         return ""
     start, end = local(line), local(line, "ends_at")
     if end == start:
         return ""
-    return day(end) if line["all_day"] or (end - start).days else f"{end:%H:%M}"
+    if line["all_day"]:
+        return day(end)
+    is_that_night = (end - NIGHT - timedelta(minutes=1)).date() <= start.date()
+    return f"{end:%H:%M}" if is_that_night else moment(line, "ends_at")
 
 
 def when(line: Line) -> str:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -43,8 +44,8 @@ def sign_in(visitor, token, path="/"):
 def test_every_page_and_form_asks_for_a_token(visitor):
     _, hidden = visitor.open("/").form("Sign in")
     for method, path, _ in ROUTES:
-        path = path.replace("{rest:path}", "x").format(slug="x", id="1", trial="x")
-        if path != "/site/sign-out":
+        path = path.replace("{rest:path}", "x").format_map(defaultdict(lambda: "1"))
+        if path != "/site/sign-out" and (method, path) != ("GET", "/site/sign-in"):
             reply = visitor.request(method, path, data=hidden if method == "POST" else None)
             assert reply.status_code == 401 and 'name="token"' in reply.text, path
     assert visitor.get("/metrics").status_code == 401
@@ -76,9 +77,10 @@ def test_a_header_serves_as_well(visitor):
 
 
 def test_a_token_that_only_reads_can_look_but_not_act(visitor):
-    page = visitor.press(sign_in(visitor, READER, "/site/add"), "Find events", url="")
+    page = sign_in(visitor, READER, "/site/add")
     assert page.status == 403 and "may only read" in page.text
-    assert page.texts("header nav a")
+    _, hidden = page.form("Sign out")
+    assert visitor.post("/site/add", data=hidden).status_code == 403
 
 
 def test_an_address_outside_the_allowed_networks_is_not_fetched(visitor, site):

@@ -23,12 +23,12 @@ def test_only_the_servers_own_proposal_is_saved_and_only_once(visitor, town_serv
     text = file.read_text()
     recipe = YAML().load(text)
     assert recipe["name"] == name.replace("\n", " ") == saved.texts("h1")[0]
-    assert "secrets" not in recipe and recipe["city"] == "Sopot"
+    assert "secrets" not in recipe and (recipe["city"], recipe["guarded"]) == ("Sopot", True)
     assert "It has not run yet" in saved.text
     assert visitor.open("/site/add").tree.css_first("[name=city]").attributes["value"] == "Sopot"
 
     again = visitor.press(page, "Save the source", name="Another")
-    assert again.status == 400 and "is a source already" in again.text
+    assert again.path == saved.path and "nothing was saved" in again.text
     assert "is a source already" in visitor.open(page.path).text
     assert file.read_text() == text
     assert not list(file.parents[1].glob(".*"))
@@ -40,6 +40,7 @@ def test_an_address_that_fails_names_its_cause_and_cannot_be_saved(visitor, town
     assert page.texts("[role=alert] b") == ["Not found"]
     assert "Save the source" not in page.text
     _, hidden = page.form("Find events")
+    del hidden["look"]
     assert visitor.post(page.path, data=hidden).status_code == 400
 
 

@@ -1,45 +1,8 @@
 """Real Chromium, used as a person would use it."""
 
 from tests.support.listings import events
-from tests.support.waiting import wait_until
-from tests.web.status.town import page_of, whats_on
-
-
-def press(page, name, scope=None):
-    with page.expect_navigation():
-        (scope or page).get_by_role("button", name=name).click()
-
-
-def test_a_source_is_added_run_and_found_on_the_calendar(browse, town_server, town_web):
-    town_web["/river"] = whats_on(["Otter Waltz", "Heron Night", "Reed Quartet"])
-    recipes = town_server.cli.folder / "recipes"
-    before = set(recipes.iterdir())
-
-    def steps(page):
-        page.goto("/")
-        page.get_by_role("link", name="Add a source").click()
-        page.get_by_label("Address").fill(f" {town_web.url}/river ")
-        page.get_by_label("City").fill("Gdańsk")
-        page.get_by_label("Country").fill("PL")
-        press(page, "Find events")
-        first = page.locator("tbody tr").first.inner_text()
-        assert all(part in first for part in ("Otter Waltz", "Thu 1 Apr 2027, 20:00", "30 PLN"))
-        assert page.get_by_role("heading", name="3 events found").is_visible()
-        assert set(recipes.iterdir()) == before
-
-        page.get_by_label("Name").fill("River Club: #1")
-        press(page, "Save the source")
-        [saved] = set(recipes.iterdir()) - before
-        assert str(saved) in page.get_by_role("status").inner_text()
-        assert page.locator("h1").inner_text() == "River Club: #1"
-
-        wait_until(lambda: page.reload() and page.get_by_text("Healthy").count())
-        with page.expect_navigation():
-            page.get_by_role("link", name="Its events").click()
-        titles = page.locator(".events .title").all_inner_texts()
-        assert titles == ["Otter Waltz", "Heron Night", "Reed Quartet"]
-
-    browse(town_server, steps)
+from tests.web.status.editor import press
+from tests.web.status.town import page_of
 
 
 def test_a_wrong_merge_is_split_and_the_split_undone(browse, town_server, town_store):
@@ -54,7 +17,7 @@ def test_a_wrong_merge_is_split_and_the_split_undone(browse, town_server, town_s
         page.get_by_role("searchbox").fill("copper")
         press(page, "Search")
         page.get_by_role("link", name="Copper Choir").click()
-        press(page, "Split off: guide")
+        press(page, "Split off: City Guide")
         assert page.get_by_role("heading", name="1 listing").is_visible()
         assert list(stored().values()) == [1, 1]
 
@@ -85,7 +48,7 @@ def test_a_pair_is_answered_and_undone_by_keyboard_alone(browse, town_server):
         enter_on(page, "Skip to the content")
         enter_on(page, "Different")
         assert page.locator(".pair").count() == pairs - 1
-        enter_on(page, "Undo")
+        press(page, "Undo")
         assert page.locator(".pair").count() == pairs
 
     browse(town_server, steps)
@@ -93,7 +56,9 @@ def test_a_pair_is_answered_and_undone_by_keyboard_alone(browse, town_server):
 
 def test_every_page_fits_a_small_phone_and_names_its_controls(browse, town_server):
     paths = ("sources/tickets", "runs/28", "runs/42", "calendar?city=Kraków", "review", "add")
-    unnamed = """[...document.querySelectorAll("input:not([type=hidden]), select")]
+    paths += ("add-many", "own/new", "sources/hall/edit", "rules")
+    paths += tuple(page_of("hall", 20).replace("/site/events", each) for each in ("edit", "join"))
+    unnamed = """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
         .filter(field => !field.labels.length && !field.ariaLabel).map(field => field.name)"""
 
     def steps(page):
@@ -104,3 +69,11 @@ def test_every_page_fits_a_small_phone_and_names_its_controls(browse, town_serve
             assert page.evaluate(unnamed) == [], path
 
     browse(town_server, steps, viewport={"width": 320, "height": 600})
+
+
+def test_the_apis_manual_loads_nothing_from_another_host(browse, town_server):
+    def steps(page):
+        page.goto("/docs")
+        page.get_by_text("/calendar.ics", exact=True).first.wait_for()
+
+    browse(town_server, steps)

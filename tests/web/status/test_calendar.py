@@ -17,6 +17,7 @@ def titles(page):
         ({"city": "tarnow"}, ["Sand and Fire: A Century of Glass"]),
         ({"category": "film"}, ["The Long Thaw"]),
         ({"venue": "Lantern Cafe"}, ["Poetry Slam"]),
+        ({"q": "***"}, []),
         ({"source": "tickets"}, ["Velvet Orchard"]),
         ({"city": "Kraków", "from": "2027-03-06", "to": "2027-03-06"}, ["Copper Choir"]),
         ({"q": '" OR * NEAR('}, []),
@@ -29,7 +30,7 @@ def test_search_and_filters(visitor, query, expected):
 
 def test_the_calendar_flags_what_a_reader_must_know(visitor):
     rows = visitor.open("/site/calendar", city="Kraków").texts(".events li")
-    assert "16:00 Iron Meadow Cancelled Harbour Hall, Kraków hall" in rows
+    assert "16:00 Iron Meadow Cancelled Harbour Hall, Kraków Harbour Hall" in rows
     assert any("Velvet Orchard Sources differ on time" in row for row in rows)
 
 
@@ -64,7 +65,11 @@ def test_an_event_says_where_each_field_came_from_and_why_it_is_one(visitor):
         row.css_first("th").text().split()[0]: row.css_first(".chosen").attributes["data-label"]
         for row in page.tree.css("tbody tr")
     }
-    assert (givers["Title"], givers["Price"], givers["Image"]) == ("hall", "tickets", "guide")
+    assert (givers["Title"], givers["Price"], givers["Image"]) == (
+        "Harbour Hall",
+        "Ticket Booth",
+        "City Guide",
+    )
     starts = next(row for row in page.texts("tbody tr") if row.startswith("Starts Differs"))
     assert "20:00 CET" in starts and "20:30 CET" in starts
     joins = page.texts(".joins > li")
@@ -77,7 +82,7 @@ def test_any_listings_id_leads_to_its_event(visitor):
 
 def test_a_venue_shows_its_listings_and_leads_to_its_events(visitor):
     page = visitor.open(visitor.open(page_of("hall", 20)).link("Harbour Hall, Kraków"))
-    assert "ul. Rzeczna 12" in page.text and "guide (2)" in page.text
+    assert "ul. Rzeczna 12" in page.text and "City Guide (2)" in page.text
     assert "Copper Choir" in titles(visitor.open(page.link("Its events")))
 
 

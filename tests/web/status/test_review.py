@@ -1,7 +1,7 @@
 import pytest
 
 from eventcrawl.storage.decisions import corrections
-from tests.support.listings import DAY, FRIDAY, NOW, crawl, events, listing, venue
+from tests.support.listings import NOW, events
 from tests.web.status.town import page_of
 
 
@@ -28,8 +28,10 @@ def test_an_answered_pair_leaves_the_queue_until_undone(visitor, town_store, abo
     assert is_waiting(undone) and things() == before
     assert "Undone" in visitor.open("/site/decisions").texts(".decisions li")[0]
     again = visitor.press(page, "Undo")
-    assert again.status == 400 and "undone already" in again.text
-    assert again.link("Go back") == "/site/review"
+    assert again.texts(".notice") == ["That was done already, so nothing has changed."]
+    stale = visitor.press(page, "Undo", page_key="another")
+    assert stale.status == 400 and "undone already" in stale.text
+    assert stale.link("Go back").startswith("/site/review")
 
 
 def test_a_notice_shows_once(visitor):
@@ -38,31 +40,6 @@ def test_a_notice_shows_once(visitor):
     assert visitor.open("/site/calendar", q="Amber Foxes", source="hall").texts(".title") == []
     assert page.texts(".notice") and not visitor.open(page.path).texts(".notice")
     assert "Someone hid it" not in visitor.press(page, "Undo").text
-
-
-def test_two_events_are_joined_by_pasting_the_others_address(visitor, town_server):
-    page = visitor.open(page_of("hall", 3))
-    assert "Nothing stored is called 'nonsense'" in visitor.press(page, "Join", b="nonsense").text
-    joined = visitor.press(page, "Join", b=f" {town_server.url}{page_of('hall', 2)}#main")
-    assert joined.path == page_of("hall", 2)
-    assert "2 listings" in joined.text
-    assert "1 listing " in visitor.press(joined, "Undo").text
-
-
-def test_held_listings_can_be_withdrawn(visitor, town_store):
-    place = venue(city="Toruń")
-    shows = [
-        listing("fair", str(n), f"Stall {n}", starts_at=FRIDAY + n * DAY, venue_data=place)
-        for n in range(8)
-    ]
-    crawl(town_store, shows)
-    crawl(town_store, shows[:1])
-    page = visitor.open(visitor.open("/site/sources/fair").link("Review"))
-    assert "7 listings vanished together from fair" in page.text
-    page = visitor.press(page, "Withdraw them now", "fair")
-    assert "Withdrew 7 listings" in page.text and "vanished" not in page.text
-    assert len(events(town_store, source="fair")) == 1
-    assert "Its sources no longer list it" in visitor.open(page_of("fair", 5)).text
 
 
 def test_decisions_are_paged_newest_first(visitor, town_store):

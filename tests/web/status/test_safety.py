@@ -1,6 +1,6 @@
 """Forms work only from the site's own pages, and what strangers wrote stays text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -20,7 +20,9 @@ SCRIPT_LINK = "javascript:void(0)"
 @pytest.mark.parametrize("path", [path for method, path, _ in ROUTES if method == "POST"])
 def test_no_form_works_without_its_token(visitor, path):
     visitor.open("/")
-    reply = visitor.post(path.format(slug="hall", trial="x"), data={"a": "hall:0", "days": "1"})
+    reply = visitor.post(
+        path.format_map(defaultdict(lambda: "hall")), data={"a": "hall:0", "days": "1"}
+    )
     assert reply.status_code == 403 and "This form has expired" in reply.text
 
 

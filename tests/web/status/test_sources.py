@@ -1,8 +1,6 @@
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.listings import NOW, begin
-from tests.support.pages import list_recipe, shows
-from tests.support.waiting import wait_until
 from tests.web.status.town import BLOCKED
 
 
@@ -17,7 +15,7 @@ def test_sources_in_trouble_come_first_with_their_cause(visitor):
     assert rows.index(failed) < rows.index(thin) < rows.index(well)
     assert "Failed Blocked The site answered 403" in failed
     assert "Warning Fewer rows Found 9 listings" in thin
-    assert well == "Harbour Hall hall Healthy 46 2 hours ago in 22 hours Run now"
+    assert well == "Harbour Hall 127.0.0.1 Healthy 46 2 hours ago in 22 hours Run now"
 
 
 def test_the_sparkline_draws_each_recent_count(visitor):
@@ -84,29 +82,3 @@ def test_a_broken_recipe_is_named_with_its_place(visitor, town_server):
     page = visitor.open("/site/sources/torn")
     assert "Broken recipe" in page.text and str(file) in page.text
     assert "Run now" not in page.text
-
-
-def test_run_now_meets_a_redesign_and_a_repair_is_offered(visitor, town_server, town_web):
-    top = f"base_url: {town_web.url}\ntimezone: Europe/Warsaw\ncity: Opole\ncountry: PL\n"
-    file = town_server.cli.recipe("club", list_recipe("/club", top))
-    recipe = file.read_text()
-
-    def run_now(listings):
-        page = visitor.press(visitor.open("/site/sources/club"), "Run now")
-        assert "is starting" in page.texts(".notice")[0]
-
-        def ended():
-            page = visitor.open("/site/sources/club")
-            return f"Listings {listings}" in page.texts(".tile") and "Run now" in page.text and page
-
-        return wait_until(ended)
-
-    town_web["/club"] = shows(range(8))
-    assert "Healthy" in run_now(8).text
-    town_web["/club"] = shows(range(8)).replace('"show"', '"gig"')
-    source = run_now(0)
-    for page in (source, visitor.open(source.link("See the run"))):
-        assert "Selector matched nothing" in page.text
-        assert page.texts(".removed, .added") == ["- container: .show", "+ container: .gig"]
-    assert "\n+      container: .gig\n" in visitor.get(source.link("download the diff")).text
-    assert file.read_text() == recipe

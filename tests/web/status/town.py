@@ -144,7 +144,7 @@ LISTINGS = {
             1,
             "The Long Thaw",
             starts_at=FRIDAY - 3 * DAY - HOUR,
-            venue_data=venue("Old Lantern Yard", address="Stara 4"),
+            venue_data=venue("Lantern Café Parking Lot", address="Stara 4"),
             category="film",
             sold_out=True,
         )

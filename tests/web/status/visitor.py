@@ -19,10 +19,11 @@ class Page:
     def form(self, button, about=""):
         """Return the action and the hidden fields of the first form with such a button."""
         for form in self.tree.css("form[method=post]"):
-            node = form.css_first("button")
-            if words(node) == button and about in node.attributes.get("aria-label", ""):
-                hidden = (field.attributes for field in form.css("[type=hidden]"))
-                return form.attributes["action"], {each["name"]: each["value"] for each in hidden}
+            for node in form.css("button"):
+                if words(node) == button and about in node.attributes.get("aria-label", ""):
+                    fields = (each.attributes for each in (*form.css("[type=hidden]"), node))
+                    sent = {each["name"]: each["value"] or "" for each in fields if "name" in each}
+                    return node.attributes.get("formaction", form.attributes["action"]), sent
         raise AssertionError(f"no {button!r} button in: {self.text}")
 
 
