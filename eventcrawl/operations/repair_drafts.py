@@ -66,7 +66,7 @@ def _drafts_of(
         return {} if named or len(venues) > 1 else {"venue": venues.pop()}
 
     if not link_broke and (induced := induce(page, context)):
-        containers = (endpoint.items.container, induced.items["container"])
+        containers = (endpoint.items.container, induced.items.get("container", ""))
         for distrusted in ((), _TIME_KEYS, event.keys() - {"external_id"}):
             for container in dict.fromkeys(containers):
                 mender = _Mender(page, items | {"container": container}, induced)

@@ -246,7 +246,7 @@ def test_an_entry_typed_by_hand_is_edited_and_ended(run):
         store_series(store, read_earlier, dates, NOW, if_unchanged=True)
         assert len(run.events()) == 1
         with pytest.raises(CrawlError, match="may have ended"):
-            by_hand.save_entry(store, typed, here, walk.key)
+            by_hand.entry(store, walk.key)
         roll_forward(store, NOW + timedelta(days=90))
         assert by_hand.entries(store) == []
 

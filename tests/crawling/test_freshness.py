@@ -138,7 +138,10 @@ async def test_a_calendar_that_comes_again_means_what_it_would_if_read(crawls, s
     for site["/a.ics"] in (feed(GIG, QUIZ), *feeds):
         await crawls("extends: icalendar\nvenue: Hall\nparams: {path: /a.ics}")
     with Store.open(crawls.settings["EVENTCRAWL_DATABASE_URL"]) as store:
-        assert [(x["title"], x["status"]) for x in events(store)][0] == ("Gig", status)
+        assert {x["title"]: x["status"] for x in events(store)} == {
+            "Gig": status,
+            "Quiz": "scheduled",
+        }
 
 
 async def test_missing_from_two_healthy_runs_is_withdrawn_and_can_return(crawls, site):

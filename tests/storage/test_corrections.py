@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -235,3 +236,34 @@ def test_a_corrected_title_keeps_an_event_in_its_series(store):
     first, _ = put(store, listing(), listing(external_id="2", starts_at=FRIDAY + 7 * DAY))
     override(store, first, {"title": "Opening Night"}, now=NOW)
     assert len({line["series_id"] for line in events(store)}) == 1
+
+
+def corrected(store, *changes, series=False):
+    for fields in changes:
+        override(store, "hall:1", fields, now=NOW, series=series)
+    line = events(store)[0]
+    return line["starts_at"][5:16], line["ends_at"] and line["ends_at"][5:16]
+
+
+@pytest.mark.parametrize("end", ["23:00", "2027-03-05T23:00"])
+def test_an_end_that_was_set_by_hand_moves_with_the_start_too(store, end):
+    put(store, listing(ends_at=FRIDAY + timedelta(hours=2)))
+    moved = corrected(store, {"ends_at": end}, {"starts_at": "2027-03-02T20:00"})
+    assert moved == ("03-02T19:00", "03-02T22:00")
+    assert corrected(store, {"ends_at": "22:00"}) == ("03-02T19:00", "03-02T21:00")
+
+
+def test_a_run_of_days_keeps_its_last_one_when_it_is_given_a_time(store):
+    first = FRIDAY + timedelta(hours=4)
+    put(store, listing(starts_at=first, ends_at=first + 8 * DAY, all_day=True))
+    assert corrected(store, {"starts_at": "10:00"}) == ("03-06T09:00", "03-14T22:59")
+
+
+def test_a_series_time_is_questioned_on_the_date_that_its_source_moves(store):
+    second = listing(external_id="2", starts_at=FRIDAY + 7 * DAY)
+    put(store, listing(), second)
+    corrected(store, {"starts_at": "19:00"}, series=True)
+    assert review.outdated_corrections(store, NOW) == []
+    put(store, replace(second, starts_at=second.starts_at - timedelta(hours=5)))
+    [line] = review.outdated_corrections(store, NOW)
+    assert [x["starts_at"][8:16] for x in line["conflicts"]["time"]] == ["12T14:00", "12T18:00"]

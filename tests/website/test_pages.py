@@ -1,7 +1,6 @@
 """What the published pages say, read with no script."""
 
 import json
-import re
 from datetime import datetime
 from xml.etree import ElementTree
 
@@ -144,8 +143,7 @@ def test_old_addresses_survive_merges_and_their_undoing(website):
         assert refresh.attributes["content"] == f"0; url=../{paths[0]}"
     assert website.texts(paths[0], ".sources li") == ["S0", "S1", "S2"]
 
-    first_merge = re.search(r"dec_\w+", merged[0].stdout)[0]
-    assert website("undo", first_merge).returncode == 0
+    assert [website("undo").returncode for _ in merged] == [0, 0]
     website.publish()
     assert website.texts(paths[2], "article h1") == [titles[2]]
 

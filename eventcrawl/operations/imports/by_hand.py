@@ -84,6 +84,8 @@ def _read(key: str, typed: Mapping[str, str], context: Context) -> tuple[KeptSer
         series = define(key, shorten(cells.get("title", ""), 200), context, rows=[row], cells=cells)
         dates = dates_of(series, context.now).listings
     except Rejected as rejected:
+        if rejected.reason == "ends_before_start":
+            raise CrawlError(Cause.BAD_INPUT, "its end is before its start") from None
         detail = rejected.detail.replace("venue_data.city, or the source's city", "its town")
         raise CrawlError(Cause.BAD_INPUT, detail.replace(", or give --country", "")) from None
     if not dates:

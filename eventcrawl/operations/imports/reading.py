@@ -207,8 +207,8 @@ def _calendar_entries(text: str, name: str, context: Context) -> Iterator[FileEn
     yield from (FileEntry("", context.source, [each]) for each in reading.listings)
     for each in reading.rejections:
         place = repr(shorten(str(each.row.get("title") or each.row.get("external_id") or "")))
-        rejected, key = Rejected(each.reason, each.detail), each.row.get("external_id")
-        yield FileEntry(place, context.source, rejected=rejected, external_id=key)
+        rejected, given = Rejected(each.reason, each.detail), each.row.get("external_id")
+        yield FileEntry(place, context.source, rejected=rejected, external_id=given)
 
 
 def _repeats(event: Component) -> bool:

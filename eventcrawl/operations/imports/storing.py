@@ -34,7 +34,7 @@ class FileImporter(Importer):
         bad, nothing is taken for missing.
         """
         self.ignored_keys.update(file.ignored)
-        self._unlisted: defaultdict[str, set[str]] = defaultdict(set)  # private or gone, by source
+        self._unlisted: defaultdict[str, set[str]] = defaultdict(set)
         with self._runs_closed():
             for entry in file.entries:
                 self._take_entry(entry, on_note)

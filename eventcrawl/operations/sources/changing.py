@@ -47,6 +47,7 @@ def with_details(source: Source, typed: Mapping[str, str]) -> str:
     if typed.keys() & {"city", "country"} and "timezone" not in typed:
         place = {key: x for key, x in (details_of(source) | dict(typed)).items() if x}
         place.pop("timezone", None)
+        Prospect("", place).check_place()
         implied = Prospect("", place).place
         if zone := implied.get("timezone") or zone_of_country(implied.get("country")):
             keys |= {"timezone": zone, "country": implied["country"]}  # the place decides
@@ -68,9 +69,11 @@ def with_reading(source: Source, proposed: str, name: str) -> str:
 
 
 def version_text(source: Source, number: str) -> str:
+    """Return an earlier version, paused only if the source is now."""
     for version in recipe_versions(source.location):
         if str(version.number) == number:
-            return version.text
+            is_paused = source.loaded and not source.loaded.recipe.enabled
+            return with_keys(version.text, {"enabled": False if is_paused else None})
     raise CrawlError(Cause.BAD_INPUT, f"{source.slug} has no version {shorten(number)!r}")
 
 

@@ -14,6 +14,7 @@ from eventcrawl.engine.proposal import paging_for, write_yaml
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain import Induced
 from eventcrawl.extract.plain.columns import Column
+from eventcrawl.extract.plain.scanner import clock_pattern
 from eventcrawl.parsing.dates import scan_text
 from eventcrawl.parsing.dates.clocks import clocks_in
 from eventcrawl.parsing.prices import parse_price
@@ -23,7 +24,7 @@ from eventcrawl.storage.sql.encoding import digest
 NONE = "none"
 """The key that says that the rows do not have a field."""
 
-MOST_CANDIDATES = 8
+MOST_CANDIDATES = 6
 SAMPLES = 3
 _LONGEST_NAME = 160
 _SHORTEST_DESCRIPTION = 25
@@ -43,6 +44,7 @@ class FieldChoices:
 
     def __init__(self, recipe: str, page: Page, induced: Induced, language: str | None) -> None:
         self._recipe, self._page, self._induced = recipe, page, induced
+        self._language = language
 
         def is_date(text: str) -> bool:
             return len(text) <= _LONGEST_NAME and scan_text(text, language or "en").has_date
@@ -52,7 +54,8 @@ class FieldChoices:
 
         def is_name(text: str) -> bool:
             has_word = re.search(r"[^\W\d]{2}", text) and len(text) <= _LONGEST_NAME
-            return bool(has_word) and not (is_date(text) or is_time(text) or "\n" in text)
+            is_other = is_date(text) or is_time(text) or "\n" in text or "://" in text
+            return bool(has_word) and not is_other
 
         def is_price(text: str) -> bool:
             price = parse_price(text[:_LONGEST_NAME])
@@ -81,6 +84,20 @@ class FieldChoices:
             or (key == NONE and name not in ("title", "date"))
         }
 
+    def made_in(self, saved: dict[str, Any]) -> dict[str, str]:
+        """Return the choices that gave a saved recipe, as far as this page still has them."""
+        endpoint = saved["endpoints"].get("events", {})
+        fields, event = endpoint.get("items", {}).get("fields", {}), endpoint.get("event")
+        dropped = self._induced.event.keys() - event.keys() if event and fields else set()
+        return {
+            name: NONE for name in self.candidates if _EVENT_KEYS.get(name, name) in dropped
+        } | {
+            name: each.key
+            for name, candidates in self.candidates.items()
+            for each in candidates
+            if each.rule == fields.get(f"chosen_{name}")
+        }
+
     def recipe_with(self, chosen: Mapping[str, str], venue: str) -> str:
         """Return the recipe that reads the `known` choices. `venue` is for rows that name none."""
         if not (chosen := self.known(chosen)):
@@ -96,12 +113,24 @@ class FieldChoices:
                 event[_EVENT_KEYS.get(name, name)] = {"name": text} if name == "venue" else text
             else:
                 event.pop(_EVENT_KEYS.get(name, name), None)
+        if "time" in chosen:
+            name = "chosen_date" if "date" in chosen else "date"
+            fields |= {name: self._without_clock(fields[name])} if name in fields else {}
         used = {*re.findall(r"\{item\.(\w+)", str(event)), *self._induced.items.get("unless", ())}
         items = self._induced.items | {"fields": {x: fields[x] for x in fields if x in used}}
         endpoint = data.pop("endpoints")["events"] | {"items": items, "event": event}
         data.get("expect", {}).pop("filled", None)  # it was measured with other fields
         endpoints = {"events": endpoint | (paging_for(self._page) or {})}
         return write_yaml(data | {"venue": data.get("venue") or venue, "endpoints": endpoints})
+
+    def _without_clock(self, rule: str | dict[str, Any]) -> str | dict[str, Any]:
+        """Return a date's rule so that it leaves out a time of day, such as that of the doors."""
+        for column in self._induced.columns:
+            is_timed = column.share(lambda text: clocks_in(text, self._language))
+            if column.field.written() == rule and is_timed and not column.field.regex:
+                written = {"selector": rule} if isinstance(rule, str) else rule
+                return written | {"regex": clock_pattern(column.filled), "replace": ""}
+        return rule
 
 
 def _candidates(

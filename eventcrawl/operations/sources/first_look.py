@@ -11,13 +11,12 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from eventcrawl.engine.proposal import propose_empty
-from eventcrawl.engine.reporter import EVIDENCE_LENGTH, evidence_of
 from eventcrawl.extract.discovery import find_feeds, kind_of
 from eventcrawl.extract.doubts import assess_listings
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause
 from eventcrawl.model.listing import Listing
-from eventcrawl.model.run import FailedResponse, Rejection, RunReport
+from eventcrawl.model.run import Rejection, RunReport
 from eventcrawl.parsing.countries import zone_of_country
 from eventcrawl.parsing.locations.reading import towns_meant
 from eventcrawl.parsing.text import fold
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from eventcrawl.runner.trials import TrialResult
 
 SHOWN = 100
+MOST_KEPT_BYTES = 3_000_000
 _SHOWN_FIELDS = (
     *("title", "starts_at", "ends_at", "all_day", "timezone", "status", "sold_out", "source_url"),
     *("venue_data", "is_free", "min_price", "max_price", "currency", "description"),
@@ -57,7 +57,7 @@ class FirstLook:
     feeds: list[str]  # all that the page offers
     lacks_place: bool
     marks: frozenset[tuple[str, str]]  # each event's title and day
-    page: FailedResponse | None = None  # if the events were read from the address's own HTML
+    page: bytes = b""  # in UTF-8, if the events were read from the address's own HTML
 
 
 def first_look(result: TrialResult) -> FirstLook:
@@ -89,8 +89,16 @@ def first_look(result: TrialResult) -> FirstLook:
         feeds=find_feeds(pages[0], plan.platforms) if pages else [],
         lacks_place=bool(_lack_of_place(report)),
         marks=marks_of(listings),
-        page=evidence_of(found.page) if found and _is_own_html(found, recipe) else None,
     )
+
+
+def look_with_page(result: TrialResult) -> FirstLook:
+    """As `first_look`, with the page in which a person could choose other fields."""
+    look, found = first_look(result), result.spider.walk.auto.first
+    if not (found and look.recipe) or "\nextends:" in look.recipe or found.step.role != "page":
+        return look
+    is_fit = kind_of(found.page) == "html" and len(found.page.body) <= MOST_KEPT_BYTES
+    return replace(look, page=found.page.text.encode(errors="replace")) if is_fit else look
 
 
 def with_listings(look: FirstLook, recipe: str, listings: list[Listing]) -> FirstLook:
@@ -116,11 +124,6 @@ def _shown(listings: list[Listing]) -> list[dict[str, Any]]:
 
 def marks_of(listings: Iterable[Listing]) -> frozenset[tuple[str, str]]:
     return frozenset((fold(x.title), str(x.local_start.date())) for x in listings)
-
-
-def _is_own_html(found: Found, recipe: str | None) -> bool:
-    is_whole = len(found.page.text) <= EVIDENCE_LENGTH and "\nextends:" not in (recipe or "")
-    return is_whole and found.step.role == "page" and kind_of(found.page) == "html"
 
 
 def _lack_of_place(report: RunReport) -> str | None:
@@ -158,13 +161,14 @@ def _doubts(result: TrialResult, found: Found | None) -> list[str]:
 
 
 def _zone_doubts(given: Context) -> list[str]:
-    towns = towns_meant(given.city, given.country, given.timezone)
+    towns = towns_meant(given.city, given.country, given.timezone) or towns_meant(given.city, None)
     zones = [town.zone for town in towns] or list(filter(None, [zone_of_country(given.country)]))
+    used = given.timezone or zone_of_country(given.country)
 
     def offsets(zone: str) -> list[object]:
         return [ZoneInfo(zone).utcoffset(datetime(given.now.year, month, 15)) for month in (1, 7)]
 
-    if not (given.timezone and zones) or offsets(given.timezone) in map(offsets, zones):
+    if not (used and zones) or offsets(used) in map(offsets, zones):
         return []
     place = given.city if towns else given.country
-    return [f"The time zone is {given.timezone}, but {place} is in {zones[0]}. Times may be wrong."]
+    return [f"The time zone is {used}, but {place} is in {zones[0]}. Times may be wrong."]

@@ -48,6 +48,18 @@ class Prospect:
                 place["timezone"] = zones.pop()
         return place
 
+    def check_place(self) -> None:
+        """Raise CrawlError if only its country would give the zone, and its town is elsewhere."""
+        city, typed = self.details.get("city"), self.details.get("country")
+        if typed and not country_code(typed):
+            raise CrawlError(Cause.BAD_INPUT, f"{typed!r} is not a country code such as PL")
+        if typed and "timezone" not in self.details and not towns_meant(city, country_code(typed)):
+            for town in towns_meant(city, None):
+                problem = f"{town.name} is in {town.country}, and none is known in {typed}"
+                raise CrawlError(
+                    Cause.BAD_INPUT, f"{problem}; correct the country, or give a time zone"
+                )
+
 
 def prospect_for(address: str, details: Mapping[str, str], line: int | None = None) -> Prospect:
     """Return the prospect for an address as it was typed or pasted."""

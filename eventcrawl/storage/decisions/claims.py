@@ -13,28 +13,35 @@ from eventcrawl.storage.decisions.in_force import Decision
 TOPICS = {"starts_at": "time", "status": "status"}
 """The fields on which sources can disagree, each with its key in an event's `conflicts`."""
 
+CLAIMED = {"starts_at": "starts_at", "start_time": "starts_at", "status": "status"}
+"""The fields of an override whose claims are kept, each with the event's field that it sets."""
+
 
 def claims_of(listings: Sequence[Listing], fields: Iterable[str]) -> dict[str, list[str]]:
-    """Return what the listings say of those of the fields that are TOPICS."""
-    return {name: sorted({_said(x, name) for x in listings}) for name in fields if name in TOPICS}
+    """Return what the listings say of those of the fields that are CLAIMED."""
+    return {name: sorted({_said(x, name) for x in listings}) for name in fields if name in CLAIMED}
 
 
 def weigh_corrections(event: Event, ranked: Sequence[Listing], made: Sequence[Decision]) -> None:
     """End the conflicts that a person has settled, and open one where a source has news since.
 
-    `made` holds the event's overrides, oldest first.
+    `made` holds the overrides of the event's series and then its own, oldest first.
     """
-    for name, topic in TOPICS.items():
-        last = next((each for each in reversed(made) if name in each.fields), None)
-        if last is None or not last.claims or name not in last.claims:
+    latest = {
+        CLAIMED[name]: (each, name) for each in made for name in each.fields if name in CLAIMED
+    }
+    for field, (decision, name) in latest.items():
+        if not decision.claims or name not in decision.claims:
             continue
-        own, conflicts = last.fields[name], dict(event.conflicts)
-        conflicts.pop(topic, None)
-        if {_said(x, name) for x in ranked} - {own, *last.claims[name]}:
-            said = [(x.source, x.external_id, _said(x, name)) for x in ranked]
-            conflicts[topic] = [
-                {"source": source, "external_id": key, name: value}
-                for source, key, value in (*said, (BY_HAND, last.id, own))
+        conflicts = {key: x for key, x in event.conflicts.items() if key != TOPICS[field]}
+        if {_said(x, name) for x in ranked} - {_said(event.chosen, name), *decision.claims[name]}:
+            said = [
+                *((x.source, x.external_id, x) for x in ranked),
+                (BY_HAND, decision.id, event.chosen),
+            ]
+            conflicts[TOPICS[field]] = [
+                {"source": source, "external_id": key, field: _said(listing, field)}
+                for source, key, listing in said
             ]
         event.conflicts = conflicts
 
@@ -52,4 +59,6 @@ def outdated_fields(line: Mapping[str, Any]) -> list[str]:
 def _said(listing: Listing, name: str) -> str:
     if name == "starts_at":
         return format_instant(listing.starts_at)
+    if name == "start_time":
+        return f"{listing.local_start:%H:%M}"
     return listing.status.replace("rescheduled", "scheduled")

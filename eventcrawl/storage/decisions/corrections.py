@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 DECISION_PREFIX = "dec_"
 
-_TIME_FIELDS = frozenset(("starts_at", "ends_at", "all_day"))
+_TIME_FIELDS = frozenset(("starts_at", "ends_at", "end_time", "all_day"))
 _Proposal = tuple[list[Node], list[Node], dict[str, Any]]  # targets, others and fields
 
 
@@ -157,11 +157,14 @@ def undo(
     return store.database.write(work)
 
 
-def follow_sources(store: Store, reference: str, name: str, *, now: datetime) -> None:
-    """Take one field out of an event's overrides, with those that go with it. The others stay."""
+def follow_sources(store: Store, reference: str, name: str, *, now: datetime) -> bool:
+    """Take one field out of an event's own overrides, with those that go with it.
+
+    Their other fields stay. Return whether any had it.
+    """
     names = _TIME_FIELDS if name in _TIME_FIELDS else {name}
 
-    def work(connection: Connection) -> None:
+    def work(connection: Connection) -> bool:
         target = Finder(connection, store.rulebook(connection)).find(reference)
         changes = []
         for each in decisions_about(connection, target.group):
@@ -169,11 +172,9 @@ def follow_sources(store: Store, reference: str, name: str, *, now: datetime) ->
                 changes.append(replace(each, revoked_at=now))
                 if rest := {key: x for key, x in each.fields.items() if key not in names}:
                     changes.append(replace(each, id=_new_id(), fields=rest))
-        if not changes:
-            raise CrawlError(Cause.BAD_INPUT, f"{shorten(name)} of {target.id} is not set by hand")
-        save(connection, changes, now)
+        return bool(changes and save(connection, changes, now))
 
-    store.database.write(work)
+    return store.database.write(work)
 
 
 def history(store: Store) -> list[Decision]:
@@ -234,11 +235,10 @@ def _decide(
             select(decisions).where(decisions.c.id == decision_id)
         ).first():
             return Decision.from_row(row)
-        targets, others, fields = propose(Finder(connection, store.rulebook(connection)))
+        targets, others, fields = propose(finder := Finder(connection, store.rulebook(connection)))
         dates = [node for node in targets if isinstance(node, ListingNode)]
         if series and not dates:
             raise CrawlError(Cause.BAD_INPUT, "a venue has no series; name one of its events")
-        speaking = [node.listing for node in dates if node.live]
         newest = connection.scalar(select(func.max(decisions.c.made_at)))
         decision = Decision(
             id=decision_id,
@@ -247,12 +247,15 @@ def _decide(
             others=[node.public_id for node in others],
             fields=fields,
             series=series_of(connection, dates) if series else None,
-            claims=None if series else claims_of(speaking, fields) or None,
             about="every date of " * series
             + " | ".join(describe(node) for node in targets[:1] + others[-1:]),
             reason=clean(reason),
             made_at=max(now, newest or now),  # the newest must win, even if a clock is behind
         )
+        if series and isinstance(graph := finder.graphs["event"], ListingGraph):
+            dates = dates_of(graph, decision)
+        speaking = [node.listing for node in dates if node.live]
+        decision = replace(decision, claims=claims_of(speaking, fields) or None)
         with checked(connection, check, now):
             save(connection, [decision], now)
         return decision

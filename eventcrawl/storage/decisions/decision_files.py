@@ -12,7 +12,7 @@ from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.parsing.dates import parse_instant
 from eventcrawl.parsing.text import clean, shorten
-from eventcrawl.storage.decisions.claims import TOPICS
+from eventcrawl.storage.decisions.claims import CLAIMED
 from eventcrawl.storage.decisions.corrections import save
 from eventcrawl.storage.decisions.in_force import Decision, Kind, SeriesTarget
 from eventcrawl.storage.decisions.overrides import read_fields
@@ -90,7 +90,7 @@ def _from_json(line: Any) -> Decision:
 def _claims(given: Any) -> dict[str, list[str]]:
     is_sound = isinstance(given, dict) and all(isinstance(x, list) for x in given.values())
     _require(is_sound, "claims must give a list for each field")
-    return {name: [clean(str(x)) for x in given[name]] for name in TOPICS if name in given}
+    return {name: [clean(str(x)) for x in given[name]] for name in CLAIMED if name in given}
 
 
 def _series(given: Any) -> SeriesTarget:

@@ -76,6 +76,16 @@ def decisions_version(connection: Connection) -> tuple[int, ...]:
     return tuple(connection.execute(_VERSION).one())
 
 
+def fields_of(made: Iterable[Decision]) -> dict[str, Any]:
+    """Return what some overrides set together. A later time of day replaces an earlier instant."""
+    fields: dict[str, Any] = {}
+    for decision in made:
+        if "end_time" in decision.fields:
+            fields.pop("ends_at", None)
+        fields |= decision.fields
+    return fields
+
+
 class Rulebook:
     """The decisions in force. Where two contradict each other, the newer one holds."""
 
@@ -129,8 +139,7 @@ class Rulebook:
 
     def overrides(self, members: Collection[str], stored: Collection[str]) -> dict[str, Any]:
         """Return the fields set by hand on a group."""
-        made = self.overriding(members, stored)
-        return {name: value for decision in made for name, value in decision.fields.items()}
+        return fields_of(self.overriding(members, stored))
 
     def overriding(self, members: Collection[str], stored: Collection[str]) -> list[Decision]:
         """Return a group's overrides, oldest first.

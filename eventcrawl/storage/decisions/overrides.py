@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
-from eventcrawl.model.event import BY_RULE, OUTSIDE
+from eventcrawl.model.event import BY_HAND, BY_RULE, OUTSIDE
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.model.instants import format_instant
 from eventcrawl.model.listing import Status
@@ -133,6 +133,7 @@ def read_typed_fields(
         return read_fields(subject, given)
     if "all_day" in given:
         raise _wrong("all_day follows starts_at: set that to a date, or to a date and a time")
+    end_clock = None
     for name, of_day in _TIMES_OF_DAY.items():
         if of_day in given:
             given[name] = given.pop(of_day)
@@ -141,6 +142,7 @@ def read_typed_fields(
                 given[of_day] = given.pop(name)
                 continue
             given[name] = _dated(name, clock, line | given if name == "ends_at" else line)
+            end_clock = clock if name == "ends_at" else None
         elif series and given.get(name):
             raise _wrong(f"each date of a series has its own day; give {name} a time such as 19:30")
         if given.get(name) and (when := parse_instant(given[name], line["timezone"])):
@@ -156,7 +158,14 @@ def read_typed_fields(
         fields = {"is_free": False} | fields
     result = line | fields
     if fields.get("ends_at") and result["ends_at"] < result["starts_at"]:
-        raise _wrong(f"ends_at is before the start, {result['starts_at']}")
+        raise _wrong(f"ends_at is before the start, {_local(result, 'starts_at'):%Y-%m-%d %H:%M}")
+    if end_clock:  # so that it follows the start, wherever that goes
+        fields = {name: x for name, x in fields.items() if name != "ends_at"} | {
+            "end_time": end_clock
+        }
+    elif "starts_at" in fields and "ends_at" not in fields and _has_own_end(line, fields):
+        end = _local(line, "ends_at") + (_local(result, "starts_at") - _local(line, "starts_at"))
+        fields["ends_at"] = format_instant(end)
     low, high = result["min_price"], result["max_price"]
     if fields.keys() & {"is_free", "min_price", "max_price"}:
         if result["is_free"] and (low or high):
@@ -164,6 +173,16 @@ def read_typed_fields(
         if None not in (low, high) and low > high:
             raise _wrong(f"min_price {low:g} is above max_price {high:g}; set both")
     return fields
+
+
+def _local(line: dict[str, Any], name: str) -> datetime:
+    return datetime.fromisoformat(line[name]).astimezone(ZoneInfo(line["timezone"]))
+
+
+def _has_own_end(line: dict[str, Any], fields: dict[str, Any]) -> bool:
+    """Whether an end that was set by hand must be moved with the start."""
+    is_by_hand = line["provenance"].get("ends_at") == BY_HAND
+    return is_by_hand and bool(line["ends_at"]) and fields["all_day"] == line["all_day"]
 
 
 def _dated(name: str, clock: str, line: dict[str, Any]) -> str:

@@ -15,8 +15,10 @@ from eventcrawl.parsing.text import shorten
 from eventcrawl.storage.decisions.claims import outdated_fields
 from eventcrawl.storage.decisions.in_force import Decision
 from eventcrawl.storage.decisions.questions import OpenPair, Queue, open_questions
+from eventcrawl.storage.decisions.series import dates_of
 from eventcrawl.storage.events.calendar import Line
 from eventcrawl.storage.events.finder import Finder, Subject
+from eventcrawl.storage.groups.listing_graph import ListingGraph
 from eventcrawl.storage.listings.lifecycle import HOLD_TIME, end_hold, held_listings, hold_again
 from eventcrawl.storage.rules.ruled_lines import as_exported
 from eventcrawl.storage.sql.bulk import among
@@ -71,9 +73,16 @@ def outdated_corrections(store: Store, now: datetime) -> list[Line]:
     """Return the coming events whose time or status was set by hand before a source changed it."""
 
     def read(connection: Connection) -> list[Line]:
+        graph = Finder(connection, store.rulebook(connection)).graphs["event"]
+        assert isinstance(graph, ListingGraph)
         in_force = decisions.c.revoked_at.is_(None), decisions.c.kind == "override"
-        made = connection.execute(select(decisions.c.targets, decisions.c.claims).where(*in_force))
-        ids = {each for targets, claims in made if claims for each in targets}
+        made = map(Decision.from_row, connection.execute(select(decisions).where(*in_force)))
+        ids = {
+            public_id
+            for each in made
+            if each.claims
+            for public_id in (*each.targets, *(x.public_id for x in dates_of(graph, each)))
+        }
         # The sources' new date may be ahead though the one set by hand has passed.
         coming = (listings.c.over_at > now) | (events.c.over_at > now)
         query = select(events.c.line).join(listings, listings.c.event_id == events.c.id)

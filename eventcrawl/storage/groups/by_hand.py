@@ -58,8 +58,15 @@ def _end(before: Listing, moved: Listing, clock: str | None) -> datetime | None:
     if clock and not moved.all_day:
         end = _on_first_day(moved, clock).astimezone(zone)
         return (end + timedelta(days=end <= moved.starts_at)).astimezone(UTC)
-    if before.ends_at is None or moved.all_day != before.all_day:
+    if before.ends_at is None:
         return None
+    if moved.all_day != before.all_day:  # a run of several days keeps its last one
+        first, last = before.local_days
+        day, at = (
+            moved.local_start.date() + (last - first),
+            time() if moved.all_day else time(23, 59),
+        )
+        return datetime.combine(day, at, zone).astimezone(UTC) if last > first else None
     if not moved.all_day:
         return moved.starts_at + (before.ends_at - before.starts_at)
     days = before.ends_at.astimezone(zone) - before.local_start  # on the wall: clocks may change

@@ -119,7 +119,8 @@ class Publisher:
         fields, is_hidden = self._decided(group)
         set_fields(event, fields)
         if fields:
-            weigh_corrections(event, ranked, self._rulebook.overriding(public_ids, self._nodes))
+            own = self._rulebook.overriding(public_ids, self._nodes)
+            weigh_corrections(event, ranked, [*self._series.about(group), *own])
 
         # A stored line has `room` and `online` only where they say something; see `with_place`.
         if room := self._room(speaking, host):

@@ -11,14 +11,15 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
+from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain import induce
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import CrawlError
-from eventcrawl.operations.kept_pages import KeptPages, as_page
+from eventcrawl.operations.kept_pages import KeptPages
 from eventcrawl.operations.sources import changing
 from eventcrawl.operations.sources.adding import SourceAdder
 from eventcrawl.operations.sources.choosing import FieldChoices
-from eventcrawl.operations.sources.first_look import FirstLook, first_look, with_listings
+from eventcrawl.operations.sources.first_look import FirstLook, look_with_page, with_listings
 from eventcrawl.operations.sources.prospects import Prospect, prospect_for
 from eventcrawl.operations.sources.recipe_files import NO_FOLDER
 from eventcrawl.parsing.countries import country_code, zone_name
@@ -114,7 +115,7 @@ async def _look(visit: Visit, source: str, notice: str) -> Response:
     assert visit.caller
     given = {"url": prospect.url} | await asyncio.to_thread(lambda: prospect.place)
     try:
-        found = await try_address(visit.request, visit.caller, given, first_look)
+        found = await try_address(visit.request, visit.caller, given, look_with_page)
     except (CrawlError, Refusal) as error:
         status = error.status if isinstance(error, Refusal) else 400
         return await run_in_threadpool(
@@ -129,7 +130,7 @@ async def _look(visit: Visit, source: str, notice: str) -> Response:
 def _choices(visit: Visit, prospect: Prospect, found: FirstLook) -> FieldChoices | None:
     if not (found.page and found.recipe):
         return None
-    place, page = prospect.place, as_page(found.page)
+    place, page = prospect.place, _page_of(found)
     zone, country = zone_name(place.get("timezone")), country_code(place.get("country"))
     language = place.get("language")
     context = Context(
@@ -144,19 +145,30 @@ def _choices(visit: Visit, prospect: Prospect, found: FirstLook) -> FieldChoices
 def _with_choices(visit: Visit, tried: TriedAddress) -> TriedAddress:
     """Return the look with the name and the fields that the form gives."""
     first, choices = tried.first, tried.choices
-    name = visit.field("name") or (tried.source and visit.name_of(tried.source)) or first.name
-    chosen = (
-        choices.known({x: visit.field(f"choose_{x}") for x in choices.candidates})
-        if choices
-        else {}
+    # The name and the choices on the screen belong to the address that was last looked at.
+    earlier = visit.state.trials.get(visit.request.path_params.get("trial", ""))
+    is_same = earlier is not None and earlier.asked["url"] == tried.asked["url"]
+    name = (
+        visit.field("name") * is_same
+        or (tried.source and visit.name_of(tried.source))
+        or first.name
     )
+    chosen = {}
+    if choices and is_same:
+        chosen = choices.known({x: visit.field(f"choose_{x}") for x in choices.candidates})
+    elif choices and (source := visit.monitor.finder.own.get(tried.source)) and source.loaded:
+        chosen = choices.known(choices.made_in(source.loaded.data))
     found = first
     if choices and chosen and first.page:
         recipe = choices.recipe_with(chosen, tried.asked["venue"] or name)
         location = RecipeFile("proposal", Path("proposal.yaml"))
-        pages = KeptPages(as_page(first.page), location, visit.monitor.finder.catalog, visit.now)
+        pages = KeptPages(_page_of(first), location, visit.monitor.finder.catalog, visit.now)
         found = with_listings(first, recipe, pages.read_with(recipe))
     return replace(tried, found=found, chosen=chosen, name=name)
+
+
+def _page_of(look: FirstLook) -> Page:
+    return Page(look.page, look.addresses[-1], "text/html; charset=utf-8")
 
 
 def _tried(visit: Visit) -> TriedAddress:

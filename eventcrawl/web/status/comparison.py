@@ -49,7 +49,7 @@ def _position(venue: Line) -> str:
 
 def _venue(line: Line) -> str:
     venue = line["venue_data"]
-    return ", ".join(filter(None, (venue["name"], venue["address"], venue["city"])))
+    return ", ".join(filter(None, (venue["name"], wording.whereabouts(venue))))
 
 
 def _performers(line: Line) -> str:

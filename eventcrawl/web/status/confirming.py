@@ -38,6 +38,11 @@ def is_confirmed(visit: Visit) -> bool:
     return bool(visit.field("confirmed"))
 
 
+def is_counted(visit: Visit) -> bool:
+    """Whether the form's own page said how many events it concerns."""
+    return is_confirmed(visit) or bool(visit.field("counted"))
+
+
 def is_revising(visit: Visit) -> bool:
     """Whether the editor has answered a question by asking for the form again, as it was filled."""
     return bool(visit.field("revise"))
@@ -52,7 +57,7 @@ class EffectCheck:
 
     def __call__(self, effect: Effect) -> None:
         self.effect = effect
-        if effect.count >= MANY and not is_confirmed(self._visit):
+        if effect.count >= MANY and not is_counted(self._visit):
             raise self.asking()
 
     def asking(self) -> Unconfirmed:
@@ -68,8 +73,8 @@ class EffectCheck:
 
 def take_back(visit: Visit) -> Response:
     key = visit.required("key")
-    if (way_back := visit.state.ways_back.get(key)) is None:
+    if (kept := visit.state.ways_back.get(key)) is None:
         raise refusal(400, "This is undone already, or too long ago to be undone from here.")
-    said = way_back(visit.now)
+    said = kept[1](visit.now)
     visit.state.ways_back.pop(key)
     return visit.redirect(visit.back, said)

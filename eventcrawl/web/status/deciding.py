@@ -8,7 +8,7 @@ from datetime import timedelta
 from starlette.responses import Response
 
 from eventcrawl.matching.positions import Position, metres_between
-from eventcrawl.parsing.text import fold
+from eventcrawl.parsing.text import fold, shorten
 from eventcrawl.storage.decisions import corrections
 from eventcrawl.storage.decisions.effects import Effect
 from eventcrawl.storage.decisions.in_force import Decision
@@ -17,7 +17,7 @@ from eventcrawl.storage.events.calendar import EventFilter, Line
 from eventcrawl.storage.events.explanation import Explanation, explain
 from eventcrawl.web.status import wording
 from eventcrawl.web.status.calendar import explained
-from eventcrawl.web.status.confirming import EffectCheck, is_confirmed
+from eventcrawl.web.status.confirming import EffectCheck, is_confirmed, is_counted
 from eventcrawl.web.status.visit import Visit
 
 FOUND_SHOWN = 20
@@ -58,9 +58,10 @@ def merge(visit: Visit) -> Response:
 
     def preview(effect: Effect) -> None:
         check.effect = effect
-        if not is_confirmed(visit):
+        doubts = _doubts(a, b)
+        if not is_confirmed(visit) and (doubts or not is_counted(visit)):
             asked = check.asking()
-            asked.warnings, asked.unhide = _doubts(a, b), hides
+            asked.warnings, asked.unhide = doubts, hides
             raise asked
 
     decision = corrections.merge(
@@ -93,7 +94,7 @@ def hide(visit: Visit) -> Response:
 def undo(visit: Visit) -> Response:
     check = EffectCheck(visit, "Undo this decision?", "Undo it")
     decision = corrections.undo(visit.store, visit.required("decision"), now=visit.now, check=check)
-    return visit.redirect(visit.back, f"Undone: {decision.about}. {wording.told(check.effect)}")
+    return visit.redirect(visit.back, _said("Undone", decision, check.effect))
 
 
 def reason(visit: Visit) -> str:
@@ -101,8 +102,12 @@ def reason(visit: Visit) -> str:
 
 
 def done(visit: Visit, verb: str, decision: Decision, effect: Effect) -> Response:
-    notice = f"{verb}: {decision.about}. {wording.told(effect)}"
-    return visit.redirect(visit.back, notice, undo=decision.id)
+    return visit.redirect(visit.back, _said(verb, decision, effect), undo=decision.id)
+
+
+def _said(verb: str, decision: Decision, effect: Effect) -> str:
+    about = " and ".join(shorten(side, 45) for side in decision.about.split(" | ", 1))
+    return f"{verb}: {about}{'.' * (not about.endswith('…'))} {wording.told(effect)}"
 
 
 def _doubts(a: Explanation, b: Explanation) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import get_args
 
 from starlette.responses import Response
@@ -22,6 +23,7 @@ from eventcrawl.web.status.visit import Visit
 _TEXTS = ("title", "description", "status", "category", "currency")
 _LINKS = ("source_url", "ticket_url", "image_url")
 _FLAGS = ("sold_out", "is_free", "keep")
+_DAY = timedelta(days=1)
 _MOMENTS = {"starts_at": "start", "ends_at": "end"}
 
 
@@ -38,7 +40,7 @@ def save(visit: Visit) -> Response:
         return visit.redirect(visit.back, "Nothing was changed.")
     check = EffectCheck(visit, "Correct all of these?", "Correct them")
     try:
-        fields = _fields(visit, edits, series)
+        fields = _fields(visit, found.line, edits, series)
         decision = corrections.override(
             visit.store,
             found.line["id"],
@@ -55,7 +57,7 @@ def save(visit: Visit) -> Response:
     return done(visit, "Corrected", decision, check.effect)
 
 
-def _fields(visit: Visit, edits: dict[str, str], series: bool) -> dict[str, str]:
+def _fields(visit: Visit, line: Line, edits: dict[str, str], series: bool) -> dict[str, str]:
     """Return the changed inputs as the fields of an override."""
     fields = edits | {name: edits[name] or "false" for name in _FLAGS if name in edits}
     for name, stem in _MOMENTS.items():
@@ -63,13 +65,14 @@ def _fields(visit: Visit, edits: dict[str, str], series: bool) -> dict[str, str]
         if fields.pop(f"{stem}_clock", None) is None and not has_moved_day:
             continue
         day, clock = visit.field(f"{stem}_day"), visit.field(f"{stem}_clock")
+        if name == "ends_at" and has_moved_day and not day:
+            fields[name] = ""
+            continue
         if series and (has_moved_day or not clock):
             message = "each date of a series keeps its own day; change only the time, or one date"
             raise CrawlError(Cause.BAD_INPUT, message)
         # A bare time of day is on the start's day, or for an end the first after the start.
-        is_bare = not day or (
-            name == "ends_at" and clock and not has_moved_day and _is_brief(visit)
-        )
+        is_bare = not day or (name == "ends_at" and clock and not has_moved_day and _is_brief(line))
         fields[name] = clock if series or is_bare else f"{day}T{clock}".removesuffix("T")
     if fields.keys() & {"latitude", "longitude"}:
         fields |= {name: visit.field(name).replace(",", ".") for name in ("latitude", "longitude")}
@@ -78,13 +81,8 @@ def _fields(visit: Visit, edits: dict[str, str], series: bool) -> dict[str, str]
     }
 
 
-def _is_brief(visit: Visit) -> bool:
-    """Whether the event was over within a day of its start."""
-    start, end = (
-        (visit.field(f"was_{stem}_day"), visit.field(f"was_{stem}_clock"))
-        for stem in ("start", "end")
-    )
-    return end[0] <= start[0] or end[1] < start[1]
+def _is_brief(line: Line) -> bool:
+    return not line["ends_at"] or wording.local(line, "ends_at") - wording.local(line) < _DAY
 
 
 def _values(found: Explanation) -> dict[str, str]:

@@ -9,13 +9,13 @@ from starlette.responses import Response
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
 from eventcrawl.operations.imports import by_hand
-from eventcrawl.operations.sources.prospects import Prospect
+from eventcrawl.operations.sources.prospects import Prospect, as_address
 from eventcrawl.parsing.categories import CATEGORIES
 from eventcrawl.parsing.countries import country_code, zone_name, zone_of_country
 from eventcrawl.web.status.confirming import MANY, Unconfirmed, is_confirmed, is_revising
 from eventcrawl.web.status.rendering import address
 from eventcrawl.web.status.visit import Visit
-from eventcrawl.web.status.wording import counted, in_labels
+from eventcrawl.web.status.wording import counted, in_labels, local
 
 NEW = "new"
 _CELLS = (
@@ -41,16 +41,23 @@ def save(visit: Visit) -> Response:
     }
     if is_revising(visit):
         return _page(visit, cells)
+    cells["source_url"] = as_address(cells["source_url"]) or cells["source_url"]
     try:
+        Prospect("", {name: text for name, text in cells.items() if text}).check_place()
         context = _context(visit, cells, visit.now)
         dates = [listing.to_json() for listing in by_hand.preview_entry(cells, context)]
     except CrawlError as error:
         if error.cause is not Cause.BAD_INPUT:
             raise
         return _page(visit, cells, in_labels(error.message))
-    if len(dates) >= MANY and not is_confirmed(visit):
-        fact = f"It has {counted(len(dates), 'date')} in the next 400 days."
-        raise Unconfirmed("Are these the right dates?", "Save them", [fact], {"Its dates": dates})
+    earlier = by_hand.coming_dates(store, before.key, visit.now) if before else []
+    days = {local(line).date() for line in dates}
+    lost = [each.to_json() for each in earlier if each.local_start.date() not in days]
+    if len(dates) + len(lost) >= MANY and not is_confirmed(visit):
+        facts = [f"It has {counted(len(dates), 'date')} in the next 400 days."]
+        facts += [f"{counted(len(lost), 'date')} would leave the calendar."] * bool(lost)
+        events = {"Its dates": dates, "Would leave the calendar": lost}
+        raise Unconfirmed("Are these the right dates?", "Save them", facts, events)
     saved = by_hand.save_entry(store, cells, context, before.key if before else None)
     visit.state.place = {name: cells[name] for name in ("city", "country")}
 
@@ -60,6 +67,7 @@ def save(visit: Visit) -> Response:
         return f"Took off {counted(by_hand.end_entry(store, saved.key, now), 'date')} again."
 
     notice = f"Saved: {saved.title}, with {counted(len(dates), 'date')}."
+    notice += f" {counted(len(lost), 'date')} left the calendar." * bool(lost)
     return visit.redirect(address("own"), notice, undo=way_back)
 
 

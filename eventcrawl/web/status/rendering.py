@@ -20,7 +20,7 @@ _PACKAGE = "eventcrawl.web.status"
 _MEDIA_TYPES = {"site.css": "text/css", "icon.svg": "image/svg+xml"}
 _WORDING = (
     "advice assignments clock corrected counted day duration label moment place price relative"
-    " sentence until utc when"
+    " sentence until utc when whereabouts"
 ).split()
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from starlette.responses import Response
 
 from eventcrawl.storage.decisions import corrections, review
-from eventcrawl.storage.decisions.claims import TOPICS
+from eventcrawl.storage.decisions.claims import TOPICS, outdated_fields
 from eventcrawl.storage.events.finder import Subject
 from eventcrawl.web.status import wording
 from eventcrawl.web.status.calendar import explained, zones_of
@@ -64,22 +64,29 @@ def keep(visit: Visit) -> Response:
 
 def answer_outdated(visit: Visit) -> Response:
     """Keep a field as it was set by hand, or let it follow the sources again."""
-    line, name = explained(visit, visit.required("a")).line, visit.required("name")
-    if name not in TOPICS or name not in line:
-        raise refusal(400, "Only an event's start or status can be answered for.")
-    topic = TOPICS[name]
-    if visit.field("follow"):
-        corrections.follow_sources(visit.store, line["id"], name, now=visit.now)
+    store, found, name = visit.store, explained(visit, visit.required("a")), visit.required("name")
+    line, why = found.line, reason(visit)
+    if found.subject != "event" or name not in outdated_fields(line):
+        raise refusal(400, "That has been answered already.")
+    about = f"The {TOPICS[name]} of {line['title']}"
+
+    def set_to(value: str, now: datetime) -> str:
+        if name == "starts_at" and line["all_day"]:
+            value = f"{wording.local(line | {name: value}):%Y-%m-%d}"
+        return corrections.override(store, line["id"], {name: value}, now=now, reason=why).id
+
+    def way_back(now: datetime) -> str:
+        set_to(line[name], now)
+        return f"{about} is yours again."
+
+    if not visit.field("follow"):
         return visit.redirect(
-            visit.back, f"The {topic} of {line['title']} follows its sources again."
+            visit.back, f"{about} stays yours.", undo=set_to(line[name], visit.now)
         )
-    value = line[name]
-    if name == "starts_at" and line["all_day"]:
-        value = f"{wording.local(line):%Y-%m-%d}"
-    kept = corrections.override(
-        visit.store, line["id"], {name: value}, now=visit.now, reason=reason(visit)
-    )
-    return visit.redirect(visit.back, f"Your {topic} for {line['title']} stays.", undo=kept.id)
+    if corrections.follow_sources(store, line["id"], name, now=visit.now):
+        return visit.redirect(visit.back, f"{about} follows its sources again.", undo=way_back)
+    theirs = set_to(line["conflicts"][TOPICS[name]][0][name], visit.now)  # one date of a series
+    return visit.redirect(visit.back, f"{about} is now its source's.", undo=theirs)
 
 
 def _answer_hold(visit: Visit, *, keep: bool) -> Response:
@@ -92,5 +99,6 @@ def _answer_hold(visit: Visit, *, keep: bool) -> Response:
     def hold_again(now: datetime) -> str:
         return f"Held again: {wording.counted(review.undo_hold(store, ended, now=now), 'listing')}."
 
-    notice = f"{'Kept' if keep else 'Withdrew'} {wording.counted(ended.count, 'listing')}."
+    listings = wording.counted(ended.count, "listing")
+    notice = f"{'Kept' if keep else 'Withdrew'} {listings} of {visit.name_of(source)}."
     return visit.redirect(visit.back, notice, undo=hold_again)

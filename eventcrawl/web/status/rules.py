@@ -79,7 +79,7 @@ def save(visit: Visit) -> Response:
         save_calendar(store, before, now, version=version_of(text))
         return f"The {part.noun} is as it was."
 
-    notice = f"{'Removed' if action == 'remove' else 'Saved'}. {_effect(found, '')}"
+    notice = f"{'Removed' if action == 'remove' else 'Saved'} the {part.noun}. {_effect(found, '')}"
     return visit.redirect(address("rules"), notice, undo=way_back)
 
 

@@ -30,10 +30,11 @@ def edit(visit: Visit) -> Response:
         return _page(visit, source)
     if not edits:
         return visit.redirect(address("sources", source.slug), "Nothing was changed.")
-    if edits.keys() & _OF_EVENTS:
-        ask_if_many(visit, source, "Save the changes")
     try:
-        return replace_text(visit, source, changing.with_details(source, edits), "Saved.")
+        text = changing.with_details(source, edits)
+        if edits.keys() & _OF_EVENTS:
+            ask_if_many(visit, source, "Save the changes")
+        return replace_text(visit, source, text, f"Saved {visit.name_of(source.slug)}.")
     except CrawlError as error:
         if error.cause is not Cause.BAD_RECIPE and error.cause is not Cause.BAD_INPUT:
             raise

@@ -43,6 +43,11 @@ class RecentValues(Generic[T]):
     def get(self, key: str) -> T | None:
         return self._values.get(key)
 
+    def items(self) -> list[tuple[str, T]]:
+        """Return the keys and values, newest first."""
+        with self._lock:
+            return list(reversed(self._values.items()))
+
     def pop(self, key: str) -> T | None:
         with self._lock:
             return self._values.pop(key, None)
@@ -79,12 +84,12 @@ class StatusState:
         self.tokens = RecentValues[str](1000)
         self.place: dict[str, str] = {}  # of the source that was added last
         self.vocabulary = Vocabulary(service.store)
-        self.trials: RecentValues[TriedAddress] = RecentValues(50)
+        self.trials: RecentValues[TriedAddress] = RecentValues(30)
         self.lists: RecentValues[AddedList] = RecentValues(20)
         self.adding: asyncio.Task[None] | None = None  # the list that is being tried
         self.notices = RecentValues[Notice](1000)
         self.sent = RecentValues[SentForm](1000)
-        self.ways_back = RecentValues[WayBack](100)
+        self.ways_back = RecentValues[tuple[str, WayBack]](100)  # each after its notice
 
     @asynccontextmanager
     async def kept_fresh(self, _: object) -> AsyncIterator[None]:

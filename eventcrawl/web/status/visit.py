@@ -177,7 +177,7 @@ class Visit:
             if isinstance(undo, str):
                 shown = Notice(notice, decision=undo)
             else:
-                shown = Notice(notice, way_back=self.state.ways_back.put(undo))
+                shown = Notice(notice, way_back=self.state.ways_back.put((notice, undo)))
             self.notice_key = self.state.notices.put(shown)
             self.set_cookie(response, "notice", self.notice_key)
         return response

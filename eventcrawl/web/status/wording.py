@@ -176,5 +176,11 @@ def price(line: Line) -> str:
     return f"{amount} {line['currency'] or ''}".strip()
 
 
+def whereabouts(venue: Line) -> str:
+    """Return a venue's address, and its town unless the address has it."""
+    address, city = venue["address"] or "", venue["city"] or ""
+    return ", ".join(filter(None, (address, "" if city in address else city)))
+
+
 def place(venue: Line) -> str:
     return ", ".join(filter(None, (venue["name"], venue.get("room"), venue["city"])))

@@ -131,3 +131,12 @@ def test_the_services_that_have_answered_are_credited(visitor, town_store):
         page = visitor.open(path)
         assert page.texts(".credits a") == ["© OpenStreetMap contributors", "TMDB"]
         assert "not endorsed" in page.texts(".credits p")[1]
+
+
+def test_correcting_the_end_time_of_a_long_event_keeps_its_last_day(visitor, town_store):
+    long = listing("long", ends_at=FRIDAY + 6.9 * DAY, venue_data=venue(city="Konin"))
+    page = visitor.open(f"/site/edit/{put(town_store, long)[0]}")
+    _, hidden = page.form("Save the correction")
+    shown = {name[4:]: value for name, value in hidden.items() if name.startswith("was_")}
+    visitor.press(page, "Save the correction", **shown | {"end_clock": "17:00"})
+    assert events(town_store, city="Konin")[0]["ends_at"] == "2027-03-12T16:00:00Z"

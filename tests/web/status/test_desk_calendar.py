@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from eventcrawl.storage.decisions import corrections
+from eventcrawl.storage.decisions import corrections, review
 from eventcrawl.storage.store import Store
 from tests.support.listings import DAY, FRIDAY, NOW, crawl, events, listing, put, venue
 from tests.support.pages import BANDS
@@ -157,7 +157,10 @@ def test_held_listings_are_listed_kept_withdrawn_and_held_again(edit, desk):
         assert page.get_by_role("checkbox").count() == 7
         page.get_by_label("Neon Orchard").uncheck()
         press(page, "Withdraw the ticked ones")
-        assert (notice(page), len(events(desk.store, city="Toruń"))) == ("Withdrew 6 listings.", 2)
+        assert (notice(page), len(events(desk.store, city="Toruń"))) == (
+            "Withdrew 6 listings of fair.",
+            2,
+        )
         undo(page)
         assert page.get_by_role("checkbox").count() == 7
         press(page, "Keep the ticked ones")
@@ -215,19 +218,24 @@ def test_splitting_a_venue_says_how_many_doubles_it_makes(edit, desk):
 
 
 def test_answering_the_queue_keeps_the_place(edit, desk):
-    crawl(desk.store, shows("east", "Łomża", BANDS[4:8]))
-    crawl(desk.store, shows("west", "Łomża", [f"{band} 2" for band in BANDS[4:8]]))
+    crawl(desk.store, shows("east", "Łomża", BANDS[4:8], "Amber Cellar"))
+    crawl(desk.store, shows("west", "Łomża", [f"{band} 2" for band in BANDS[4:8]], "Amber Cellar"))
+    others = review.queue(desk.store, "event", NOW, limit=1).waiting - 4
 
     def steps(page):
         follow(page, "Review")
         press(page, f"Different: {BANDS[5]}")
         for waiting in (3, 2, 1):
-            assert page.get_by_role("heading", name=f"Events: {waiting} waiting").count() == 1
+            assert (
+                page.get_by_role("heading", name=f"Events: {waiting + others} waiting").count() == 1
+            )
             page.locator(".answers:focus").wait_for()
-            page.keyboard.press("Tab")
+            for _ in range(2):
+                page.keyboard.press("Tab")
+            assert text(page, ":focus") == "Different"
             with page.expect_navigation():
                 page.keyboard.press("Enter")
-        assert len(events(desk.store, city="Łomża")) == 5
+            assert notice(page).startswith("Kept apart")
 
     edit(steps)
 
@@ -284,9 +292,13 @@ def test_a_series_is_added_by_hand_edited_and_removed(edit, desk):
         follow(page, "Edit: Pier Market")
         fill(page, Except="2027-03-14")
         press(page, "Save the event")
+        assert "1 date would leave the calendar" in text(page)
+        press(page, "Save them")
         press(page, "Remove: Pier Market")
         assert starts() == []
-        undo(page)
+        page.goto("/site/decisions")
+        page.get_by_text("other recent change").click()
+        press(page, "Undo: Removed: Pier Market")
         assert starts() == ["03-07T08:00", "03-21T08:00"]
 
     edit(steps)

@@ -65,8 +65,10 @@ def test_a_source_is_added_edited_paused_removed_and_brought_back(edit, town_web
         page.goto("/site/sources/river_club/edit")
         fill(page, Country="Atlantis")
         press(page, "Save the changes")
-        press(page, "Save the changes")
         assert "'Atlantis' is not a country" in text(page, "[role=alert]")
+        fill(page, City="Manchester", Country="PL")
+        press(page, "Save the changes")
+        assert "Manchester is in GB" in text(page, "[role=alert]")
         press(page, "Bring back: version 1")
         press(page, "Bring it back")
         assert text(page, "h1") == "River Club"
@@ -105,6 +107,8 @@ def test_the_place_on_the_screen_decides(edit, town_web, recipe):
         fill(page, Time_zone="Europe/London")
         press(page, "Find events")
         assert "Kraków is in Europe/Warsaw" in text(page)
+        look(page, f"{town_web.url}/wisla", City="Kraków", Country="GB")
+        assert "Kraków is in Europe/Warsaw" in text(page)
         look(page, f"{town_web.url}/wisla", City="Chicago", Country="")
         assert "America/Chicago" in rows(page)[0]
 
@@ -114,8 +118,8 @@ def test_the_place_on_the_screen_decides(edit, town_web, recipe):
 def test_the_right_text_is_chosen_for_a_field_before_and_after_saving(edit, town_web, recipe):
     cards = (
         f'<li class="gig"><h3>Cellar Sessions no. {n + 1}</h3><p class="who">{band}</p>'
-        f'<p class="at">{"Vault" if n % 2 else "Yard"}</p><p>{n + 10} April 2027</p>'
-        "<span>19:00</span> <b>20:30</b></li>"
+        f'<p class="at">{"Vault" if n % 2 else "Yard"}</p><p>{n + 10} April 2027, 19:00</p>'
+        "<b>20:30</b></li>"
         for n, band in enumerate(BANDS[:5])
     )
     town_web["/cellar"] = f"<html><body><ul>{''.join(cards)}</ul></body></html>"
@@ -140,7 +144,7 @@ def test_the_right_text_is_chosen_for_a_field_before_and_after_saving(edit, town
         follow(page, "Edit")
         follow(page, "Change its address or what is read")
         press(page, "Find events")
-        choose(page, "Title", "Amber Foxes")
+        assert rows(page)[0].startswith("Amber Foxes Sat 10 Apr 2027, 20:30")
         choose(page, "Venue", "Yard")
         press(page, "Show the events so")
         save(page, "Cellar", run=True)
