@@ -47,6 +47,11 @@ def test_the_settings_page_has_exactly_the_settings():
 
 
 @each_page
+def test_no_page_holds_a_merge_conflict(page):
+    assert not re.findall(r"^[<>]{7} .*", page.read_text(), flags=re.M)
+
+
+@each_page
 def test_links_lead_somewhere(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.M | re.S)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
