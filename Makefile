@@ -13,8 +13,9 @@ demo: .venv/installed ## The main job, offline, on a scratch SQLite database
 	@$(DEMO) publish demo-site
 	@echo "Open demo-site/index.html in a browser."
 
+# xdist would run the files with the fewest tests last, and those are the slowest.
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 quick: .venv/installed-dev ## The tests that start no process, in under a minute
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --quick
