@@ -110,7 +110,8 @@ def days_before(parts: Parts, match: Match) -> str:
 
 
 @rule(
-    r"(?P<day><DAY>)(?P<more>(?:(?: ?, ?<WEEKDAY> ?,)?(?:<TO>| ?[&+/] ?|, ?(?=\d\d? ?[,&]))"
+    r"(?P<day><DAY>)(?P<more>(?:(?: ?, ?<WEEKDAY> ?,)?(?:<TO>| ?[&+/] ?|, ?(?=\d\d? ?[,&])"
+    r"|(?:(?<=, \d)|(?<=, \d\d)), (?=\d\d?$))"
     r"(?:<WEEKDAY>,? ?)?<NUMBER><STOP>(?: ?<ORDINAL>|\.)?){1,6})"
     r"(?:[ ,]{1,2}(?P<year><YEAR>))?",
     needs=r"<DAY>.{1,9}\d",

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
+from itertools import accumulate, pairwise
+from statistics import mode
 
 from eventcrawl.parsing.dates.placing import LOOK_BACK, Days, settle_days
 from eventcrawl.parsing.dates.timing import Timing
 
 _YEAR = 365.25
 _LONGEST_STEP = 150  # days between two rows of one list
+_NEW_YEAR_DROP = 7  # months by which a list falls back when it enters the next year
+_SEASON_OPENS = 7  # the month
 
 
 def settle_rows(timings: Sequence[Timing | None], today: date) -> list[Days | None]:
@@ -35,6 +40,30 @@ def settle_rows(timings: Sequence[Timing | None], today: date) -> list[Days | No
             origin = origins.get(index, origin)
             if index not in origins and len(run) > 1:
                 settled[index] = settle_days(dated[index], today, origin + timedelta(days=offset))
+    return settled
+
+
+def settle_under(years: Sequence[int], timings: Sequence[Timing], today: date) -> list[Days | None]:
+    """Return each row's days, in the year or the season that a heading names.
+
+    A list may run over New Year, but rows that repeat its months belong to some other year.
+    """
+    months = [timing.first.month for timing in timings]
+    turns = [0, *accumulate(a - b >= _NEW_YEAR_DROP for a, b in pairwise(months))]
+    if len(years) > 1 and not any(turns):
+        turns = [month < _SEASON_OPENS for month in months]
+    named = 0 if len(years) > 1 else mode(turns)
+    settled = []
+    for timing, turn in zip(timings, turns, strict=False):
+        days = None
+        if timing.first.year or (timing.last and timing.last.year) or not timing.first.month:
+            days = settle_days(timing, today)
+        elif not turn or len(years) > 1 or (turn == 1 and timing.first.month <= months[0]):
+            first = replace(timing.first, year=years[0] + turn - named)
+            days = settle_days(replace(timing, first=first), today)
+        if days is None and timing.first.weekday is not None and max(years) >= today.year - 1:
+            days = settle_days(timing, today)  # the weekday outranks a heading that was left behind
+        settled.append(days)
     return settled
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
 
@@ -11,12 +11,12 @@ from eventcrawl.parsing.dates.customs import Customs, Order, customs_for
 from eventcrawl.parsing.dates.grammar import find_parts
 from eventcrawl.parsing.dates.lexicon import lexicon_for
 from eventcrawl.parsing.dates.machine import parse_instant, read_epoch
-from eventcrawl.parsing.dates.missing_years import settle_rows
+from eventcrawl.parsing.dates.missing_years import settle_rows, settle_under
 from eventcrawl.parsing.dates.placing import settle_days, to_when
 from eventcrawl.parsing.dates.sentence import MAX_LENGTH, Sentence, encode
 from eventcrawl.parsing.dates.spoken import in_digits
 from eventcrawl.parsing.dates.symbols import HALF_DAY
-from eventcrawl.parsing.dates.timing import Timing, find_timing
+from eventcrawl.parsing.dates.timing import Timing, find_timing, find_timings
 from eventcrawl.parsing.dates.when import When, load_zone
 
 _HALF_DAY = re.compile(HALF_DAY)
@@ -85,6 +85,37 @@ def parse_when_rows(
         to_when(timing, days, zone) if timing and days else exact[text]
         for text, timing, days in zip(rows, timings, settle_rows(timings, today), strict=True)
     ]
+
+
+def parse_listed_days(
+    texts: Sequence[str],
+    *,
+    timezone: str | tzinfo,
+    language: str | None = None,
+    country: str | None = None,
+    now: datetime,
+    years: Sequence[int] = (),
+) -> list[list[When]]:
+    """Read a list whose rows may each name several days or times: "March 13 & 20, 2pm".
+
+    `years` are the one or two that the list's heading names, for the days that have none.
+    """
+    zone = load_zone(timezone)
+    today = _today(now, zone)
+    customs = customs_for(language, country, str(zone))
+    rows = [_timings(text, customs, today) if len(text) <= MAX_LENGTH else [] for text in texts]
+    timings = [timing for row in rows for timing in row]
+    settled = iter(settle_under(years, timings, today) if years else settle_rows(timings, today))
+    whens = [[(days := next(settled)) and to_when(t, days, zone) for t in row] for row in rows]
+    return [[when for when in row if when] for row in whens]
+
+
+def _timings(text: str, customs: Customs, today: date) -> list[Timing]:
+    if timing := _read(text, customs, today).timing:
+        return [timing]
+    parts = find_parts(encode(text, lexicon_for(customs.language)), customs.order, today.year)
+    is_open = parts.used_order and customs.order is None
+    return [] if is_open else find_timings(parts, customs.twelve_hour)
 
 
 def _today(now: datetime, zone: tzinfo) -> date:

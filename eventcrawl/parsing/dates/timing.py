@@ -39,6 +39,11 @@ _ONLY_AN_END = re.compile(rf"[{s.UNTIL}{s.END}][ :,]*(?:{s.WEEKDAY}[ ,]*)?$")
 _ONLY_UNTIL = re.compile(rf"^\D*{s.UNTIL}[ :]*(?:{s.WEEKDAY}[ ,]*)?$")
 _RANGE_MARK = re.compile(rf"[{s.DASH}{s.UNTIL}{s.END}](?=[ ,:{s.AT}{s.HOUR_BEFORE}]*$)")
 _LIST_MARK = re.compile(rf"[ ,]*[{s.AND}+/,][ ,]*")
+_LEAD = rf"[ ,:{s.AT}{s.HOUR_BEFORE}]*"
+_LISTED_CLOCKS = re.compile(
+    rf"{_LEAD}-?{_LEAD}(?:{s.CLOCK}{_LEAD})+[{s.AND}+]{_LEAD}{s.CLOCK}[ ,.{s.AND}]*"
+)
+_BEFORE_ANOTHER_DAY = re.compile(rf"(?:[^{s.UNKNOWN}]*{s.CLOCK})?[ ,.]*[{s.AND}+/,]?[ ,{s.AT}]*")
 _CLOCK_LEADS = re.compile(rf"[{s.DASH}{s.UNTIL}](?= ?{s.AT}? ?{s.CLOCK}[ ,]*$)")
 
 
@@ -77,6 +82,45 @@ def find_timing(parts: Parts, twelve_hour: bool) -> Timing | None:
         return _range_timing(parts, text, symbols, twelve_hour)
     except ValueError:
         return None
+
+
+def find_timings(parts: Parts, twelve_hour: bool) -> list[Timing]:
+    """Return the one timing of a sentence, or else one for each of the days or times it lists."""
+    if timing := find_timing(parts, twelve_hour):
+        return [timing]
+    text = _attach_weekdays(parts, _without_asides(parts.text))
+    symbols = _DAY.findall(text)
+    if not symbols or parts.garbled or _LONE_NUMBER.search(text) or _SPOKEN_TIME.search(text):
+        return []
+    before, *afters = _DAY.split(text)
+    days = {(day.year, day.month, day.day) for day in map(parts.day, symbols)}
+    if len(days) < len(symbols) or _ONLY_AN_END.search(before):
+        return []
+    if not all(map(_BEFORE_ANOTHER_DAY.fullmatch, afters[:-1])):
+        return []
+    timings: list[Timing] = []
+    times, later = before, None
+    # A year and a time that are given once come after the last of their days.
+    for symbol, after in zip(reversed(symbols), reversed(afters), strict=True):
+        day = parts.day(symbol)
+        if later and later.year and not day.year:
+            day.year = later.year - (day.month > later.month)
+        times, later = after if _CLOCK.search(after) else times, day
+        listed = _CLOCK.findall(times) if _LISTED_CLOCKS.fullmatch(times) else [times]
+        try:
+            hours = _listed_hours(parts, listed, twelve_hour)
+        except ValueError:
+            return []
+        timings[:0] = [Timing(day, None, each) for each in hours]
+    return timings if len(timings) > 1 else []
+
+
+def _listed_hours(parts: Parts, times: list[str], twelve_hour: bool) -> list[Hours | None]:
+    """Raises ValueError for times that go backwards, as "11 & 2pm" would if both were pm."""
+    hours = [read_hours(parts, each, twelve_hour) for each in times]
+    if any(a and b and a.start.hour >= b.start.hour for a, b in pairwise(hours)):
+        raise ValueError("not a list of starts")
+    return hours
 
 
 def ends_in_aside(text: str) -> bool:
