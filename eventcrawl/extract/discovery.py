@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
 
-from eventcrawl.extract.dom import select_in_page
+from eventcrawl.extract.dom import BLOCKS, select_in_page
 from eventcrawl.extract.formats import squarespace
 from eventcrawl.extract.formats.json_values import as_dict, as_text
 from eventcrawl.extract.page import Page
@@ -26,6 +26,8 @@ MAX_FEEDS = 10
 
 _OPENING = re.compile(r"\s*(?:<\?xml[^<>]*>\s*|<\?xml-stylesheet[^<>]*>\s*|<!--.*?-->\s*)*+", re.S)
 _XML_FEED = re.compile(r"<(?:rss|feed|rdf:RDF|!DOCTYPE (?:rss|feed|rdf))\b")
+_ROOT = re.compile(r"<([\w:]+)")
+_HTML_TAG = re.compile(r"<(?:html|body|div|span|p|a)\b", re.IGNORECASE)
 _CALENDAR_NAME = re.compile(r"^(?:X-WR-CALNAME|NAME)[^:\n]{0,50}:([^\r\n]+)", re.MULTILINE)
 _FEED_TITLE = re.compile(r"<title[^<>]{0,50}>(?:<!\[CDATA\[)?([^<\]]{1,200})")
 _TITLE_BREAK = re.compile(r" [-–—|·:»•]+ ")
@@ -60,6 +62,9 @@ def kind_of(page: Page) -> Literal["html", "ical", "xml", "json"]:
     opening = _OPENING.match(head)
     if opening and _XML_FEED.match(head, opening.end()):
         return "xml"
+    root = opening and head.startswith("<?xml") and _ROOT.match(head, opening.end())
+    if root and root[1].lower() not in BLOCKS and not _HTML_TAG.search(head):
+        return "xml"  # its elements, read as HTML, would give events that are none
     if page.is_json:
         try:
             return "json" if page.data is not None else "html"

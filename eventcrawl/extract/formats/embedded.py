@@ -16,6 +16,7 @@ from eventcrawl.extract.formats.json_records import (
     draft_of,
     fields_of,
     first,
+    on_its_day,
     start_of,
     title_of,
 )
@@ -31,12 +32,11 @@ from eventcrawl.parsing.dates import Moment, day_of
 from eventcrawl.parsing.text import fold
 from eventcrawl.parsing.words import Phrases
 
-_TITLE_KEYS = {key for key, name in names.SPELLINGS.items() if name in names.TITLE}
-_LEADS_TO_TITLE = _TITLE_KEYS | {
-    key
-    for key, name in names.SPELLINGS.items()
-    if name in (*names.PRODUCTION, "attributes", "fields")
-}
+MIN_MARKUP_SHARE = 0.5  # of a reply's text, for it to be a page in a wrapping
+MAX_WRAPPING = 2000  # characters that do not count against that share
+MARKUP_DEPTH = 2
+
+_LEADS_TO_TITLE = {*names.TITLE, *names.PRODUCTION, "attributes", "fields"}
 _EVENTS = Phrases("data", "events")
 _NOT_EVENTS = Phrases("data", "not_events")
 _TYPE_KEYS = ("__typename", "_type", "type", "post_type", "collectionName")
@@ -81,6 +81,27 @@ def read_reply(page: Page, context: Context) -> list[Draft]:
         draft_of(record.fields, record.title, record.start, context.language)
         for record in _event_records([(path, page.data)], context, None)
     ]
+
+
+def wrapped_page(page: Page) -> Page | None:
+    """Return the HTML that a reply only wraps, as that to a "load more" button does."""
+    markup = "".join(_markup(page.data, 0))
+    if len(markup) < MIN_MARKUP_SHARE * len(page.text) - MAX_WRAPPING:
+        return None
+    markup = f"<table>{markup}</table>" if markup.lstrip().startswith("<tr") else markup
+    body = markup.encode(errors="replace")
+    return Page(body, page.url, "text/html; charset=utf-8") if markup else None
+
+
+def _markup(value: Any, depth: int) -> Iterator[str]:
+    """Yield the HTML near the top of a reply, but none that is the text of a titled record."""
+    if isinstance(value, str):
+        yield from [value] if value.lstrip().startswith("<") and "</" in value else ()
+    elif isinstance(value, dict | list) and depth < MARKUP_DEPTH:
+        if isinstance(value, dict):
+            value = () if title_of(fields_of(value), None) else value.values()
+        for inner in value:
+            yield from _markup(inner, depth + 1)
 
 
 def _event_records(
@@ -134,7 +155,8 @@ class _Finder:
             return
         if "ROOT_QUERY" in value:
             self._cache = value
-        if not _LEADS_TO_TITLE.isdisjoint(value) and (records := [*self._records(value, listed)]):
+        has_title = not _LEADS_TO_TITLE.isdisjoint(map(names.name_of, value))
+        if has_title and (records := [*self._records(value, listed)]):
             self.found[path] += records
             return
         for key, inner in value.items():
@@ -173,14 +195,19 @@ class _Finder:
             yield _Record(fields, title, *start, label or "", listed)
         check_limit(self._dated, MAX_EVENTS, "dated records")
 
-    def _dates(self, fields: Fields) -> Iterator[Fields]:
+    def _dates(self, fields: Fields, *, nested: bool = False) -> Iterator[Fields]:
+        """Yield a record's dates; for a date that has time slots of its own, each of those."""
         for name in names.OCCURRENCES:
-            if isinstance(fields.get(name), list):
-                check_limit(len(fields[name]), MAX_EVENTS, "dated records")
-                for date in fields[name]:
-                    if isinstance(date, dict) and len(date) == 1:
-                        date = as_dict(next(iter(date.values()))) or date
-                    yield self._fields(date) if isinstance(date, dict) else {"start": date}
+            members = _members(fields.get(name))
+            check_limit(len(members), MAX_EVENTS, "dated records")
+            for member in members:
+                if isinstance(member, dict) and len(member) == 1:
+                    member = as_dict(next(iter(member.values()))) or member
+                date = self._fields(member) if isinstance(member, dict) else {"start": member}
+                date = on_its_day(date, fields, self._zone)
+                slots = () if nested else self._dates(date, nested=True)
+                dated = [_details(date) | slot for slot in slots if start_of(slot, self._zone)]
+                yield from dated or [date]
 
     def _fields(self, value: Any) -> Fields:
         fields = fields_of(self._resolved(value))
@@ -194,6 +221,13 @@ class _Finder:
         if isinstance(value, dict) and isinstance(value.get("__ref"), str):
             return self._cache.get(value["__ref"])
         return value
+
+
+def _members(value: Any) -> list[Any]:
+    """Return a list's members. PHP writes a list with gaps as an object with numbers for keys."""
+    if isinstance(value, dict) and all(map(str.isdigit, value)):
+        return list(value.values())
+    return value if isinstance(value, list) else []
 
 
 def _details(fields: Fields) -> Fields:

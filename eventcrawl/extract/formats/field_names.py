@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
+
 from eventcrawl.parsing.words import keys, listed
 
 TITLE = listed("fields", "title")
@@ -43,20 +46,11 @@ WRAPPERS = listed("fields", "wrappers")
 OCCURRENCES = listed("fields", "occurrences")
 PRODUCTION = listed("fields", "production")
 
-SPELLINGS = {
-    spelling: name
-    for key in keys("fields")
-    for name in listed("fields", key)
-    for words in [name.split()]
-    for spelling in (
-        "".join(words),
-        "_".join(words),
-        "-".join(words),
-        name.title(),
-        words[0] + "".join(map(str.title, words[1:])),
-        "".join(map(str.title, words)),
-        words[0]
-        + "".join(w.upper() if w in ("url", "id", "utc") else w.title() for w in words[1:]),
-    )
-}
-"""Each name above, under every way of joining its words."""
+_JOINTS = re.compile(r"(?<=[^\W_])[ _-]+")
+_NAMES = {_JOINTS.sub("", name): name for key in keys("fields") for name in listed("fields", key)}
+
+
+@lru_cache(maxsize=4096)
+def name_of(key: str) -> str | None:
+    """Return the name above that a key spells, in any letter case and however it is joined."""
+    return _NAMES.get(_JOINTS.sub("", key).lower())

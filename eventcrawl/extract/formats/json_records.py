@@ -17,6 +17,7 @@ Fields = dict[str, Any]
 
 _TEXT_KEYS = ("rendered", "text", "value", "name", "title")
 _WRITTEN_DATE = re.compile(r"(?=.{8,60}$).*\b20\d\d\b")
+_GLUED_CLOCK = re.compile(r"^([01]\d|2[0-3])([0-5][05])$")
 _FLIGHT_LINK = re.compile(r"\$[0-9a-f]+(?::\S+)?")
 
 
@@ -25,9 +26,9 @@ def fields_of(record: Any, depth: int = 0) -> Fields:
     if not isinstance(record, dict):
         return {}
     fields = {
-        names.SPELLINGS[key]: value
+        name: value
         for key, value in record.items()
-        if key in names.SPELLINGS and (value or value is False)
+        if (value or value is False) and (name := names.name_of(key))
     }
     if depth < 2:
         for name in names.WRAPPERS:
@@ -74,6 +75,14 @@ def start_of(fields: Fields, zone: tzinfo | None) -> tuple[str, Moment | str] | 
         if isinstance(value, str) and _WRITTEN_DATE.match(value):
             return name, f"{value} {clock:%H:%M}" if clock and ":" not in value else value
     return None
+
+
+def on_its_day(slot: Fields, holder: Fields, zone: tzinfo | None) -> Fields:
+    """Give a slot that has only a time of day the day of the record that holds it."""
+    start = None if start_of(slot, zone) else start_of(holder, zone)
+    if not start or isinstance(start[1], str) or not any(_clock(slot.get(n)) for n in names.CLOCK):
+        return slot
+    return slot | {names.DAY[0]: day_of(start[1]).isoformat()}
 
 
 def draft_of(fields: Fields, title: str, start: Moment | str, language: str | None) -> Draft:
@@ -136,7 +145,7 @@ def _is_set(fields: Fields, options: tuple[str, ...]) -> bool:
 
 
 def _clock(value: Any) -> time | None:
-    return read_clock(value) if isinstance(value, str) else None
+    return read_clock(_GLUED_CLOCK.sub(r"\1:\2", value)) if isinstance(value, str) else None
 
 
 def _moment(value: Any) -> Moment | None:

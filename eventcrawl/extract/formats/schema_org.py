@@ -18,7 +18,8 @@ from eventcrawl.parsing.durations import read_iso_duration
 
 Node = dict[str, Any]
 
-MAX_MEMBERS = 200  # offers, performers or places of one event
+MAX_MEMBERS = 200  # offers, performers, places or starts of one event
+LEAST_STARTS = 3  # that are surely performances, even if they are bare days or share one
 
 _OTHER_EVENT_TYPES = {"festival", "hackathon", "courseinstance", "eventseries"}
 _NOT_ATTENDED = {"deliveryevent", "ondemandevent", "publicationevent"}
@@ -38,6 +39,7 @@ _CATEGORIES = {
     "visualartsevent": "art",
 }
 _INHERITED = ("name", "location", "image", "description", "url", "performer", "eventAttendanceMode")
+_START_JOINT = re.compile(r"[,;|] ?(?=\d{4}-\d\d-\d\d)")
 _PASSED_ON = re.compile("cancel|postpone|movedonline", re.IGNORECASE)
 
 
@@ -54,7 +56,7 @@ def read_graph(data: Any, context: Context) -> list[Draft]:
     graph = _Graph(data)
     drafts = []
     scheduled = []
-    for node in graph.occurrences():
+    for node in (each for event in graph.occurrences() for each in _by_start(event)):
         draft = _draft(node, graph)
         if "eventSchedule" in node and (schedules := graph.nodes(node["eventSchedule"])):
             scheduled.append((draft, schedules))
@@ -136,6 +138,23 @@ def _adopt(child: Node, parent: Node) -> bool:
         or not parent.get("startDate")
         or as_text(parent.get("name")) == as_text(child.get("name"))
     )
+
+
+def _by_start(node: Node) -> list[Node]:
+    """Return a node for each performance of an event whose `startDate` lists several."""
+    written = as_list(node.get("startDate"))[:MAX_MEMBERS]
+    texts = [text.strip() for each in written for text in _START_JOINT.split(as_text(each) or "")]
+    moments = {moment: text for text in texts if (moment := read_moment(text))} if texts[1:] else {}
+    timed = {moment: text for moment, text in moments.items() if isinstance(moment, datetime)}
+    starts = list((timed or moments).values())
+    # Templates also put one start twice, in two zones, or the last day after the first.
+    if len(starts) < LEAST_STARTS and len(set(map(day_of, timed))) < 2:
+        return [node]
+    if len({as_text(name) for name in as_list(node.get("name"))}) > 1:
+        return [node]  # one scope was opened around a whole list
+    ends = as_list(node.get("endDate"))
+    ends = ends if len(ends) == len(starts) else [None] * len(starts)
+    return [node | {"startDate": s, "endDate": e} for s, e in zip(starts, ends, strict=True)]
 
 
 def _draft(node: Node, graph: _Graph) -> Draft:

@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from tests.support.reading import html, listings, one, shows, starts
+from tests.support.reading import html, listings, one, reading, shows, starts
 
 ROWS = [
     {"id": 1, "title": "Owl Trio", "startDate": "2027-03-05T19:00:00Z"},
@@ -175,3 +175,63 @@ def test_json_may_spell_its_start_in_any_way(start):
     data = {"events": [{"title": "Owl Trio"} | start]}
     embedded = html(f'<script type="application/json">{json.dumps(data)}</script>')
     assert starts(data) == starts(embedded) == ["2027-03-05 20:00"]
+
+
+@pytest.mark.parametrize(
+    "key", ["start_datetime", "START_DATE", "Start-Time", "eventStartDateTime", "dataInizio"]
+)
+def test_a_name_is_known_in_any_case_and_however_it_is_joined(key):
+    rows = [{"Title": row["title"], key: row["startDate"]} for row in ROWS]
+    assert shows(rows) == BOTH
+
+
+SLOTS = {
+    "times under a day": {"date": "2027-03-05", "times": ["18:00", "20:30"]},
+    "slots under dates": {
+        "dates": [{"date": "2027-03-05", "time_slots": [{"start": "18:00"}, {"start": "8:30 pm"}]}]
+    },
+    "times with no colon": {
+        "Performances": [{"StartDate": "2027-03-05", "StartTime": x} for x in ("1800", "2030")]
+    },
+    "a list with numbers for keys": {
+        "instances": {"0": {"start": "2027-03-05T18:00"}, "2": {"start": "2027-03-05T20:30"}}
+    },
+}
+
+
+@pytest.mark.parametrize("form", SLOTS)
+def test_each_time_slot_is_an_event(form):
+    reply = {"events": [{"title": "Owl Trio"} | SLOTS[form]]}
+    assert shows(reply) == [("Owl Trio", "2027-03-05 18:00"), ("Owl Trio", "2027-03-05 20:30")]
+
+
+CARDS = [
+    f'<article class="event"><h3><a href="/e/{n}">{title}</a></h3><p>{when}</p></article>'
+    for n, (title, when) in enumerate(
+        [("Owl Trio", "5 March 2027, 8pm"), ("Café Wren", "6 March 2027, 8pm")]
+    )
+]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"total": 2, "html": "".join(CARDS)},
+        {"success": True, "data": {"markup": "".join(CARDS)}},
+        [{"command": "insert", "data": "".join(CARDS)}],
+        {"rows": CARDS},
+    ],
+)
+def test_html_that_a_reply_wraps_is_read_but_gives_no_selectors(reply):
+    assert shows(reply) == BOTH
+    assert reading(reply).induced is None
+
+
+def test_the_html_of_a_post_is_not_read_as_a_page():
+    assert listings([{"title": "Our spring", "body": "".join(CARDS)}]) == []
+
+
+def test_xml_of_unknown_design_is_not_read_as_html():
+    rows = "".join(f"<item><b>Pay rise {n}</b><i>{n} March 2027</i></item>" for n in range(5, 9))
+    assert listings(f"<div>{rows}</div>")
+    assert listings(f'<?xml version="1.0"?><minutes>{rows}</minutes>') == []

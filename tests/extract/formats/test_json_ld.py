@@ -315,3 +315,27 @@ def test_an_event_that_moved_online_leaves_its_hall():
     listing = one(json_ld(event(location=hall, eventStatus="https://schema.org/EventMovedOnline")))
     venue = listing.venue_data
     assert (venue.name, venue.address, listing.status) == ("Online", None, "scheduled")
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        (["2027-03-05T20:00", "2027-03-06T19:00"], ["03-05 20:00", "03-06 19:00"]),
+        ("2027-03-05T20:00, 2027-03-06T19:00", ["03-05 20:00", "03-06 19:00"]),
+        (["2027-03-05", "2027-03-12", "2027-03-19"], ["03-05", "03-12", "03-19"]),
+        (["2027-03-05", "2027-03-05T20:00"], ["03-05 20:00"]),
+        (["2027-03-05T20:00+01:00", "2027-03-05T19:00Z"], ["03-05 20:00"]),
+    ],
+)
+def test_several_starts_are_performances_unless_they_repeat_one(given, read):
+    assert starts(json_ld(event(start=given))) == [f"2027-{each}" for each in read]
+
+
+def test_several_starts_take_their_own_ends_and_never_the_end_of_the_run():
+    days = ["2027-03-05T20:00", "2027-03-06T20:00"]
+    paired = listings(json_ld(event(start=days, endDate=["2027-03-05T22:00", "2027-03-06T21:00"])))
+    assert [(x.ends_at - x.starts_at).seconds for x in paired] == [7200, 3600]
+    assert [x.ends_at for x in listings(json_ld(event(start=days, endDate="2027-03-06")))] == [
+        None,
+        None,
+    ]
