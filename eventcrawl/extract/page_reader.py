@@ -34,8 +34,11 @@ from eventcrawl.parsing.locations.organisers import home_town, lists_many_places
 from eventcrawl.parsing.locations.venues import name_venue, take_town_of_name
 
 if TYPE_CHECKING:
-    from eventcrawl.extract.plain import Induced
+    from eventcrawl.extract.plain import Induced, PlainReading
 
+MODEL_READER = "language-model"
+
+_MODEL_TRUST = 0.5
 _UNTIMED_FACTOR = 0.8
 
 
@@ -93,7 +96,8 @@ class Reading:
     tried: list[str] = field(default_factory=list)  # a line for each reader
     rejections: list[Rejection] = field(default_factory=list)  # those that are past included
     folded: Counter[Fold] = field(default_factory=Counter)  # rows that repeat another
-    induced: Induced | None = None  # if plain HTML gave listings
+    plain: PlainReading | None = None  # if plain HTML gave listings
+    induced: Induced | None = None  # the recipe's blocks that give just these listings
     organiser: str | None = None  # the name taken for listings that name no place
     untimed: set[str] = field(default_factory=set)  # ids of listings whose row gave only a day
 
@@ -136,6 +140,15 @@ def read_page(page: Page, context: Context, *, lenient: bool = False) -> Reading
     return _PageReader(page, context, lenient=lenient).read()
 
 
+def read_pointed_at(page: Page, context: Context, drafts: list[Draft], before: Reading) -> Reading:
+    """Return the listings of a language model's drafts, and those read `before` at other times."""
+    from eventcrawl.extract.plain import induce_giving
+
+    reading = _PageReader(page, context, lenient=False).read_drafts(drafts, before)
+    events = {(listing.title, listing.starts_at) for listing in reading.listings}
+    return replace(reading, induced=induce_giving(page, context, events) if events else None)
+
+
 class _PageReader:
     """Reads one page once. With `lenient`, listings with no city are kept."""
 
@@ -162,7 +175,28 @@ class _PageReader:
                 self._found = self._run(form)
                 if self._found or self._refused[form.name]:
                     break
+            else:
+                if self._kind == "json" and (wrapped := self._read_wrapped_page()):
+                    return wrapped
         return self._finish()
+
+    def read_drafts(self, drafts: list[Draft], before: Reading) -> Reading:
+        self._reading.tried += before.tried
+        self._found = self._unify(drafts, MODEL_READER, _MODEL_TRUST)
+        starts = {listing.starts_at for listing in self._found}
+        others = [x for x in merge(self._found, before.listings) if x.starts_at not in starts]
+        reading = self._finish()
+        reading.listings += others
+        reading.untimed |= before.untimed & {listing.external_id for listing in others}
+        return reading
+
+    def _read_wrapped_page(self) -> Reading | None:
+        from eventcrawl.extract.formats.embedded import wrapped_page
+
+        if (page := wrapped_page(self._page)) is None:
+            return None
+        reading = read_page(page, self._context, lenient=self._lenient)
+        return replace(reading, induced=None)  # no selector reaches into a string
 
     def _read_html(self) -> None:
         tree = self._page.tree
@@ -261,19 +295,18 @@ class _PageReader:
         return self._kind == "html" and time() in self._shown.clocks(self._shown.around(title))
 
     def _induce(self) -> list[Listing]:
-        from eventcrawl.extract.plain import induce
+        from eventcrawl.extract.plain import read_plain
 
         try:
-            induced = induce(self._page, self._context)
+            plain = read_plain(self._page, self._context)
         except CrawlError as error:
             if not self._found:
                 raise
             self._reading.tried.append(f"plain: {error}")
             return []
-        self._reading.induced = induced
-        drafts = [as_draft(row) for row in induced.drafts] if induced else []
-        drafts = tidy.with_row_dates(drafts, self._context)
-        return self._unify(drafts, "plain", induced.quality if induced else 0)
+        self._reading.plain, self._reading.induced = plain, plain.induced
+        drafts = list(map(as_draft, plain.drafts))
+        return self._unify(drafts, "plain", plain.quality)
 
     def _unify(self, drafts: list[Draft], name: str, trust: float) -> list[Listing]:
         listings = []
@@ -316,7 +349,7 @@ class _PageReader:
         used = [listing.metadata["reader"] for listing in reading.listings or self._found]
         reading.reader = max(dict.fromkeys(used), key=used.count, default=None)
         if "plain" not in used:
-            reading.induced = None
+            reading.plain = reading.induced = None
         # Rows that one reader could not read are no loss if another has read the page.
         for name, refused in self._refused.items():
             if name in used or not used:

@@ -8,7 +8,6 @@ from datetime import date, datetime
 from typing import Any
 
 from eventcrawl.extract.items import extract_items
-from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.candidates import Candidate, has_strays
 from eventcrawl.extract.plain.columns import RecipeField
 from eventcrawl.extract.plain.date_columns import joint_before
@@ -17,7 +16,7 @@ from eventcrawl.extract.plain.optional_fields import (
     choose_status,
     past_section,
 )
-from eventcrawl.extract.plain.outline import MAX_ROWS
+from eventcrawl.extract.plain.outline import MAX_ROWS, Box, Outline
 from eventcrawl.extract.plain.scanner import DateScanner, has_year, local_day
 from eventcrawl.extract.plain.selectors import name_rows
 from eventcrawl.extract.plain.starts import Starts
@@ -49,6 +48,7 @@ class TriedLayout:
     layout: Layout
     drafts: list[dict[str, Any]]
     whens: list[When | None]
+    boxes: list[Box | None]  # of each draft's row
     parts: list[Layout] | None = None  # what the layout was combined from
 
     @property
@@ -85,12 +85,12 @@ def verify(candidate: Candidate, scanner: DateScanner) -> TriedLayout | None:
     layout = layout_of(candidate, scanner)
     if layout is None:
         return None
-    drafts = layout.drafts(rows[0].outline.page)
+    drafts, boxes = layout.read(rows[0].outline)
     most = MAX_DRAFTS_PER_ROW * len(rows) + SPARE_DRAFTS
     if len(drafts) > most:
         return None
     whens = scanner.when_rows([clean(draft.get("when", "")) for draft in drafts])
-    extraction = TriedLayout(candidate, layout, drafts, whens)
+    extraction = TriedLayout(candidate, layout, drafts, whens, boxes)
     least = THRESHOLDS["verify: drafts with a title and a date"] * len(drafts)
     if len(extraction.dated) < max(least, 1):
         return None
@@ -138,13 +138,15 @@ class Layout:
             block["venue_data"] = {"name": block["venue_data"]}
         return block
 
-    def drafts(self, page: Page) -> list[dict[str, Any]]:
-        """Read the page as a recipe would, less the rows that lack a required field."""
-        rows = extract_items(page, Items.model_validate(self.items_block()))
+    def read(self, outline: Outline) -> tuple[list[dict[str, Any]], list[Box | None]]:
+        """Read the page as a recipe would: each row with the required fields, and its element."""
+        rows = extract_items(outline.page, Items.model_validate(self.items_block()))
+        rows = [row for row in rows if not row.missing]
         if self.past:
             rows = [row for row in rows if not re.search(self.past, row.values["section"] or "")]
         event = self.event_block()
-        return [apply_mapping(event, {"item": row.values}) for row in rows if not row.missing]
+        drafts = [apply_mapping(event, {"item": row.values}) for row in rows]
+        return drafts, [outline.box_of(row.row and row.row.node) for row in rows]
 
 
 def layout_of(candidate: Candidate, scanner: DateScanner) -> Layout | None:

@@ -37,6 +37,7 @@ BOXES_PER_STEP = 100  # that a selector passes over
 MATCHES_PER_STEP = 4
 MAX_NAMING = 300  # characters of an element's names
 MAX_LABEL = 30  # characters in a label beside its value
+MAX_DEPTH = 30  # ancestors
 TABLE_DEPTH = 3  # ancestors from a cell to its table
 TABLE_OPENING = 8  # elements before a table's first row
 
@@ -254,6 +255,14 @@ def roles_of(box: Box) -> frozenset[str]:
 def is_prominent(box: Box) -> bool:
     """Whether the box is a heading, or is named as a title."""
     return box.tag in HEADINGS or "title" in roles_of(box)
+
+
+def is_chrome(box: Box) -> bool:
+    """Whether the box is in the site's menu or footer. An article's own sidebar is neither."""
+    if not box.in_margin:
+        return False
+    around = [above.region for above in (box, *box.ancestors(MAX_DEPTH))]
+    return "nav" in around or ("footer" in around and not {"article", "main"} & set(around))
 
 
 def _label(box: Box) -> str:

@@ -5,13 +5,22 @@ from __future__ import annotations
 import re
 from datetime import date
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.plain.outline import LABEL_WORDS, TEXT_STEPS, Effort
 from eventcrawl.extract.plain.weights import THRESHOLDS
 from eventcrawl.model.context import Context
-from eventcrawl.parsing.dates import Shape, When, parse_when, parse_when_rows, scan_text
+from eventcrawl.parsing.countries import zone_of_country
+from eventcrawl.parsing.dates import (
+    Shape,
+    When,
+    parse_listed_days,
+    parse_when,
+    parse_when_rows,
+    scan_text,
+)
 from eventcrawl.parsing.text import fold
 from eventcrawl.parsing.words import Phrases, printed
 
@@ -56,7 +65,8 @@ class DateScanner:
         self.effort = effort
         self.context = context
         self.now = context.now
-        self.zone = context.timezone or "UTC"
+        known = context.timezone or zone_of_country(context.country)
+        self.has_zone, self.zone = bool(known), known or "UTC"
         self.shape = cache(self._shape)
         self.when = cache(self._when)
 
@@ -79,6 +89,18 @@ class DateScanner:
         language, country = self.context.language, self.context.country
         return parse_when_rows(
             written, timezone=self.zone, language=language, country=country, now=self.now
+        )
+
+    def listed_days(self, written: list[str], years: tuple[int, ...] = ()) -> list[list[When]]:
+        """Read a list whose rows may name several days, under a heading that names `years`."""
+        place = self.context
+        return parse_listed_days(
+            written,
+            timezone=self.zone,
+            language=place.language,
+            country=place.country,
+            now=self.now,
+            years=years,
         )
 
     def is_when(self, text: str) -> bool:
@@ -110,6 +132,16 @@ class DateScanner:
         name = " ".join(word for word in others if len(word) > SHORT_WORD)
         is_most = shape.coverage >= THRESHOLDS["text: coverage of a month"]
         return is_most or has_year(text) or names_a_page(name)
+
+    def placed(self, draft: dict[str, Any], when: When | None) -> dict[str, Any]:
+        """Return the draft with its start, unless the zone was only assumed."""
+        return draft | {"starts_at": when} if when and self.has_zone else draft
+
+    def is_over(self, when: When) -> bool:
+        """Whether its last day is past. One that began today may still be running."""
+        zone = ZoneInfo(self.zone)
+        last = (when.ends_at or when.starts_at).astimezone(zone)
+        return last.date() < self.now.astimezone(zone).date()
 
     def is_upcoming(self, when: When) -> bool:
         return (when.ends_at or when.starts_at) > self.now

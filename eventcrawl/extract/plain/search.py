@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from eventcrawl.extract.plain.candidates import (
@@ -51,6 +52,23 @@ def best_extraction(outline: Outline, scanner: DateScanner) -> TriedLayout | Non
             return event
         main = both or main
     return _with_other_lists(main, lists, scanner)
+
+
+def extraction_giving(
+    outline: Outline, scanner: DateScanner, events: set[tuple[str, datetime]]
+) -> TriedLayout | None:
+    """Return a list, with any column for its titles, whose coming events are just these."""
+    titles = {title for title, _ in events}
+    for candidate in rank_lists(
+        find_groups(outline, find_seeds(outline, scanner), scanner), scanner
+    ):
+        columns = [c for c in candidate.columns if titles & set(map(clean, c.filled))]
+        for column in sorted(columns, key=lambda column: column.cost)[:MAX_VERIFIED]:
+            tried = verify(replace(candidate, title=column), scanner)
+            coming = (x for x in tried.dated if not scanner.is_over(x[1])) if tried else ()
+            if {(clean(draft["title"]), when.starts_at) for draft, when in coming} == events:
+                return tried
+    return None
 
 
 def _better_as_typed(
@@ -198,15 +216,15 @@ def _joined(main: TriedLayout, other: TriedLayout, scanner: DateScanner) -> Trie
         return None
     if not any(scanner.is_upcoming(when) for _, when in other.dated):
         return None
-    page = main.candidate.group.rows[0].outline.page
+    outline = main.candidate.group.rows[0].outline
     wanted = main.drafts + other.drafts
     known_parts = main.parts or [main.layout]
     for parts in ([*known_parts, other.layout], [other.layout, *known_parts]):
         layout = combine(parts)
-        drafts = layout.drafts(page)
+        drafts, boxes = layout.read(outline)
         if sorted(map(_spelled, drafts)) == sorted(map(_spelled, wanted)):
             whens = scanner.when_rows([clean(draft.get("when", "")) for draft in drafts])
-            return replace(main, layout=layout, drafts=drafts, whens=whens, parts=parts)
+            return TriedLayout(main.candidate, layout, drafts, whens, boxes, parts)
     return None
 
 

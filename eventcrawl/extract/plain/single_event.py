@@ -10,7 +10,7 @@ from eventcrawl.extract.dom import HEADINGS
 from eventcrawl.extract.plain.candidates import Candidate
 from eventcrawl.extract.plain.columns import Column, RecipeField, with_text_parts
 from eventcrawl.extract.plain.element_columns import element_columns
-from eventcrawl.extract.plain.outline import Box, Outline, is_prominent, roles_of
+from eventcrawl.extract.plain.outline import Box, Outline, is_chrome, is_prominent, roles_of
 from eventcrawl.extract.plain.rows import MAX_TITLE, RowGroup
 from eventcrawl.extract.plain.scanner import SCANNED, SHORT_WORD, DateScanner
 from eventcrawl.extract.plain.starts import MAX_LABELS, choose_starts
@@ -32,7 +32,6 @@ BADGE_REACH = 80  # elements after the title
 ARTICLE_LINES = 4
 CARD_DEPTH = 3  # ancestors of a text that may be its link or card
 MAX_LIKE_DATES = 3  # more dates in like elements make a list
-MAX_DEPTH = 30  # ancestors
 MAX_SEEDS = 200
 CARD_SPAN = 12  # elements from a card's title to its date
 NEXT_TO_DATE = 4  # elements
@@ -48,7 +47,7 @@ def propose_single_event(
     def is_free(box: Box) -> bool:
         return not any(group.row_of(box) for group in lists)
 
-    seeds = [seed for seed in seeds if is_free(seed) and not _is_chrome(seed)]
+    seeds = [seed for seed in seeds if is_free(seed) and not is_chrome(seed)]
     page_title = outline.title
     anchor = _anchor(outline, seeds, scanner) if seeds else None
     if anchor is None or not is_free(anchor):
@@ -57,7 +56,7 @@ def propose_single_event(
     def is_near(box: Box | None) -> bool:
         if box is None or not -BEFORE <= box.order - anchor.order <= AFTER:
             return False
-        return is_free(box) and not _is_chrome(box) and not any(g.rows_in(box) for g in lists)
+        return is_free(box) and not is_chrome(box) and not any(g.rows_in(box) for g in lists)
 
     group = RowGroup([outline.boxes[0]])
     everything = element_columns(group, "self", min(anchor.order + AFTER, MAX_PAGE_ELEMENTS))
@@ -105,14 +104,6 @@ def _is_one_of_many(date: Column, scanner: DateScanner) -> bool:
     said = {other.text for other in alike if other.get("class") == box.get("class")}
     dates = sum(scanner.shape(text).has_date or scanner.is_day(text) for text in said)
     return dates > MAX_LIKE_DATES
-
-
-def _is_chrome(box: Box) -> bool:
-    """Whether the box is in the site's menu or footer. An article's own sidebar is neither."""
-    if not box.in_margin:
-        return False
-    around = [above.region for above in (box, *box.ancestors(MAX_DEPTH))]
-    return "nav" in around or ("footer" in around and not {"article", "main"} & set(around))
 
 
 def _anchor(outline: Outline, seeds: list[Box], scanner: DateScanner) -> Box | None:
@@ -168,7 +159,7 @@ class AnchorScorer:
     def _names_something_else(self, box: Box, text: str) -> bool:
         """Whether it names the site, a section, a month or a fact about the event."""
         roles = roles_of(box)
-        if _is_chrome(box) or (box.tag != "h1" and roles & {"aside", "venue", "category"}):
+        if is_chrome(box) or (box.tag != "h1" and roles & {"aside", "venue", "category"}):
             return True
         scanner = self._scanner
         if not looks_like_title(text, scanner) or names_a_page(text) or scanner.is_month(text):

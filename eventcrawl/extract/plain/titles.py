@@ -102,7 +102,7 @@ class TitleScorer:
             lines: column.share(_BROKEN_LINE.search),
             "excess length": fmean(map(_excess_length, column.filled)),
             "sentence": column.share(lambda t: t.endswith((".", "…")) and len(t) > SENTENCE),
-            "only a status": column.share(lambda text: _is_only_status(text, self.scanner)),
+            "only a status": column.share(lambda text: is_only_status(text, self.scanner)),
         }
 
     def _place_features(self, column: Column) -> Features:
@@ -279,7 +279,7 @@ def _is_one_act_of_a_bill(box: Box) -> bool:
     return bool(box.parent and is_prominent(box.parent)) and after.get("class") == box.get("class")
 
 
-def _is_only_status(text: str, scanner: DateScanner) -> bool:
+def is_only_status(text: str, scanner: DateScanner) -> bool:
     if len(text) > MAX_STATUS:
         return False
     marked = split_status(f"{text}: Xy", scanner.context.language)

@@ -42,6 +42,7 @@ POST_REACH = 4  # ancestors of a date that may name it a post's
 YEAR = 365  # days
 HOURS_HEADING_REACH = 12  # elements before the first row
 MONTH = 31  # days
+WEEK = 7  # days
 
 _EVENT_CLASS = re.compile(
     rf"\b(?:{'|'.join(map(fold, listed('roles', 'event_row')))})(?:\b|_)", re.I
@@ -83,6 +84,22 @@ def _only_stand_below_a_date(group: RowGroup, starts: Starts, scanner: DateScann
 
 def _hold_one_event(group: RowGroup, starts: Starts, scanner: DateScanner) -> bool:
     return len(group.rows) <= FEW_ROWS and round(starts.read * len(group.rows)) <= 1
+
+
+def _repeat_one_event(group: RowGroup, starts: Starts, scanner: DateScanner) -> bool:
+    """Whether a few rows have one start and one heading, as layouts for two screens have."""
+    if len(group.rows) > FEW_ROWS or len(set(starts.whens)) > 1:
+        return False
+    inside = (row.descendants(BUILD_ELEMENTS) for row in group.rows)
+    headings = {next((box.text for box in each if box.tag == "h1"), None) for each in inside}
+    return len(headings) == 1 and None not in headings
+
+
+def _are_bare_days(candidate: Candidate, scanner: DateScanner) -> bool:
+    """Whether the rows are the numbers of a month's grid, titled by whatever stands before them."""
+    rows = candidate.group.sample
+    is_borrowed = candidate.title.field.context != "self"
+    return is_borrowed and len(rows) > WEEK and all(row.text.strip().isdigit() for row in rows)
 
 
 def _are_times_of_one_event(candidate: Candidate, scanner: DateScanner) -> bool:
@@ -192,8 +209,12 @@ ROW_VETOES: Vetoes[RowGroup] = {"unlike rows": _are_unlike}
 DATED_ROW_VETOES: Vetoes[RowGroup, Starts, DateScanner] = {
     "only below a date": _only_stand_below_a_date,
     "one event": _hold_one_event,
+    "one event repeated": _repeat_one_event,
 }
-CANDIDATE_VETOES: Vetoes[Candidate, DateScanner] = {"times of one event": _are_times_of_one_event}
+CANDIDATE_VETOES: Vetoes[Candidate, DateScanner] = {
+    "times of one event": _are_times_of_one_event,
+    "bare days": _are_bare_days,
+}
 EXTRACTION_VETOES: Vetoes[TriedLayout, DateScanner] = {
     "dates for titles": _has_dates_for_titles,
     "news": _is_news,

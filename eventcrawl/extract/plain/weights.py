@@ -44,7 +44,7 @@ TITLE_WEIGHTS: dict[str, float] = {
     "large": 0.7,
     "link within the site": 0.8,
     "link to another site": 0.3,
-    "holds other facts": -1.0,
+    "holds other facts": -1.3,
     "own text": -0.45,
     "own text beside a title": -2.0,
     "only one value": 1.0,
@@ -141,6 +141,39 @@ FIELD_WEIGHTS: dict[str, float] = {
     "whole element": 0.1,
     "loss by selector cost": 1 / 100,
     "loss by a price's length": 1 / 300,
+}
+
+# The score of a place beside dated lines, such as the line above each, as that of their titles.
+LINE_WEIGHTS: dict[str, float] = {
+    "any words": 1.0,
+    "in the dated line": 0.8,
+    "a heading": 0.7,
+    "above": 0.2,
+    "prominent": 0.8,
+    "a link": 0.4,
+    "misses the first or the last": -0.5,
+    "varied": 0.8,
+    "names a gathering": 1.0,
+    "a sentence": -1.5,
+    "lines away": -0.15,
+    "under a gathering's heading": -1.0,
+}
+
+# The lines' reading replaces the layout's if this sum is above 0.
+CHOICE_WEIGHTS: dict[str, float] = {
+    "the layout stands": -3.0,
+    "its days are the lines' too": 2.0,
+    "confidence in its titles": -2.0,
+    "its titles name papers or pages": 5.0,
+    "its titles stand over gatherings": 3.0,
+    "its dates stand outside its rows": 1.0,
+    "its rows contradict their lines": 4.0,
+    "it reads only part of a list": 4.0,
+    "it has one title, the lines many": 2.0,
+    "the lines give more": 1.5,
+    "the lines give fewer": -2.0,
+    "the lines have more times": 1.0,
+    "score of the lines' titles": 0.3,
 }
 
 # A reading's `quality` is this sum, times the share of the rows that were read.
@@ -264,6 +297,12 @@ THRESHOLDS: dict[str, float] = {
     "fields: values of a fitting length": 0.8,
     "fields: most values that are dates": 0.2,
     "fields: values that are only the label": 0.8,
+    "lines: stressed text of a heading": 0.9,
+    "lines: least score of the titles": 1.0,
+    "lines: rows with a title": 0.6,
+    "lines: score of a further list's titles": 3.0,
+    "lines: quality": 0.6,
+    "lines: new events of a further list": 0.5,
     "search: confidence of a list that holds no single event": 0.6,
     "search: rows shared with a failed group": 0.9,
     "search: rows inside a better list": 0.95,
@@ -286,6 +325,8 @@ TABLES = {
     "LIST_FACTORS": LIST_FACTORS,
     "ANCHOR_WEIGHTS": ANCHOR_WEIGHTS,
     "FIELD_WEIGHTS": FIELD_WEIGHTS,
+    "LINE_WEIGHTS": LINE_WEIGHTS,
+    "CHOICE_WEIGHTS": CHOICE_WEIGHTS,
     "QUALITY_WEIGHTS": QUALITY_WEIGHTS,
     "COSTS": COSTS,
     "THRESHOLDS": THRESHOLDS,

@@ -12,9 +12,9 @@ from eventcrawl.extract.unify import locale_of
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, VenueDraft
 from eventcrawl.parsing.countries import country_code, zone_at, zone_of_country
-from eventcrawl.parsing.dates import day_of, parse_when_rows, read_moment, scan_text
+from eventcrawl.parsing.dates import day_of, read_moment, scan_text
 from eventcrawl.parsing.locations.reading import read_place
-from eventcrawl.parsing.text import clean, decode_entities, fold, strip_html
+from eventcrawl.parsing.text import decode_entities, fold, strip_html
 
 _LAST_PART = re.compile(r"(.*\S)(?: [-–—|@·] |, )(.+)", re.DOTALL)
 _TAG = re.compile(r"</?(?:a|b|br|div|em|i|p|span|strong|sup|h\d)\b[^<>]*>", re.IGNORECASE)
@@ -80,21 +80,6 @@ def tidy_title(draft: Draft, site: Callable[[], str | None], context: Context) -
             break
         title = parts[1]
     draft["title"] = title
-
-
-def with_row_dates(drafts: list[Draft], context: Context) -> list[Draft]:
-    """Read rows' dates together, so that neighbours settle the years that they leave out."""
-    zone = context.timezone or zone_of_country(context.country)
-    if not zone:
-        return drafts
-    texts = [clean(draft.get("when") or "") for draft in drafts]
-    whens = parse_when_rows(
-        texts, timezone=zone, language=context.language, country=context.country, now=context.now
-    )
-    return [
-        draft | {"starts_at": when} if when else draft
-        for draft, when in zip(drafts, whens, strict=True)
-    ]
 
 
 @lru_cache(maxsize=8)  # the dates of a series share their description

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from eventcrawl.extract.items import extract_items
 from eventcrawl.extract.page import Page
-from eventcrawl.extract.plain import induce
+from eventcrawl.extract.plain import induce, read_plain
 from eventcrawl.extract.plain.outline import MAX_ELEMENTS, MAX_ROWS
 from eventcrawl.model.context import Context
 from eventcrawl.model.failures import Cause, CrawlError
@@ -31,6 +31,14 @@ def test_a_page_past_a_limit_is_refused_with_the_way_out(excess):
     with pytest.raises(CrawlError, match=f"{excess}.*write a recipe") as raised:
         induce(page(EXCESSES[excess]()), context())
     assert raised.value.cause is Cause.TOO_LARGE
+
+
+@pytest.mark.slow
+def test_lines_past_the_limit_of_steps_are_refused_unless_a_layout_reads_the_page():
+    numbers = f"<p>{'ab 1 2 3 4 5 ' * 50}</p>" * 120
+    with pytest.raises(CrawlError, match="write a recipe"):
+        read_plain(page(numbers), context())
+    assert len(read_plain(page(f"<ul>{each(ROW)}</ul>{numbers}"), context()).rows) == len(SHOWS)
 
 
 def test_a_long_list_is_read_whole():
@@ -112,6 +120,8 @@ MARKUP = st.recursive(
 def test_any_markup_gives_nothing_or_blocks_that_reproduce_the_drafts(head, row, field):
     row = row.replace("{", "{{").replace("}", "}}")
     html = head + each(f"<div>{field} {row}</div>", SHOWS[:4])
+    rows = read_plain(Page(html.encode()), context()).rows
+    assert all(row.title and row.when for row in rows if row.line and not row.inside)
     induced = induce(Page(html.encode()), context())
     if induced is not None:
         rows = extract_items(Page(html.encode()), Items.model_validate(induced.items))

@@ -13,7 +13,7 @@ from tests.support.plain_rules import veto_lists
 
 SOURCE = [
     (path.name, node)
-    for path in sorted((ROOT / "eventcrawl/extract/plain").glob("*.py"))
+    for path in sorted((ROOT / "eventcrawl/extract/plain").rglob("*.py"))
     if path.name != "weights.py"
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 ]
