@@ -87,6 +87,13 @@ class AutoReader:
             site=site_name(found.page),  # a feed rarely names its site
         )
 
+    def suits_a_model(self, found: Found) -> bool:
+        """Whether it is a list's own page, in HTML, and no markup tells its events."""
+        endpoint = self._plan.recipe.endpoints[found.step.endpoint]
+        is_listed = found.step.role == "page" and not endpoint.follow
+        is_plain = all(x.metadata["reader"] == "plain" for x in found.reading.listings)
+        return is_listed and is_plain and kind_of(found.page) == "html"
+
     def with_advice(self, refusal: CrawlError, url: str) -> CrawlError:
         """Return a refusal by robots.txt, naming `subscription` if the address is a calendar's."""
         if not (is_calendar_address(url) or str(self._plan.recipe.extends).lower() == "icalendar"):

@@ -14,6 +14,7 @@ from eventcrawl.engine.recognition import Recognised
 from eventcrawl.extract.discovery import find_next, site_name
 from eventcrawl.extract.dom import is_selector, select_in_page, visible_text
 from eventcrawl.extract.page import Page
+from eventcrawl.extract.page_reader import MODEL_READER
 from eventcrawl.model.listing import ONLINE, UNNAMED, Listing
 from eventcrawl.parsing.links import web_url
 from eventcrawl.recipe.plan import Plan
@@ -102,7 +103,7 @@ def _selectors(found: Found, listings: list[Listing]) -> dict[str, Any] | None:
     on_page = {(listing.title, listing.starts_at) for listing in found.reading.listings}
     if (
         induced is None
-        or len({listing.metadata.get("reader") for listing in listings}) > 1
+        or {listing.metadata.get("reader") for listing in listings} - {"plain", MODEL_READER}
         or len(induced.drafts) < len(listings)
         or on_page != {(listing.title, listing.starts_at) for listing in listings}
     ):

@@ -33,11 +33,14 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
-    """One request. A `feed`, `time` or `status` step only improves on listings that are in hand."""
+    """One request. A `feed`, `time` or `status` step only improves on listings that are in hand.
+
+    A `model` step is no request: it offers its `fallback` to the language model.
+    """
 
     endpoint: str
     window: Window
-    role: Literal["page", "link", "feed", "time", "status", "join"] = "page"
+    role: Literal["page", "link", "feed", "time", "status", "join", "model"] = "page"
     bound: dict[str, Any] = field(default_factory=dict)  # the `for_each` values, ancestors' too
     came_from: str = ""  # what a scraped link in `bound` resolves against
     number: int = 1

@@ -50,6 +50,7 @@ _NO_ITEMS = CrawlError(Cause.EMPTY, "scraper.py gave no items")
 class Walk:
     """Does no I/O. Each step that it hands out comes back to `on_page`, `on_failure` or `without`.
 
+    A `model` step, which needs `has_model`, comes back to `on_reading`.
     With `raw`, rows come out as they were extracted, even if the endpoint has an `event`.
     `max_depth` bounds `follow`. A `first_look` takes a search's first rows, however many it has.
     """
@@ -63,6 +64,7 @@ class Walk:
         max_depth: int | None = None,
         first_look: bool = False,
         recogniser: Recogniser | None = None,
+        has_model: bool = False,
     ) -> None:
         self.refusals = Refusals()  # among the pages of endpoints that follow links
         self.plan = plan
@@ -73,6 +75,7 @@ class Walk:
         self._raw = raw
         self._splits = plan.page is None and not first_look
         self._recogniser = recogniser
+        self._has_model = has_model
         self._fanout = Fanout(plan)
         self._followers = {
             name: Follower(endpoint.follow, plan.recipe.max_pages, max_depth, reporter)
@@ -195,27 +198,34 @@ class Walk:
             return self._followers[step.endpoint].without(step, exists=exists)
         return []
 
-    def _on_auto(self, found: Found) -> Iterator[Output]:
+    def on_reading(self, found: Found) -> list[Output]:
+        """Return what a page gives once its reading is final. Raise CrawlError if it is a block."""
         step, reading = found.step, found.reading
+        if reading.listings or reading.rejections:
+            outputs = [*self.rendering.learn(step, worked=True), *self.auto.outputs(found)]
+            self.paging = PagingState(self.auto.has_next)
+            return outputs
+        if step.role == "link":
+            _refuse_challenge(found.page)
+            return []
+        why = self.auto.why_nothing(found)
+        if (again := self._look_again(step, found.page, why)) is not None:
+            return [*again]
+        self._reporter.found_nothing(why)
+        return [*self.rendering.learn(step, worked=False)]
+
+    def _on_auto(self, found: Found) -> Iterator[Output]:
+        step = found.step
         if step.fallback and not self.auto.covers(found, step.fallback):
             yield from self._on_auto(step.fallback)
         elif platform := self._platform_of(found):
             yield platform
         elif found.feeds:
             yield self.auto.try_feed(found)
-        elif reading.listings or reading.rejections:
-            yield from self.rendering.learn(step, worked=True)
-            outputs = [*self.auto.outputs(found)]
-            self.paging = PagingState(self.auto.has_next)
-            yield from outputs
-        elif step.role == "link":
-            _refuse_challenge(found.page)
+        elif self._has_model and self.auto.suits_a_model(found):
+            yield replace(step, role="model", fallback=found)
         else:
-            why = self.auto.why_nothing(found)
-            if (again := self._look_again(step, found.page, why)) is None:
-                self._reporter.found_nothing(why)
-                again = self.rendering.learn(step, worked=False)
-            yield from again
+            yield from self.on_reading(found)
 
     def _platform_of(self, found: Found) -> Plan | None:
         is_first = found.step.role == "page" and found.step.number == 1

@@ -31,6 +31,7 @@ class Cause(StrEnum):
     EMPTY = "really_empty"
     EXPECTATION = "expectation_missed"
     BROWSER = "browser"
+    LANGUAGE_MODEL = "language_model"
     SCRAPER = "scraper_error"
     QUOTA = "quota_exceeded"
     DEADLINE = "deadline"

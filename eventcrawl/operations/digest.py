@@ -25,7 +25,7 @@ LEASE = "the digest"  # no slug has a space
 # The first such failure waits for its retry, which usually ends the matter, if that comes soon.
 _PASSING = (
     *(Cause.DNS, Cause.CONNECTION, Cause.TIMEOUT, Cause.HTTP_ERROR, Cause.RATE_LIMITED),
-    *(Cause.BROWSER, Cause.DATABASE, Cause.LOST, Cause.INTERRUPTED),
+    *(Cause.BROWSER, Cause.LANGUAGE_MODEL, Cause.DATABASE, Cause.LOST, Cause.INTERRUPTED),
 )
 
 

@@ -29,6 +29,7 @@ from eventcrawl.recipe.plan import Plan, is_auto
 from eventcrawl.recipe.secrets import mask
 from eventcrawl.recipe.templates import fill
 from eventcrawl.spiders import setup
+from eventcrawl.spiders.asked_pages import AskedPages
 from eventcrawl.spiders.base import ProjectSpider
 from eventcrawl.spiders.joined_pages import JoinedPages
 from eventcrawl.spiders.run import Run
@@ -68,6 +69,7 @@ class RecipeSpider(ProjectSpider):
     recogniser: Recogniser | None
     _fresh_for: timedelta
     _joined: JoinedPages
+    _model: AskedPages | None
     _sent: Counter[str]
     _refused_page: FailedResponse | None = None  # the last one
 
@@ -93,11 +95,14 @@ class RecipeSpider(ProjectSpider):
         max_depth = spider.depth_limit
         if max_depth and not any(each.follow for each in plan.recipe.endpoints.values()):
             logger.warning("DEPTH_LIMIT is ignored: it bounds `follow`; use max_pages")
+        model = None if recording else setup.model_of(settings)
         spider.run = setup.begin_run(crawler, plan, recording, trial, job=kwargs.get("_job"))
         spider.store = spider.run.store
         given = {key: value for key, value in arguments.items() if value is not None}
         spider.recogniser = setup.recogniser_for(plan, given, recording, spider.run)
         spider._fresh_for = fresh_for
+        answers = spider.store or spider.pacing_store
+        spider._model = AskedPages(spider.run, model, answers) if model else None
         spider._begin(plan, spider.recogniser)
         spider._history = freshness.FetchHistory(spider.run, plan.context, fresh_for)
         return spider
@@ -112,6 +117,7 @@ class RecipeSpider(ProjectSpider):
             max_depth=self.depth_limit,
             first_look=bool(trial and trial.max_pages),
             recogniser=recogniser,
+            has_model=self._model is not None,
         )
         self._joined = JoinedPages(self.run, self.walk, self._fresh_for)
 
@@ -221,6 +227,8 @@ class RecipeSpider(ProjectSpider):
                     if isinstance(output, Entry) and output.status_unread:
                         await self._history.keep_status(output)
                     yield output
+                elif output.role == "model":
+                    batches.append(await self._ask_model(output))
                 elif output.join and (spared := await self._joined.spare(output)) is not None:
                     batches.append(spared)
                 elif not self._within_trial(output):
@@ -234,6 +242,14 @@ class RecipeSpider(ProjectSpider):
                         batches.append(self.walk.without(output, exists=False))
                     except CrawlError as error:
                         self.run.stop(error)
+
+    async def _ask_model(self, step: Step) -> list[Output]:
+        assert self._model and step.fallback
+        found = step.fallback
+        try:
+            return self.walk.on_reading(await self._model.read(found))
+        except CrawlError as error:
+            return self._recover(found.step, error, found.page.url, evidence_of(found.page))
 
     def _within_trial(self, step: Step) -> bool:
         """Count the step, and say whether a trial, if this is one, still allows its request."""

@@ -29,6 +29,7 @@ from eventcrawl.spiders.trial import Trial
 
 if TYPE_CHECKING:
     from eventcrawl.engine.recognition import Recogniser
+    from eventcrawl.lookups.config import ModelConfig
     from eventcrawl.recipe.fixture import FixtureFolder
     from eventcrawl.storage.store import Store
 
@@ -177,3 +178,12 @@ def tune(settings: BaseSettings, plan: Plan, rate_limit: timedelta) -> None:
     settings.setdict(tuned, priority="spider")
     if plan.recipe.guarded:
         install_guard(settings)
+
+
+def model_of(settings: BaseSettings) -> ModelConfig | None:
+    """Return None if no language model is set; raise CrawlError if it is set up wrongly."""
+    if not (settings.get("EVENTCRAWL_LLM_URL") or settings.get("EVENTCRAWL_LLM_MODEL")):
+        return None
+    from eventcrawl.lookups.config import model_config
+
+    return model_config(settings)

@@ -23,6 +23,7 @@ _NAMES: dict[str, str] = {
     Cause.HTTP_ERROR: "HTTP error",
     Cause.API_ERROR: "API error",
     Cause.BROWSER: "Browser failure",
+    Cause.LANGUAGE_MODEL: "Language model failure",
     Cause.DEADLINE: "Deadline passed",
     Cause.DATABASE: "Database failure",
     Cause.FEED: "Feed failure",
