@@ -19,21 +19,21 @@ from eventcrawl.parsing.text import fold, shorten
 
 # The log-odds that a page is misread are BASE_RISK, plus each sign's strength times its risk.
 # bench/confidence.py fits them.
-BASE_RISK = -2.19
+BASE_RISK = -2.2
 RISKS = {
     "a heading for a title": 1.5,
-    "a title cut badly": 0.97,
+    "a title cut badly": 0.98,
     "starts at night": 1.0,
     "no times": 0.1,
     "dates that no event has": 1.84,
-    "some have no time": 0.86,
-    "times that no event has": 0.99,
-    "read from lines": 0.79,
+    "some have no time": 0.8,
+    "times that no event has": 1.0,
+    "read from lines": 0.77,
     "unmarked titles": 0.98,
-    "another title beside the date": 1.13,
-    "a guessed year": 0.41,
-    "a time stated for all": 0.27,
-    "one start for several": 0.32,
+    "another title beside the date": 1.14,
+    "a guessed year": 0.35,
+    "a time stated for all": 0.37,
+    "one start for several": 0.33,
 }
 SURE = 0.85
 """A reading with less confidence has a warning."""

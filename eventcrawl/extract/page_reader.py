@@ -15,7 +15,7 @@ from eventcrawl.extract.formats import events_calendar, h_event, json_ld, microd
 from eventcrawl.extract.formats.limits import MAX_DESCRIPTIONS, MAX_EVENTS, check_limit
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.repair import tidy
-from eventcrawl.extract.repair.merging import distinct, merge
+from eventcrawl.extract.repair.merging import complete, distinct, merge
 from eventcrawl.extract.repair.notices import read_notices
 from eventcrawl.extract.repair.own_page import complete_from_own_page
 from eventcrawl.extract.repair.shown import Shown
@@ -183,8 +183,17 @@ class _PageReader:
     def read_drafts(self, drafts: list[Draft], before: Reading) -> Reading:
         self._reading.tried += before.tried
         self._found = self._unify(drafts, MODEL_READER, _MODEL_TRUST)
-        starts = {listing.starts_at for listing in self._found}
-        others = [x for x in merge(self._found, before.listings) if x.starts_at not in starts]
+        pointed, earlier = (
+            Counter(x.starts_at for x in xs) for xs in (self._found, before.listings)
+        )
+        # The only show at its hour in both readings is one show, under two titles.
+        alone = {x.starts_at: x for x in self._found if pointed[x.starts_at] == 1 and not x.all_day}
+        others = []
+        for listing in merge(self._found, before.listings):
+            if listing.starts_at in alone and earlier[listing.starts_at] == 1:
+                complete(alone[listing.starts_at], listing)
+            else:
+                others.append(listing)
         reading = self._finish()
         reading.listings += others
         reading.untimed |= before.untimed & {listing.external_id for listing in others}

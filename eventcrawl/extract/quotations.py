@@ -15,11 +15,12 @@ from eventcrawl.extract.page import Page
 from eventcrawl.extract.plain.lines import wording
 from eventcrawl.extract.plain.lines.page_lines import MAX_LINE, Line, read_lines
 from eventcrawl.extract.plain.lines.titles import may_be_a_title
-from eventcrawl.extract.plain.outline import Effort, Outline
+from eventcrawl.extract.plain.outline import MAX_DEPTH, Effort, Outline
 from eventcrawl.extract.plain.scanner import DateScanner
 from eventcrawl.model.context import Context
 from eventcrawl.model.draft import Draft, as_draft
 from eventcrawl.parsing.dates import DateMention, When
+from eventcrawl.parsing.status import read_status
 from eventcrawl.parsing.words import fold_letters
 
 MAX_PASSAGE = 4000  # characters, unless one date's lines are more
@@ -68,7 +69,8 @@ class Passage:
         title, line, date = found
 
         def beside(name: str) -> list[_Spot]:
-            return _nearest_first(self._spots(event.get(name, "")), line)
+            spots = self._spots(event.get(name, ""))
+            return sorted(spots, key=lambda spot: _distance(spot, line, date))
 
         clocks = (x.among([m for m in x.line.mentions if not m.has_date]) for x in beside("time"))
         time = None if date.has_time else next(filter(None, clocks), None)
@@ -78,26 +80,43 @@ class Passage:
             row = {"title": title.text, "when": written, "status": status}
             venue = place and {"written": place}
             more = {"venue_data": venue, "source_url": title.line.link or None}
-            yield as_draft(self.scanner.placed(row | more, when))
+            draft = as_draft(self.scanner.placed(row | more, when))
+            if status and not self._is_known(status):
+                draft["refused"] = ("unreadable_status", f"the page says {status!r}")
+            yield draft
+
+    def _is_known(self, status: str) -> bool:
+        marked = read_status(status, self.scanner.context.language)
+        return bool(marked.status or marked.sold_out)
 
     def _title_and_date(self, event: Quotations) -> tuple[_Spot, Line, DateMention] | None:
-        """Return the places of the two that are nearest each other."""
+        """Return the places of the two that are nearest each other, and agree with the time."""
         titles = self._spots(event.get("title", ""))
         titles = [spot for spot in titles if may_be_a_title(spot.text, self.scanner)]
+        times = self._spots(event.get("time", ""))
+
+        def agrees(line: Line, date: DateMention) -> bool:
+            has_it = any(time.line is line and time.among([date]) for time in times)
+            return has_it or not (times and date.has_time)
+
         found = [
-            (_nearest_first(titles, spot.line)[0], spot.line, date)
+            (title, spot.line, date)
             for spot in self._spots(event.get("date", ""))
-            if titles and (date := spot.among(spot.line.dates))
+            if (date := spot.among(spot.line.dates)) and agrees(spot.line, date)
+            for title in titles
         ]
-        return min(found, key=lambda x: abs(x[0].line.number - x[1].number), default=None)
+        return min(found, key=lambda each: _distance(*each), default=None)
 
     def _spots(self, quotation: str) -> list[_Spot]:
         """Return where the words stand, in any letter case."""
         if not 0 < len(quotation) <= MAX_LINE:
             return []
         words = re.compile(rf"(?<!\w){re.escape(fold_letters(quotation))}(?!\w)")
-        found = ((line, words.search(fold_letters(line.text[:MAX_LINE]))) for line in self.lines)
-        return [_Spot(line, *match.span()) for line, match in found if match]
+        return [
+            _Spot(line, *match.span())
+            for line in self.lines
+            for match in words.finditer(fold_letters(line.text[:MAX_LINE]))
+        ]
 
 
 def passages_of(page: Page, context: Context) -> list[Passage]:
@@ -120,9 +139,13 @@ def passages_of(page: Page, context: Context) -> list[Passage]:
 
 
 def _whens(written: str, line: Line, scanner: DateScanner) -> list[When]:
-    years = next(filter(None, (wording.years_in(heading.text) for heading in line.headings)), ())
+    years = wording.year_of_period([heading.text for heading in line.headings], scanner)
     return scanner.listed_days([written], years)[0]
 
 
-def _nearest_first(spots: list[_Spot], line: Line) -> list[_Spot]:
-    return sorted(spots, key=lambda spot: abs(spot.line.number - line.number))
+def _distance(title: _Spot, line: Line, date: DateMention) -> tuple[int, ...]:
+    """Measure by the element that holds both, then by lines; a date after its title is nearer."""
+    around = (line.box, *line.box.ancestors(MAX_DEPTH))
+    size = next((box.size for box in around if box.holds(title.line.box)), around[-1].size)
+    is_before = (line.number, date.start) < (title.line.number, title.start)
+    return size, abs(line.number - title.line.number), is_before, abs(date.start - title.start)

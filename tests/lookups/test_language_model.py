@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from eventcrawl.extract.page_reader import read_page, read_pointed_at
 from eventcrawl.extract.quotations import passages_of
 from tests.support.commands import Commands
 from tests.support.page_cases import context
@@ -171,3 +172,30 @@ def test_a_place_that_is_not_on_the_page_is_dropped_and_a_quoted_status_kept():
     )
     (draft,) = passage.drafts([OWL | {"place": "evil.example", "status": "cancelled"}])
     assert (draft.get("venue_data"), draft["status"]) == (None, "Cancelled")
+
+
+def pointed_at(body, *events):
+    page = page_of(html(body))
+    drafts = [draft for each in passages_of(page, context()) for draft in each.drafts(events)]
+    reading = read_pointed_at(page, context(), drafts, read_page(page, context()))
+    shows = sorted((f"{x.local_start:%d %R}", x.title, x.status) for x in reading.listings)
+    return shows, [each.reason for each in reading.rejections]
+
+
+def test_each_title_takes_its_own_cards_start_and_no_show_or_cancellation_is_lost():
+    rows = [("Kiko", "2pm", ""), ("Wren", "5pm", ""), ("Owl Trio", "5pm", "")]
+    rows += [("Cancelled: Salt and Ember", "8pm", "<p>Sea songs</p>")]
+    card = '<div class="event"><h3>{}</h3><p class="date">13 March 2027, {}</p>{}</div>'
+    events = [{"title": title, "date": "13 March 2027"} for title in ("Wren", "Sea songs")]
+    assert pointed_at("".join(card.format(*row) for row in rows), *events)[0] == [
+        ("13 14:00", "Kiko", "scheduled"),
+        ("13 17:00", "Owl Trio", "scheduled"),
+        ("13 17:00", "Wren", "scheduled"),
+        ("13 20:00", "Sea songs", "cancelled"),
+    ]
+
+
+def test_a_status_that_cannot_be_read_rejects_its_event():
+    page = PROSE.replace("Bring a cushion", "Alas, it is scratched")
+    shows, reasons = pointed_at(page, OWL | {"status": "it is scratched"}, SWAP)
+    assert (shows, reasons) == ([("10 10:00", "Seed Swap", "scheduled")], ["unreadable_status"])

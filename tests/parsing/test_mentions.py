@@ -68,3 +68,10 @@ def test_mentions_are_stretches_of_the_line_in_order(line):
         assert line[mention.start : mention.end] == mention.text
         end = mention.end
     assert all(each >= "2026" for each in listed(line)[0])
+
+
+def test_late_in_its_year_a_list_runs_into_the_next():
+    november = NOW.replace(month=11)
+    texts = ["5 December", "6 January", "12 January"]
+    rows = parse_listed_days(texts, timezone="UTC", now=november, years=(2027,))
+    assert [when.starts_at.year for (when,) in rows] == [2027, 2028, 2028]

@@ -197,13 +197,15 @@ class _Finder:
 
     def _dates(self, fields: Fields, *, nested: bool = False) -> Iterator[Fields]:
         """Yield a record's dates; for a date that has time slots of its own, each of those."""
-        for name in names.OCCURRENCES:
+        for name in names.OCCURRENCES + names.SLOTS:
             members = _members(fields.get(name))
             check_limit(len(members), MAX_EVENTS, "dated records")
             for member in members:
                 if isinstance(member, dict) and len(member) == 1:
                     member = as_dict(next(iter(member.values()))) or member
                 date = self._fields(member) if isinstance(member, dict) else {"start": member}
+                if name in names.SLOTS and first(date, names.TITLE):
+                    continue
                 date = on_its_day(date, fields, self._zone)
                 slots = () if nested else self._dates(date, nested=True)
                 dated = [_details(date) | slot for slot in slots if start_of(slot, self._zone)]

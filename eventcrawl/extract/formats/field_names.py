@@ -44,6 +44,8 @@ LATITUDE = listed("fields", "latitude")
 LONGITUDE = listed("fields", "longitude")
 WRAPPERS = listed("fields", "wrappers")
 OCCURRENCES = listed("fields", "occurrences")
+SLOTS = listed("fields", "slots")
+LABEL = listed("fields", "label")
 PRODUCTION = listed("fields", "production")
 
 _JOINTS = re.compile(r"(?<=[^\W_])[ _-]+")

@@ -17,7 +17,7 @@ Fields = dict[str, Any]
 
 _TEXT_KEYS = ("rendered", "text", "value", "name", "title")
 _WRITTEN_DATE = re.compile(r"(?=.{8,60}$).*\b20\d\d\b")
-_GLUED_CLOCK = re.compile(r"^([01]\d|2[0-3])([0-5][05])$")
+_GLUED_CLOCK = re.compile(r"^(0[89]|1\d|2[0-3])([0-5][05])$")  # a lower one may be a length
 _FLIGHT_LINK = re.compile(r"\$[0-9a-f]+(?::\S+)?")
 
 
@@ -78,9 +78,15 @@ def start_of(fields: Fields, zone: tzinfo | None) -> tuple[str, Moment | str] | 
 
 
 def on_its_day(slot: Fields, holder: Fields, zone: tzinfo | None) -> Fields:
-    """Give a slot that has only a time of day the day of the record that holds it."""
-    start = None if start_of(slot, zone) else start_of(holder, zone)
+    """Give a slot that has only a time the day of its holder, if that has only a day.
+
+    A slot with a name is a part of the evening, such as the doors or an act.
+    """
+    is_bare = not (start_of(slot, zone) or first(slot, names.TITLE + names.LABEL))
+    start = start_of(holder, zone) if is_bare else None
     if not start or isinstance(start[1], str) or not any(_clock(slot.get(n)) for n in names.CLOCK):
+        return slot
+    if isinstance(start[1], datetime) and start[1].time() != time():
         return slot
     return slot | {names.DAY[0]: day_of(start[1]).isoformat()}
 

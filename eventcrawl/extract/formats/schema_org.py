@@ -19,7 +19,7 @@ from eventcrawl.parsing.durations import read_iso_duration
 Node = dict[str, Any]
 
 MAX_MEMBERS = 200  # offers, performers, places or starts of one event
-LEAST_STARTS = 3  # that are surely performances, even if they are bare days or share one
+LEAST_STARTS = 3  # that are performances even at different times of day
 
 _OTHER_EVENT_TYPES = {"festival", "hackathon", "courseinstance", "eventseries"}
 _NOT_ATTENDED = {"deliveryevent", "ondemandevent", "publicationevent"}
@@ -147,13 +147,17 @@ def _by_start(node: Node) -> list[Node]:
     moments = {moment: text for text in texts if (moment := read_moment(text))} if texts[1:] else {}
     timed = {moment: text for moment, text in moments.items() if isinstance(moment, datetime)}
     starts = list((timed or moments).values())
-    # Templates also put one start twice, in two zones, or the last day after the first.
-    if len(starts) < LEAST_STARTS and len(set(map(day_of, timed))) < 2:
-        return [node]
-    if len({as_text(name) for name in as_list(node.get("name"))}) > 1:
-        return [node]  # one scope was opened around a whole list
     ends = as_list(node.get("endDate"))
-    ends = ends if len(ends) == len(starts) else [None] * len(starts)
+    has_ends = len(ends) == len(starts)
+    # Templates also write one start in several ways, or the close of a run after its opening.
+    if len(set(map(day_of, timed or moments))) < 2:
+        are_shows = len(timed) >= LEAST_STARTS and len({x.tzinfo for x in timed}) == 1
+    else:
+        are_shows = len(starts) >= LEAST_STARTS or has_ends or len({x.time() for x in timed}) == 1
+    # With several names, one scope was opened around a whole list.
+    if not are_shows or len({as_text(name) for name in as_list(node.get("name"))}) > 1:
+        return [node]
+    ends = ends if has_ends else [None] * len(starts)
     return [node | {"startDate": s, "endDate": e} for s, e in zip(starts, ends, strict=True)]
 
 

@@ -175,7 +175,8 @@ def _without_stale(rows: list[PlainRow], scanner: DateScanner) -> list[PlainRow]
     others = [days_ahead(row) for row in rows if row.when and row not in guessed]
     latest = max(others, default=FAR_AHEAD)
     last = guessed[-1] if guessed else None
-    is_last = last and rows[-1] is last and latest >= 0 and not wording.is_sentence(last.written)
+    dated = [row for row in rows if row.when]
+    is_last = last and dated[-1] is last and latest >= 0 and not wording.is_sentence(last.written)
     if is_last or min(map(days_ahead, guessed), default=0) - latest < LONG_GAP:
         return rows
     return [row for row in rows if row not in guessed]
@@ -189,7 +190,9 @@ def _without_echoes(rows: list[PlainRow]) -> list[PlainRow]:
 
     def is_echo(row: PlainRow) -> bool:
         other = first[row.when]
-        return bool(row.when) and row.title != other.title and wording.is_general(row.title)
+        if not row.when or row.title == other.title or row.draft.get("source_url"):
+            return False
+        return wording.is_general(row.title) and wording.names_a_gathering(other.title)
 
     return [row for row in rows if not is_echo(row)]
 

@@ -14,8 +14,9 @@ from eventcrawl.extract.plain.outline import Box
 from eventcrawl.extract.plain.scanner import DateScanner, has_year, is_about_opening, local_day
 from eventcrawl.parsing.dates import When
 from eventcrawl.parsing.status import read_status
-from eventcrawl.parsing.text import clean, fold
+from eventcrawl.parsing.text import clean
 
+MOVED_WORDS = 2  # "New date" replaces one; "New date added" does not
 MAX_RUN = 40  # elements after the last row of a flat list that may be its own
 
 _STORED_DAY = re.compile(r"T12:00:00Z$")  # as date pickers store a day with no time
@@ -44,10 +45,9 @@ def checked_rows(
 ) -> list[PlainRow]:
     """Return a row for each start, corrected by its lines; none for a closure or a wrong day."""
     events = sorted(events, key=_order)
-    # "Holidays" over dates is no event, but one may be called "Home for the Holidays".
-    is_headed = (
-        tried.candidate.title.field.context == "heading" and not tried.candidate.starts.timed
-    )
+    shares_titles = tried.candidate.title.field.context == "heading"
+    # "Deadlines" over bare days is no event, but a card's own title may have any word.
+    is_headed = shares_titles and not tried.candidate.starts.timed
     denies = wording.denies_an_event if is_headed else wording.says_closed
     rows = []
     for draft, when, (first, last) in zip(tried.drafts, tried.whens, _spans(tried), strict=True):
@@ -55,14 +55,16 @@ def checked_rows(
             bisect_left(events, first, key=_order) : bisect_right(events, last, key=_order)
         ]
         row = PlainRow(draft, when, inside=tuple(own))
-        if not (is_about_opening(row.title) or denies(row.title)):
+        is_timed = when and not when.all_day
+        is_none = wording.says_only_closed(row.title) if is_timed else denies(row.title)
+        if not (is_none or is_about_opening(row.title)):
             listed = [] if when else scanner.listed_days([row.written])[0]
             rows += [replace(row, when=each) for each in listed] or [row]
     if any(_is_in_another_cell(row, scanner) for row in rows):
         rows = [row for row in rows if not any(each.is_in_grid for each in row.inside)]
     for correct in (_with_its_year, _with_its_new_date, _with_its_time):
         rows = [(row.when and correct(row, row.when, scanner)) or row for row in rows]
-    return _without_old_dates(rows, scanner)
+    return _without_old_dates(rows, scanner) if shares_titles else rows
 
 
 def _without_old_dates(rows: list[PlainRow], scanner: DateScanner) -> list[PlainRow]:
@@ -70,6 +72,7 @@ def _without_old_dates(rows: list[PlainRow], scanner: DateScanner) -> list[Plain
     kept: list[PlainRow] = []
     for row in rows:
         said = [text for each in row.inside[:1] for text in _words_before_date(each)]
+        said = [text for text in said if len(text.split()) <= MOVED_WORDS]
         if kept and kept[-1].title == row.title and "rescheduled" in _statuses(said, scanner):
             kept[-1] = replace(row, draft=row.draft | {"status": "rescheduled"})
         else:
@@ -136,9 +139,10 @@ def _with_its_new_date(row: PlainRow, when: When, scanner: DateScanner) -> Plain
     if len(later) != 1 or when.ends_at:
         return None
     marks = row.draft.get("status") or []
-    said = [" ".join(marks) if isinstance(marks, list) else marks]
-    said += [text for each in later.values() for text in each.row.line.rest]
-    if not _statuses(said, scanner) & {"postponed", "rescheduled"}:
+    marked = _statuses([" ".join(marks) if isinstance(marks, list) else marks], scanner)
+    (lead,) = _words_before_date(*later.values()) or [""]
+    said = _statuses([lead], scanner) if lead else marked
+    if "cancelled" in marked or not said & {"postponed", "rescheduled"}:
         return None
     new = later.popitem()[1]
     return replace(row, draft=row.draft | {"status": "rescheduled"}, when=new.when, line=new)
@@ -149,7 +153,8 @@ def _with_its_time(row: PlainRow, when: When, scanner: DateScanner) -> PlainRow 
     if not (when.all_day or _STORED_DAY.search(row.written)) or when.ends_at:
         return None
     same = [each for each in _same_day(row, when, scanner) if each.time != "none"]
-    same = [each for each in same if fold(each.title) == fold(row.title)] or same
+    if len(row.inside) > 1:  # a row cut from an element's text holds the lines of its neighbours
+        same = [x for x in same if not x.has_own_title or x.stands_by(row.title)]
     timed = {each.when: each for each in same if each.day == local_day(when, scanner)}
     if len(timed) != 1:
         return None

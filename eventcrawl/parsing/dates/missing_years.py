@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import accumulate, pairwise
-from statistics import mode
+from statistics import median, mode
 
 from eventcrawl.parsing.dates.placing import LOOK_BACK, Days, settle_days
 from eventcrawl.parsing.dates.timing import Timing
@@ -51,8 +51,11 @@ def settle_under(years: Sequence[int], timings: Sequence[Timing], today: date) -
     months = [timing.first.month for timing in timings]
     turns = [0, *accumulate(a - b >= _NEW_YEAR_DROP for a, b in pairwise(months))]
     if len(years) > 1 and not any(turns):
-        turns = [month < _SEASON_OPENS for month in months]
-    named = 0 if len(years) > 1 else mode(turns)
+        is_one_year = months == sorted(months)
+        turns = [(median(months) if is_one_year else month) < _SEASON_OPENS for month in months]
+    # Late in its year, a list that runs into January means the coming one.
+    is_ahead = years[0] == today.year and bool(months) and months[-1] < today.month <= months[0]
+    named = 0 if len(years) > 1 or is_ahead else mode(turns)
     settled = []
     for timing, turn in zip(timings, turns, strict=False):
         days = None

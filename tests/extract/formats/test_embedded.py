@@ -235,3 +235,16 @@ def test_xml_of_unknown_design_is_not_read_as_html():
     rows = "".join(f"<item><b>Pay rise {n}</b><i>{n} March 2027</i></item>" for n in range(5, 9))
     assert listings(f"<div>{rows}</div>")
     assert listings(f'<?xml version="1.0"?><minutes>{rows}</minutes>') == []
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"schedule": [{"time": "19:00", "label": "Doors"}, {"time": "23:00", "label": "Curfew"}]},
+        {"slots": [{"name": "Standing", "capacity": 100}]},
+        {"slots": [{"name": "Support", "time": "20:00"}, {"name": "Main", "time": "21:00"}]},
+        {"times": ["22:00", "01:00"]},
+    ],
+)
+def test_the_parts_of_an_evening_are_no_events(more):
+    assert shows({"events": [ROWS[0] | more]}) == BOTH[1:]

@@ -18,6 +18,7 @@ from eventcrawl.extract.plain.lines.times import own_time, stated_time
 from eventcrawl.extract.plain.lines.titles import gathering_of, own_titles
 from eventcrawl.extract.plain.outline import Outline
 from eventcrawl.extract.plain.scanner import DateScanner, local_day
+from eventcrawl.extract.plain.titles import is_only_status
 from eventcrawl.parsing.dates import DateMention, When
 from eventcrawl.parsing.status import read_status
 
@@ -34,18 +35,23 @@ def read_dated_lines(outline: Outline, scanner: DateScanner) -> list[LineEvent]:
 
 def _read(found: LineList, lines: list[Line], scanner: DateScanner) -> Iterator[LineEvent]:
     dated = [(row, mention) for row in found.rows for mention in row.dates]
-    years = _years_over(found)
+    years = _years_over(found, scanner)
     own = {row: own_time(row, scanner) for row in found.rows}
     if len(found.rows) > 1 and [row for row in own if own[row]] == found.rows[-1:]:
         last = found.rows[-1]  # what follows a list is not its last row's
         own[last] = own[last] if last.has_card or len(last.line.mentions) > 1 else ""
     days = scanner.listed_days([mention.text for _, mention in dated], years)
     is_ahead = any(scanner.is_upcoming(when) for whens in days for when in whens)
-    scanner.effort.spend(
-        len(lines) // LINES_PER_STEP * is_ahead
-    )  # its time and its name are sought in all of them
+    # Its name and its time are sought in all the page's lines.
+    scanner.effort.spend(len(lines) // LINES_PER_STEP * is_ahead)
+    name = gathering_of(found, lines, scanner) if is_ahead else None
+    titles, score = own_titles(found, bool(name), scanner) if is_ahead else ({}, 0)
+    said = [title.text for title in titles.values()]
+    are_gatherings = any(map(wording.names_a_gathering, said)) if said else bool(name)
     is_timed = 2 * sum(bool(m.has_time or own[row]) for row, m in dated) > len(dated)
-    stated = stated_time(found, lines, scanner) if is_ahead and not is_timed else ""
+    stated = ""
+    if is_ahead and not is_timed:
+        stated = stated_time(found, lines, scanner, of_gatherings=are_gatherings)
     written = [
         mention.text
         if mention.has_time or _is_range(whens)
@@ -53,8 +59,6 @@ def _read(found: LineList, lines: list[Line], scanner: DateScanner) -> Iterator[
         for (row, mention), whens in zip(dated, days, strict=True)
     ]
     starts = scanner.listed_days(written, years) if is_ahead else days
-    name = gathering_of(found, lines, scanner) if is_ahead else None
-    titles, score = own_titles(found, bool(name), scanner) if is_ahead else ({}, 0)
     for (row, mention), text, timed, bare in zip(dated, written, starts, days, strict=True):
         title = titles.get(row)
         is_gathering = bool(name) or bool(title and wording.names_a_gathering(title.text))
@@ -72,7 +76,7 @@ def _read(found: LineList, lines: list[Line], scanner: DateScanner) -> Iterator[
                 time="none" if when.all_day else "own" if is_own else "stated",
                 title_score=score if title else 0,
                 is_gathering=is_gathering,
-                status=_status(row, scanner),
+                status=_status(row, found, scanner),
                 link=title.line.link if title else "",
             )
 
@@ -89,15 +93,11 @@ def _source_of_year(
     return "heading" if years else "written" if mention.has_weekday else "guessed"
 
 
-def _years_over(found: LineList) -> tuple[int, ...]:
+def _years_over(found: LineList, scanner: DateScanner) -> tuple[int, ...]:
     """Return the year that the list's own first words or its nearest headings name."""
     first = found.rows[0]
-    is_list = len(found.rows) > 1
-    said = [] if is_list else [first.line.text[: first.dates[0].start]]
-    said += [heading.text for heading in found.head + found.headings]
-    # The year in one event's name may be that of its tour or its season.
-    said = [t for t in said if is_list or wording.names_a_gathering(t) or not wording.name_in(t)]
-    return next(filter(None, map(wording.years_in, said)), ())
+    said = [] if found.rows[1:] else [first.line.text[: first.dates[0].start]]
+    return wording.year_of_period([*said, *(x.text for x in found.head + found.headings)], scanner)
 
 
 def _is_announced(
@@ -114,7 +114,13 @@ def _is_announced(
     return is_gathering and (is_certain or mention.has_time)
 
 
-def _status(row: DatedLine, scanner: DateScanner) -> str | None:
-    said = [*row.line.rest, *(line.text for line in row.above + row.below if row.has_card)]
+def _status(row: DatedLine, found: LineList, scanner: DateScanner) -> str | None:
+    is_starred = "*" in row.line.text  # then a footnote after the list is its own
+    after = (found.rows[-1] if is_starred else row).below[:1]
+    after = [line for line in after if line.text.startswith("*") == is_starred]
+    badges = [line for line in after if is_only_status(wording.trimmed(line.text), scanner)]
+    said = [*row.line.rest, *(x.text for x in (row.above + row.below if row.has_card else badges))]
     marks = (read_status(text, scanner.context.language).status for text in said)
-    return next((mark for mark in marks if mark in ("cancelled", "postponed")), None)
+    status = next((mark for mark in marks if mark in ("cancelled", "postponed")), None)
+    is_new_date = row.dates[0] is not row.line.dates[0]
+    return "rescheduled" if status == "postponed" and is_new_date else status

@@ -70,8 +70,14 @@ def distinct_events(events: list[LineEvent], effort: Effort) -> list[LineEvent]:
         same = next((n for n, other in enumerate(others) if repeats(event, other)), None)
         if same is None:
             others.append(event)
-        elif event.time == "own" and others[same].time != "own":
-            others[same] = replace(others[same], when=event.when, time="own")
+            continue
+        first = replace(others[same], status=others[same].status or event.status)
+        is_better_timed = event.time == "own" and first.time != "own"
+        others[same] = replace(first, when=event.when, time="own") if is_better_timed else first
+    # A notice that calls off the day's one event need not be a row, or name it.
+    for event in events:
+        if event.status and not event.title and len(only := kept[event.day]) == 1:
+            only[0] = replace(only[0], status=only[0].status or event.status)
     return sorted((x for day in kept.values() for x in day), key=lambda x: x.row.line.number)
 
 
@@ -84,6 +90,9 @@ def _repeats(event: LineEvent, other: LineEvent) -> bool:
     if event.found is other.found:
         is_lesser = event.time == "none" and (is_a_part or event.title_score < other.title_score)
         return is_lesser or _is_a_paper(event) or _is_a_paper(other)
+    are_headed = not (event.row.line.is_prose or event.has_own_title or other.has_own_title)
+    if are_headed and wording.name_different_things(event.title, other.title):
+        return False
     is_alone = len(event.found.rows) < LEAST_ROWS
     is_unnamed = other.has_own_title and not event.has_own_title and event.when == other.when
     return _is_a_paper(event) or is_a_part or is_alone or is_unnamed or event.time == "own"

@@ -104,7 +104,9 @@ def _own_dates(line: Line, scanner: DateScanner) -> list[DateMention]:
     dates = [date for date in line.dates if not is_aside(date)]
     if len(dates) > 1 and not line.is_prose:
         statuses = {read_status(text, scanner.context.language).status for text in line.rest}
-        return dates[-1:] if statuses & {"rescheduled", "postponed"} else dates[:1]
+        both = scanner.when(line.text[dates[0].start : dates[-1].end])
+        is_replaced = both is not None and both == scanner.when(dates[-1].text)
+        return dates[-1:] if is_replaced or statuses & {"rescheduled", "postponed"} else dates[:1]
     return dates
 
 

@@ -19,6 +19,8 @@ MAX_INTRO = 8  # lines between a heading and its list, or after the list
 MAX_LABEL = 30  # characters beside a time that stands alone
 ANY_DAY = "2030-01-15"
 
+_APART = (",", "|", "•", "·")  # as between a place and a time
+_SENTENCE_END = re.compile(r"(?<=\w{4})[.!?] ")
 _RUNNING_TIME = re.compile(r"[0-4]:[0-5][1-46-9]|[0-4]:[1245]0|[1-3] ?h ?\d\d")
 
 
@@ -32,7 +34,8 @@ def own_time(row: DatedLine, scanner: DateScanner) -> str:
     if len(short) > MAX_OWN_TIMES:  # a list of something else, such as songs with their lengths
         short = [line for line in short if scanner.shape(line.text).has_show]
     short = [x for x in short if not scanner.shape(labels.get(x.number, "")).has_weekdays]
-    told = [line for line in beside if row.has_card and wording.announces(line.text)]
+    short = [x for x in short if _lead(x).endswith(_APART) or wording.leads_to_a_start(_lead(x))]
+    told = [line for line in beside if row.has_card and _announces_a_start(line)]
     times = [
         (time, f"{labels.get(line.number, '')[:MAX_LABEL] * (not line.rest)} {time}")
         for line in (row.line, *short, *told)
@@ -44,7 +47,9 @@ def own_time(row: DatedLine, scanner: DateScanner) -> str:
     return min(order, key=lambda t: (not shapes[t].has_show, shapes[t].has_doors), default="")
 
 
-def stated_time(found: LineList, lines: list[Line], scanner: DateScanner) -> str:
+def stated_time(
+    found: LineList, lines: list[Line], scanner: DateScanner, *, of_gatherings: bool
+) -> str:
     """Return the one time that the list's introduction, else the page, gives for every date."""
     first, last = found.rows[0].line, found.rows[-1].line
     after = takewhile(_is_text, lines[last.number + 1 :][:MAX_INTRO])
@@ -56,7 +61,8 @@ def stated_time(found: LineList, lines: list[Line], scanner: DateScanner) -> str
     timed = [line for line in lines if line.mentions and not line.dates]
     scopes += [[line for line in timed if not line.rest and scanner.shape(line.text).has_show]]
     for number, scope in enumerate([*scopes, timed]):
-        general = (line for line in scope if _is_general(line, is_near=number < 2))
+        general = [line for line in scope if _is_general(line, is_near=number < 2)]
+        general = [x for x in general if of_gatherings or not wording.names_a_gathering(_lead(x))]
         times = _distinct((_time_in(line, scanner) for line in general), scanner)
         if times:
             return times[0] if len(times) == 1 else ""
@@ -71,8 +77,19 @@ def _is_general(line: Line, *, is_near: bool) -> bool:
     """Whether the line may say when all the events begin."""
     if line.dates or not line.mentions or line.text.startswith("**"):
         return False
-    is_bare = is_near and sum(map(len, line.rest)) <= MAX_LABEL
-    return is_bare or wording.announces(line.text) or wording.names_a_gathering(line.text)
+    is_short = is_near and sum(map(len, line.rest)) <= MAX_LABEL
+    is_bare = is_short and wording.leads_to_a_start(_lead(line))
+    return is_bare or _announces_a_start(line) or wording.names_a_gathering(line.text)
+
+
+def _announces_a_start(line: Line) -> bool:
+    is_said = bool(line.mentions) and wording.announces(line.text)
+    return is_said and wording.leads_to_a_start(_lead(line))
+
+
+def _lead(line: Line) -> str:
+    """Return the words before a line's first time, in its sentence."""
+    return _SENTENCE_END.split(line.text[: line.mentions[0].start])[-1].strip()
 
 
 def _time_in(line: Line, scanner: DateScanner) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from eventcrawl.extract.plain.scanner import DateScanner
 from eventcrawl.parsing.text import fold
 from eventcrawl.parsing.words import Phrases, listed
 
@@ -19,11 +20,15 @@ _PAPERS = Phrases("page", "papers")
 _SMALL_WORDS = Phrases("page", "small_words")
 _NOT_AN_EVENT = Phrases("page", "not_an_event")
 _CLOSURE = Phrases("page", "closure")
+_NOT_AN_EVENT_ALONE = Phrases("page", "not_an_event_alone")
+_EVENTS = Phrases("page", "events")
+_BEFORE_START = Phrases("page", "before_start")
 _DAILY = Phrases("page", "daily")
 _YEARS = re.compile(r"(?<![\d#/.-])(20\d\d)(?: ?[-–/] ?(?:20)?(\d\d))?(?![\d/])")
 _WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
 _EDGES = " \t,;:|/*•·~_-–—@&+\u2026▼►»>"
 _EMPTY_BRACKETS = re.compile(r"\(\W*\)|\[\W*\]")
+_REMARK = re.compile(r"\([^()]*\)")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -44,12 +49,18 @@ def announces(text: str) -> bool:
 
 def denies_an_event(text: str) -> bool:
     """Whether the text makes a deadline, a closure or a day of posting of the date beside it."""
-    return _NOT_AN_EVENT.occur_in(fold(text)) or says_closed(text)
+    words = fold(text)
+    return _NOT_AN_EVENT.occur_in(words) or _NOT_AN_EVENT_ALONE.matches(words) or says_closed(text)
 
 
 def says_closed(text: str) -> bool:
     """Whether the text says that the house is shut, or that a gathering does not take place."""
-    return _CLOSURE.occur_in(fold(text))
+    return _CLOSURE.occur_in(fold(_REMARK.sub(" ", text)))
+
+
+def says_only_closed(title: str) -> bool:
+    """Whether a title is a closure and at most one word more, such as its reason."""
+    return says_closed(title) and len(_own_words(title, _CLOSURE)) <= 1
 
 
 def says_daily(text: str) -> bool:
@@ -70,11 +81,37 @@ def is_general(text: str) -> bool:
     return _is_only(text, _GATHERING, *[_BODY] * names_papers(text)) and names_a_gathering(text)
 
 
+def leads_to_a_start(text: str) -> bool:
+    """Whether a time after these words is the events' own, and not that of a bar or a bus."""
+    if names_a_gathering(text) or (announces(text) and _EVENTS.occur_in(fold(text))):
+        return True
+    return _is_only(text, _ANNOUNCES, _EVENTS, _BEFORE_START)
+
+
+def year_of_period(headings: list[str], scanner: DateScanner) -> tuple[int, ...]:
+    """Return the first year or season that dates what is below, and is no part of a name."""
+    dated = filter(years_in, headings)
+    periods = (
+        x for x in dated if names_a_gathering(x) or _is_only(x, _EVENTS) or scanner.is_month(x)
+    )
+    return years_in(next(periods, ""))
+
+
+def name_different_things(title: str, other: str) -> bool:
+    """Whether each has words of its own and they share none, "Committee" and the like aside."""
+    mine, theirs = (_own_words(text, _GATHERING, _BODY) for text in (title, other))
+    return bool(mine and theirs) and not mine & theirs
+
+
 def _is_only(text: str, *kinds: Phrases) -> bool:
+    return not _own_words(text, *kinds)
+
+
+def _own_words(text: str, *kinds: Phrases) -> set[str]:
     rest = fold(text)
     for phrases in (_PAPERS, *kinds, _SMALL_WORDS, _LIST_WORDS, _PAPERS):
         rest = phrases.removed_from(rest)
-    return not _LETTERS.search(rest)
+    return set(filter(_LETTERS.search, rest.split()))
 
 
 def is_sentence(text: str) -> bool:
