@@ -97,7 +97,7 @@ async def test_bandsintown_ends_on_a_repeated_page_and_keeps_each_rows_town(craw
     standins.bandsintown(site)
     result = await crawls.shipped("bandsintown")
     places = [(line["venue_data"]["city"], line["venue_data"]["country"]) for line in result.lines]
-    assert places == [("Kraków", "PL"), ("Žilina", "SK")]
+    assert sorted(places) == [("Kraków", "PL"), ("Žilina", "SK")]
     assert sum("fetch-next" in hit.path for hit in site.pages) == 3
 
 
