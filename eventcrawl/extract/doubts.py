@@ -10,7 +10,7 @@ from eventcrawl.extract.discovery import names_a_page
 from eventcrawl.extract.page import Page
 from eventcrawl.extract.page_reader import MODEL_READER, Reading
 from eventcrawl.extract.plain.lines import wording
-from eventcrawl.extract.signs import Sign, signs_in_listings, signs_on_page
+from eventcrawl.extract.signs import ErrorSign, signs_in_listings, signs_on_page
 from eventcrawl.model.assessment import Assessment, Doubt
 from eventcrawl.model.context import Context
 from eventcrawl.model.listing import UNNAMED, Listing
@@ -51,7 +51,7 @@ def assess_reading(
     return assess_listings(listings, list(signs_on_page(reading, page, context)))
 
 
-def assess_listings(listings: Sequence[Listing], on_page: Sequence[Sign] = ()) -> Assessment:
+def assess_listings(listings: Sequence[Listing], on_page: Sequence[ErrorSign] = ()) -> Assessment:
     """Judge listings by themselves, as for a recipe that has selectors, and by any other signs."""
     if not listings:
         return Assessment(0, (Doubt("nothing", "No coming events were found."),))
@@ -62,7 +62,7 @@ def assess_listings(listings: Sequence[Listing], on_page: Sequence[Sign] = ()) -
     return Assessment(confidence, (*(sign.doubt for sign in told), *_other_doubts(listings)))
 
 
-def _risk(sign: Sign) -> float:
+def _risk(sign: ErrorSign) -> float:
     return sign.strength * RISKS[sign.name]
 
 

@@ -31,7 +31,7 @@ _YEAR = timedelta(days=366)
 
 
 @dataclass(frozen=True, slots=True)
-class Sign:
+class ErrorSign:
     """`name` is that of its weight. `strength` is above 0 and at most 1."""
 
     name: str
@@ -39,7 +39,7 @@ class Sign:
     doubt: Doubt
 
 
-def signs_in_listings(listings: Sequence[Listing]) -> Iterator[Sign]:
+def signs_in_listings(listings: Sequence[Listing]) -> Iterator[ErrorSign]:
     """Yield what the listings show by themselves, whatever read them."""
 
     def titles(applies: Callable[[Listing], object]) -> list[str]:
@@ -74,10 +74,10 @@ def signs_in_listings(listings: Sequence[Listing]) -> Iterator[Sign]:
     )
     if all(x.all_day and not x.ends_at for x in listings):
         said = "No event has a time of day, so all would be listed as all-day."
-        yield Sign("no times", 1, Doubt("times", said))
+        yield ErrorSign("no times", 1, Doubt("times", said))
 
 
-def signs_on_page(reading: Reading, page: Page, context: Context) -> Iterator[Sign]:
+def signs_on_page(reading: Reading, page: Page, context: Context) -> Iterator[ErrorSign]:
     """Yield what shows when a reading is held against the dated lines of its page."""
     if kind_of(page) != "html":
         return
@@ -121,12 +121,12 @@ def signs_on_page(reading: Reading, page: Page, context: Context) -> Iterator[Si
     )
 
 
-def _plain_signs(plain: PlainReading, scanner: DateScanner) -> Iterator[Sign]:
+def _plain_signs(plain: PlainReading, scanner: DateScanner) -> Iterator[ErrorSign]:
     rows = [row for row in plain.rows if row.when and not scanner.is_over(row.when)]
 
     def sign(
         name: str, concern: Concern, test: Callable[[PlainRow], object], said: str
-    ) -> Iterator[Sign]:
+    ) -> Iterator[ErrorSign]:
         return _sign(name, concern, [row.title for row in rows if test(row)], said, among=len(rows))
 
     def has_another_title(row: PlainRow) -> bool:
@@ -136,10 +136,10 @@ def _plain_signs(plain: PlainReading, scanner: DateScanner) -> Iterator[Sign]:
 
     if plain.title_confidence is None:
         said = "The dates were read from lines of text, as no layout repeats. Check each event."
-        yield Sign("read from lines", 1, Doubt("not_events", said))
+        yield ErrorSign("read from lines", 1, Doubt("not_events", said))
     elif plain.title_confidence < 1:
         said = "The page does not mark its titles clearly. Check that they are the right ones."
-        yield Sign("unmarked titles", 1 - plain.title_confidence, Doubt("titles", said))
+        yield ErrorSign("unmarked titles", 1 - plain.title_confidence, Doubt("titles", said))
     yield from sign(
         "another title beside the date",
         "titles",
@@ -169,10 +169,10 @@ def _plain_signs(plain: PlainReading, scanner: DateScanner) -> Iterator[Sign]:
 
 def _sign(
     name: str, concern: Concern, cases: list[str], said: str, *, among: int
-) -> Iterator[Sign]:
+) -> Iterator[ErrorSign]:
     if cases:
         doubt = Doubt(concern, said.format(shorten(cases[0], QUOTED)))
-        yield Sign(name, min(len(cases) / min(among, FEW), 1), doubt)
+        yield ErrorSign(name, min(len(cases) / min(among, FEW), 1), doubt)
 
 
 def _days(listing: Listing) -> list[date]:

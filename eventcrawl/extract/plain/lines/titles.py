@@ -22,7 +22,7 @@ MAX_NAME_WORDS = 10
 MAX_HEADINGS = 3  # over a list, that may name it
 
 
-class Title(NamedTuple):
+class LineTitle(NamedTuple):
     text: str
     line: Line
     distance: int  # 0 in the dated line; below 0 above it
@@ -30,7 +30,7 @@ class Title(NamedTuple):
 
 def own_titles(
     found: LineList, is_named: bool, scanner: DateScanner
-) -> tuple[dict[DatedLine, Title], float]:
+) -> tuple[dict[DatedLine, LineTitle], float]:
     """Return the rows' titles from the best place that most rows have one in, and its score.
 
     `is_named` says that a heading would serve instead.
@@ -38,7 +38,7 @@ def own_titles(
     rows = found.rows
     if rows[0].line.is_prose:
         return {}, 0
-    places: list[list[Title | None]] = [
+    places: list[list[LineTitle | None]] = [
         [_in_the_line(row, scanner) for row in rows],
         _alike([_own_heading(row, scanner) for row in rows]) if len(rows) > 1 else [None],
         _alike([_beside(row, row.above, found, scanner) for row in rows]),
@@ -57,7 +57,7 @@ def own_titles(
     return titles, score
 
 
-def _score(offers: list[Title | None], is_named: bool) -> float:
+def _score(offers: list[LineTitle | None], is_named: bool) -> float:
     given = [offer for offer in offers if offer]
     fill = len(given) / len(offers)
     if fill < THRESHOLDS["lines: rows with a title"]:
@@ -81,11 +81,11 @@ def _score(offers: list[Title | None], is_named: bool) -> float:
     return fill * weighted_sum(features, LINE_WEIGHTS)
 
 
-def _own_heading(row: DatedLine, scanner: DateScanner) -> Title | None:
+def _own_heading(row: DatedLine, scanner: DateScanner) -> LineTitle | None:
     """Return the largest heading that stands over this date and no other."""
     near = (line for line in reversed(row.headings) if row.line.number - line.number <= REACH)
     named = (line for line in near if line.block.tag in HEADINGS)
-    titles = (Title(wording.trimmed(line.text), line, -1) for line in named)
+    titles = (LineTitle(wording.trimmed(line.text), line, -1) for line in named)
     return next((title for title in titles if may_be_a_title(title.text, scanner)), None)
 
 
@@ -96,20 +96,20 @@ def may_be_a_title(text: str, scanner: DateScanner) -> bool:
     return not (is_other or is_only_status(text, scanner) or not wording.name_in(text))
 
 
-def _in_the_line(row: DatedLine, scanner: DateScanner) -> Title | None:
+def _in_the_line(row: DatedLine, scanner: DateScanner) -> LineTitle | None:
     for text in row.line.rest:
         is_remark = f"({text}" in row.line.text
         if not is_remark and may_be_a_title(text, scanner):
             is_meeting = wording.names_a_gathering(text)
-            return Title(wording.name_in(text) if is_meeting else text, row.line, 0)
+            return LineTitle(wording.name_in(text) if is_meeting else text, row.line, 0)
     return None
 
 
 def _beside(
     row: DatedLine, side: list[Line], found: LineList, scanner: DateScanner
-) -> Title | None:
+) -> LineTitle | None:
     """Return the first heading on one side of the date, else the first line that stands out."""
-    offers: list[Title] = []
+    offers: list[LineTitle] = []
     for line in side:
         if line in found.headings and len(found.rows) > 1:
             break
@@ -118,20 +118,20 @@ def _beside(
             continue
         if may_be_a_title(text := wording.trimmed(line.text), scanner):
             step = 1 if line.number > row.line.number else -1
-            offers.append(Title(text, line, step * (len(offers) + 1)))
+            offers.append(LineTitle(text, line, step * (len(offers) + 1)))
     near = offers if row.has_card else offers[:2]
 
-    def standing(offer: Title) -> tuple[bool, ...]:
+    def standing(offer: LineTitle) -> tuple[bool, ...]:
         line, is_gathering = offer.line, wording.names_a_gathering(offer.text)
         return line.block.tag in HEADINGS, line.is_prominent, is_gathering, bool(line.link)
 
     return max(near, key=standing, default=None)
 
 
-def _alike(offers: list[Title | None]) -> list[Title | None]:
+def _alike(offers: list[LineTitle | None]) -> list[LineTitle | None]:
     """Keep the offers that look like most of the others."""
 
-    def looks(offer: Title) -> tuple[str, bool]:
+    def looks(offer: LineTitle) -> tuple[str, bool]:
         return offer.line.block.tag, offer.line.is_stressed
 
     usual = Counter(map(looks, filter(None, offers))).most_common(1)
