@@ -4,6 +4,8 @@ BIN := .venv/bin
 DEMO := EVENTCRAWL_DATABASE_URL=sqlite:///demo.db EVENTCRAWL_NOW=2027-03-01T09:00:00Z \
 	EVENTCRAWL_CALENDAR=docs/examples/calendar.yaml $(BIN)/eventcrawl
 
+QUICK := parsing recipe extract pages matching curation storage exporters
+
 .PHONY: demo test quick lint
 
 demo: .venv/installed ## The main job, offline, on a scratch SQLite database
@@ -17,8 +19,8 @@ demo: .venv/installed ## The main job, offline, on a scratch SQLite database
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-quick: .venv/installed-dev ## The tests that start no process, in under a minute
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --quick
+quick: .venv/installed-dev ## Reading, matching and storing, in under a minute
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --quick $(addprefix tests/,$(QUICK))
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

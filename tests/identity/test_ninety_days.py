@@ -3,6 +3,8 @@
 from datetime import UTC
 from random import Random
 
+import pytest
+
 from eventcrawl.storage.store import Store
 from tests.identity.programme import ZONE, Programme, as_icalendar, as_page
 from tests.support.listings import events
@@ -48,6 +50,7 @@ def true_facts(show):
     return show.title, show.venue, f"{start:%Y-%m-%dT%H:%M:%SZ}", show.status
 
 
+@pytest.mark.slow
 async def test_the_calendar_follows_its_sources_with_stable_ids(crawls, site, database_url):
     crawls.settings["EVENTCRAWL_DATABASE_URL"] = database_url
     programmes = {name: Programme(Random(name), TOWNS[name]) for name in SOURCES}
